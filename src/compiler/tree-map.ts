@@ -1,0 +1,47 @@
+import type { Span } from "../language/model.js";
+import type { PortType } from "../runtime/leaf.js";
+
+/** The symbol table: what a compiled tree's numbers mean. It is plain JSON and stays on the host. */
+export interface TreeMap {
+  /** Every node after subtrees are expanded, parents first. A node's number is its place here. */
+  readonly nodes: readonly MappedNode[];
+  readonly variables: readonly MappedVariable[];
+  readonly logs: readonly MappedLog[];
+  /** Symbols by number. Number 0 is the empty text. */
+  readonly texts: readonly string[];
+}
+
+export type NodeKind = "composite" | "decorator" | "subtree" | "action" | "condition";
+
+export interface MappedNode {
+  readonly kind: NodeKind;
+  /** `Sequence`, a leaf's or a subtree's name, or a test or assignment as written. */
+  readonly name: string;
+  readonly label?: string;
+  /** The port mappings as written, without brackets; empty if there are none. */
+  readonly ports: string;
+  readonly children: readonly number[];
+  readonly span: Span;
+}
+
+export interface MappedVariable {
+  /** `near`, `front.age`, or in a subtree `Turn/ms`, then `Turn#2/ms` in its second use. */
+  readonly name: string;
+  readonly role: "param" | "variable" | "sensor" | "output";
+  readonly type: PortType;
+  /** A slot of the pool, or for a `ref` its number among the refs. */
+  readonly slot: number;
+  /** A slot that counts the writes to it, if the tree needs to know of them. */
+  readonly writes?: number;
+}
+
+/** A `Log` node keeps a count and its last values in the pool, so a late look misses nothing. */
+export interface MappedLog {
+  readonly node: number;
+  readonly text: string;
+  readonly count: number;
+  readonly values: readonly { readonly type: PortType; readonly slot: number }[];
+}
+
+/** What became of a node in one tick. `halted`: it was running, and was stopped from above. */
+export type NodeStatus = "idle" | "running" | "success" | "failure" | "skipped" | "halted";

@@ -1,0 +1,15 @@
+export {
+  FAILURE,
+  HALTED,
+  RUNNING,
+  SUCCESS,
+  action,
+  bool,
+  condition,
+  int,
+  leavesFor,
+  ref,
+  symbol,
+} from "./runtime/leaf.js";
+export type { Leaf, Outcome, Status } from "./runtime/leaf.js";
+export type { IRobot, RobotExtension } from "./runtime/robot.js";

@@ -1,0 +1,150 @@
+/** The one tree model. Every reader and the builder make it; the checker and the writers read it. */
+
+/** A place in a source file. Lines and columns count from 1. */
+export interface Span {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly length: number;
+}
+
+export type UnaryOperator = "-" | "!" | "~";
+
+export type BinaryOperator =
+  | "+"
+  | "-"
+  | "*"
+  | "/"
+  | "%"
+  | "&"
+  | "|"
+  | "^"
+  | "<"
+  | "<="
+  | ">"
+  | ">="
+  | "=="
+  | "!="
+  | "&&"
+  | "||";
+
+export type Expression = { readonly span: Span } & (
+  | { readonly kind: "number"; readonly value: number }
+  | { readonly kind: "bool"; readonly value: boolean }
+  | { readonly kind: "text"; readonly value: string }
+  /** A variable, a sensor, or a dotted reading such as `front.age`. */
+  | { readonly kind: "name"; readonly name: string }
+  | { readonly kind: "unary"; readonly operator: UnaryOperator; readonly operand: Expression }
+  | {
+      readonly kind: "binary";
+      readonly operator: BinaryOperator;
+      readonly left: Expression;
+      readonly right: Expression;
+    }
+  | {
+      readonly kind: "choice";
+      readonly test: Expression;
+      readonly then: Expression;
+      readonly otherwise: Expression;
+    }
+  | { readonly kind: "function"; readonly name: string; readonly operands: readonly Expression[] }
+);
+
+export type Direction = "in" | "out" | "inout";
+
+export interface PortMapping {
+  readonly port: string;
+  /** Absent where the dialect has no arrows; the port's own direction then applies. */
+  readonly direction?: Direction;
+  readonly value: Expression;
+  readonly span: Span;
+}
+
+export interface CallNode {
+  /** A built-in, a leaf, a subtree, a child parameter or, when bare, perhaps a variable. */
+  readonly kind: "call";
+  readonly name: string;
+  /** Set by readers that mean Espalier's own node even if the user has one of that name. */
+  readonly builtIn?: boolean;
+  readonly ports: readonly PortMapping[];
+  readonly children: readonly TreeNode[];
+}
+
+export type TreeNode = { readonly span: Span; readonly label?: string } & (
+  | CallNode
+  | { readonly kind: "test"; readonly condition: Expression }
+  | { readonly kind: "assign"; readonly target: string; readonly value: Expression }
+  /** With a value it is also an assignment; without one it is no child at all. */
+  | {
+      readonly kind: "var";
+      readonly name: string;
+      readonly type?: string;
+      readonly value?: Expression;
+    }
+  | {
+      readonly kind: "if";
+      readonly condition: TreeNode;
+      readonly then: readonly TreeNode[];
+      readonly otherwise?: readonly TreeNode[];
+    }
+  /** Only the checker can tell bare variables from nodes, so operands stay nodes until then. */
+  | { readonly kind: "not"; readonly operand: TreeNode }
+  | { readonly kind: "and" | "or"; readonly operands: readonly TreeNode[] }
+);
+
+export interface PortDeclaration {
+  readonly name: string;
+  /** On a tree, `in` and `out` are copied on every tick and `inout` is the caller's own variable. */
+  readonly direction: Direction;
+  /** `int`, `bool`, `symbol` or `ref`. Any other name leaves the type to be inferred. */
+  readonly type?: string;
+  readonly default?: Expression;
+  readonly span: Span;
+}
+
+/** `child body` takes one of the caller's children; `children rest` takes all that remain. */
+export interface ChildDeclaration {
+  readonly name: string;
+  readonly many: boolean;
+  readonly span: Span;
+}
+
+export interface TreeDefinition {
+  readonly name: string;
+  readonly ports: readonly PortDeclaration[];
+  readonly children: readonly ChildDeclaration[];
+  readonly root: TreeNode;
+  readonly span: Span;
+}
+
+/** `node Name { ... }`: the ports of a leaf that is written elsewhere. */
+export interface LeafDeclaration {
+  readonly name: string;
+  readonly ports: readonly PortDeclaration[];
+  readonly span: Span;
+}
+
+/** A top-level variable that every tree sees. A `param` keeps its value when the robot restarts. */
+export interface GlobalDeclaration {
+  readonly kind: "param" | "var";
+  readonly name: string;
+  readonly type?: string;
+  readonly value?: Expression;
+  readonly span: Span;
+}
+
+/** A file together with everything that it imports. */
+export interface Document {
+  readonly file: string;
+  /** The tree to run: `main` unless the dialect says otherwise. */
+  readonly entry: string;
+  readonly trees: readonly TreeDefinition[];
+  readonly leaves: readonly LeafDeclaration[];
+  readonly globals: readonly GlobalDeclaration[];
+  /** The text of each file, for showing source lines. */
+  readonly sources: ReadonlyMap<string, string>;
+}
+
+export const MAX_FILE_BYTES = 1024 * 1024;
+export const MAX_DEPTH = 64;
+export const MAX_NODES = 4096;

@@ -1,0 +1,117 @@
+/** What generated code and the runtime agree on. The build inlines every name here. */
+
+/** The first words of the pool. Readings, outputs, leaf arguments and the tree's own follow. */
+export const enum Slot {
+  /** A `Mode`. */
+  Mode,
+  /** The robot's clock at the last tick. */
+  Clock,
+  /** 1 while a required sonar is dead or has not answered yet. */
+  Held,
+  /** State of the random number generator; never 0. */
+  Seed,
+  /** Ticks that came over half a period late since the start. */
+  Late,
+  /** Milliseconds since the start. */
+  Now,
+  /** Ticks of the tree since the start. */
+  Ticks,
+  /** The root's last `Result`. */
+  Result,
+  /** One more than the number of the node whose leaf is being called, or else 0. */
+  Node,
+  /** The motor request that is winning in this tick. */
+  WantLeft,
+  WantRight,
+  /** The last motor command. */
+  Left,
+  Right,
+  /** Arguments of a `Call`. */
+  A,
+  B,
+  /** A `Wrote` for a leaf's motor request, whose speeds are in `A` and `B`. */
+  Asked,
+  FirstReading,
+}
+
+export const enum Mode {
+  Stopped,
+  Running,
+  /** The next step halts whatever is running and ticks nothing. */
+  Halting,
+}
+
+/** A node's result inside generated code, where a comparison is a result as it stands. */
+export const enum Result {
+  Failure,
+  Success,
+  Running,
+  Skipped,
+}
+
+/** A `Result` as leaves spell it: offset, so that a stray 1, `true` or `undefined` is caught. */
+export const enum LeafResult {
+  Failure = 64,
+  Success,
+  Running,
+  Halted,
+}
+
+/** What became of an output port, or a motor request, during a leaf call. */
+export const enum Wrote {
+  Nonsense,
+  Value,
+  Nothing,
+}
+
+/** The JavaScript functions that generated code asks the runtime to call. */
+export const enum Call {
+  /** Send `Left` and `Right` to the motors. */
+  Drive = 1,
+  /** Set output number `A` to `B`. */
+  Output,
+  /** `Held` has changed. */
+  Held,
+  /** A tree that runs once has finished. */
+  Finish,
+  /** Copy ref number `B` to ref number `A`. */
+  CopyRef,
+  BadResult,
+  BadOutput,
+  /** From here each use of a leaf has one call for each `Phase`. */
+  FirstLeaf,
+}
+
+export const enum Phase {
+  Start,
+  Tick,
+  /** Takes a `LeafResult` in `A`. */
+  End,
+  Count,
+}
+
+export const enum Limit {
+  /** A reading's age stops growing here, and a sonar that never answered starts here. */
+  Age = 0x40000000,
+  /** How many different texts leaves may write to symbol ports, beyond those in the tree. */
+  NewTexts = 64,
+}
+
+/** A compiled tree's needs, apart from its code. Lists of pairs are slot, value, slot, value... */
+export interface Manifest {
+  /** The tree's variables and node states take the slots from `first` up to `words`. */
+  first: number;
+  words: number;
+  /** Pairs set on every start. */
+  initial: number[];
+  /** Pairs set on every stop: the outputs' safe values. */
+  safe: number[];
+  /** Slot and default of each `param`. They lie below `first`, so a restart keeps them. */
+  params: Record<string, [slot: number, value: number]>;
+  /** For each use of a leaf, that leaf's place in the firmware's list. */
+  uses: number[];
+  /** Symbols by number; empty unless a leaf has a symbol port. */
+  texts: string[];
+  /** Literals given to ref ports. They take the first refs. */
+  constants: unknown[];
+}

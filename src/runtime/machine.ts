@@ -1,0 +1,190 @@
+import { Call, Mode, Slot, type Manifest } from "./abi.js";
+import { Signal, type IRobot, type LeafRobot, type RobotExtension } from "./robot.js";
+
+export type Calls = (() => unknown)[];
+
+/** Runs generated code until it is done (0 or nothing) or wants the `Call` that it returns. */
+export type Step = (value: unknown) => number | undefined;
+
+/** Generated for each leaf: makes the state for one use, and adds that use's calls to the table. */
+export type Binder = (
+  pool: Int32Array,
+  calls: Calls,
+  robot: LeafRobot,
+  refs: unknown[],
+  texts: string[],
+) => void;
+
+export interface Fault {
+  error: unknown;
+  /** The number of the node whose leaf was being called, or -1. */
+  node: number;
+}
+
+export interface Machine {
+  /** For `setInterval`, running or not. If it throws, the caller must pass the error to `fail`. */
+  tick: () => void;
+  /** Stops the old tree and sets up a new one, stopped. Only Thumb code has a `resume`. */
+  load: (manifest: Manifest, step: Step, resume?: Step) => void;
+  /** Starts the tree afresh. With `still` it ticks, but the wheels get no command. */
+  start: (seed: number, still?: boolean) => void;
+  /** Stops the wheels, then halts whatever is running. */
+  stop: () => void;
+  /** Stops the wheels and runs no more of the tree, not even its halts. */
+  fail: (error: unknown) => void;
+  /** Why the machine last stopped, until the next start or load. */
+  fault?: Fault;
+  calls: Calls;
+}
+
+/** The tick loop and the motor rules: the same code on the board and at the desk. */
+export function createMachine(
+  robot: IRobot,
+  extension: RobotExtension,
+  pool: Int32Array,
+  refs: unknown[],
+  binders: Binder[],
+  kickWatchdog: () => void,
+): Machine {
+  // Espruino searches a scope in order, so what every tick needs comes first.
+  let step: Step = function () {
+    return 0;
+  };
+  let request: number | undefined;
+  const now = robot.now.bind(robot);
+  const sense = robot.sense
+    ? function () {
+        robot.sense!();
+        return now();
+      }
+    : now;
+  let resume: Step;
+  let manifest: Manifest | undefined;
+  let wheelsStill: boolean | undefined;
+  let hasRun = false;
+  const calls: Calls = [];
+
+  function serve(): void {
+    while ((request = resume(calls[request!]())));
+  }
+
+  function assign(pairs: number[]): void {
+    for (let i = 0; i < pairs.length; i += 2) pool[pairs[i]] = pairs[i + 1];
+  }
+
+  function show(): void {
+    if (robot.show) {
+      robot.show(
+        machine.fault
+          ? Signal.Fault
+          : pool[Slot.Held]
+            ? Signal.DeadSensor
+            : pool[Slot.Mode]
+              ? Signal.Running
+              : Signal.Stopped,
+      );
+    }
+  }
+
+  function park(): void {
+    robot.stop();
+    pool[Slot.Mode] = Mode.Stopped;
+    pool.fill(0, Slot.Node, Slot.A);
+    if (manifest) assign(manifest.safe);
+    show();
+    if (extension.stop) extension.stop();
+  }
+
+  function rewind(tree: Manifest): void {
+    pool.fill(0, Slot.Late, Slot.FirstReading);
+    pool.fill(0, tree.first, tree.words);
+    assign(tree.initial);
+    for (let i = 0; i < refs.length; i++) refs[i] = tree.constants[i];
+    hasRun = false;
+  }
+
+  const machine: Machine = {
+    calls: calls,
+
+    tick: function () {
+      if ((request = step(sense()))) serve();
+      kickWatchdog();
+    },
+
+    load: function (tree, treeStep, treeResume) {
+      machine.stop();
+      // Should a leaf's `setup` throw, no half-loaded tree is left to start.
+      manifest = machine.fault = undefined;
+      step = treeStep;
+      resume = treeResume!;
+      for (const name in tree.params) assign(tree.params[name]);
+      assign(tree.safe);
+      rewind(tree);
+      calls.splice(Call.FirstLeaf, calls.length);
+      tree.uses.forEach(function (leaf) {
+        binders[leaf](pool, calls, extension as LeafRobot, refs, tree.texts);
+      });
+      pool[Slot.Clock] = now();
+      manifest = tree;
+      show();
+    },
+
+    start: function (seed, still) {
+      if (pool[Slot.Mode]) machine.stop();
+      if (manifest) {
+        if (hasRun) rewind(manifest);
+        hasRun = true;
+        wheelsStill = still;
+        machine.fault = undefined;
+        pool[Slot.Seed] = seed;
+        if (!pool[Slot.Seed]) pool[Slot.Seed] = 1;
+        pool[Slot.Mode] = Mode.Running;
+        show();
+      }
+    },
+
+    stop: function () {
+      try {
+        if (pool[Slot.Mode]) {
+          robot.stop();
+          pool[Slot.Mode] = Mode.Halting;
+          if ((request = step(0))) serve();
+        }
+        park();
+      } catch (error) {
+        machine.fail(error);
+      }
+    },
+
+    fail: function (error) {
+      machine.fault = machine.fault || { error: error, node: pool[Slot.Node] - 1 };
+      try {
+        park();
+      } catch {
+        // The wheels are stopped by now, and the first fault is the one worth keeping.
+      }
+    },
+  };
+
+  calls[Call.Drive] = function () {
+    if (!wheelsStill) robot.drive(pool[Slot.Left], pool[Slot.Right]);
+  };
+  calls[Call.Output] = function () {
+    robot.output!(pool[Slot.A], pool[Slot.B]);
+  };
+  calls[Call.Held] = show;
+  calls[Call.Finish] = park;
+  calls[Call.CopyRef] = function () {
+    refs[pool[Slot.A]] = refs[pool[Slot.B]];
+  };
+  calls[Call.BadResult] = function () {
+    throw Error("the leaf returned no valid result");
+  };
+  calls[Call.BadOutput] = function () {
+    throw Error("the leaf wrote a value of the wrong type");
+  };
+
+  (extension as LeafRobot).now = now;
+  robot.attach(new Int32Array(pool.buffer, Slot.FirstReading * 4));
+  return machine;
+}

@@ -1,0 +1,37 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = (file) => fileURLToPath(new URL(`src/${file}.ts`, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: [
+      { find: /^espalier$/, replacement: source("index") },
+      { find: /^espalier\/tree$/, replacement: source("tree") },
+      { find: /^espalier\/testing$/, replacement: source("testing") },
+    ],
+  },
+  test: {
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: "host",
+          include: ["test/**/*.test.ts", "trees/**/*.test.ts"],
+          exclude: ["test/firmware/**"],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "firmware",
+          include: ["test/firmware/**/*.test.ts"],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
+    ],
+  },
+});
