@@ -1,0 +1,62 @@
+/** What the viewer shows. It is all plain JSON. Lengths are in mm, and y points up the page. */
+
+import type { MappedNode, MappedVariable, NodeStatus } from "../compiler/tree-map.js";
+import type { Point, Pose, Room } from "../desk/room.js";
+
+/** What stays the same throughout a run. */
+export interface Scene {
+  /** Usually the tree's file. */
+  readonly title: string;
+  /** Where the run came from: a room and a seed, a recording, a port. */
+  readonly subtitle: string;
+  readonly nodes: readonly MappedNode[];
+  readonly variables: readonly Pick<MappedVariable, "name" | "role" | "type">[];
+  /** Each is also a variable, which is plotted. */
+  readonly sonars: readonly { readonly name: string; readonly maxMm: number }[];
+  readonly world?: World;
+}
+
+export interface World {
+  readonly room: Room;
+  readonly robotRadius: number;
+  /** Where each of the scene's sonars sits on a robot that is at the origin and faces along x. */
+  readonly sonarMounts: readonly Pose[];
+  /** Radians from a sonar's axis to the edge of its cone. */
+  readonly halfCone: number;
+}
+
+export type Value = number | boolean | string;
+
+export interface RunEvent {
+  /** `gap`: ticks are missing just before this frame. */
+  readonly kind: "log" | "collision" | "fault" | "gap" | "note";
+  readonly text: string;
+}
+
+/** The robot after one tick. */
+export interface Frame {
+  /** Never less than in the frame before. */
+  readonly ms: number;
+  /** By node number. */
+  readonly statuses: readonly NodeStatus[];
+  /** In the order of the scene's variables. */
+  readonly values: readonly Value[];
+  readonly motors: { readonly left: number; readonly right: number };
+  readonly events?: readonly RunEvent[];
+  readonly pose?: Pose;
+  /** In the order of the room's movers. */
+  readonly movers?: readonly Point[];
+}
+
+export interface Run extends Scene {
+  readonly frames: readonly Frame[];
+}
+
+/** A frame on its way to the page. What it leaves out is as in the frame before. */
+export type PackedFrame = Omit<Frame, "statuses" | "values"> & Partial<Frame>;
+
+/** A message with a scene starts a new run; one without adds frames to the last. */
+export interface Message {
+  readonly scene?: Scene;
+  readonly frames: readonly PackedFrame[];
+}
