@@ -1,0 +1,133 @@
+import { didYouMean } from "../diagnostics.js";
+import type { ChildDeclaration, Direction, PortDeclaration } from "../model.js";
+import { emptyContents, type FileContents, type Problems } from "../reader.js";
+import { Cursor, describe } from "./cursor.js";
+import { tokenise, unquote } from "./lexer.js";
+import { parseAssigned, parseChild, parseType, parseVariable, skipSeparator } from "./nodes.js";
+
+type Declaration = (cursor: Cursor, contents: FileContents) => void;
+
+const DECLARATIONS = new Map<string, Declaration>([
+  ["tree", parseTree],
+  ["node", parseLeaf],
+  ["param", parseGlobal],
+  ["var", parseGlobal],
+  ["import", parseImport],
+]);
+
+export function readBtc(file: string, source: string, problems: Problems): FileContents {
+  return parseFile(new Cursor(tokenise(file, source, problems), problems));
+}
+
+export function parseFile(cursor: Cursor): FileContents {
+  const contents = emptyContents();
+  while (cursor.peek().kind !== "end") {
+    if (skipSeparator(cursor)) continue;
+    const first = cursor.peek();
+    cursor.mark("declaration");
+    cursor.suspectBrace = undefined;
+    const parsed = cursor.attempt(() => {
+      (DECLARATIONS.get(first.text) ?? refuseDeclaration)(cursor, contents);
+      return true;
+    });
+    if (parsed) continue;
+    if (cursor.peek() === first) cursor.next();
+    while (!cursor.atBoundary && !(cursor.at("var") && cursor.peek().span.column === 1)) {
+      cursor.next();
+    }
+  }
+  return contents;
+}
+
+function refuseDeclaration(cursor: Cursor): never {
+  const token = cursor.peek();
+  if (token.text === "}") {
+    cursor.fail(token.span, "This `}` closes nothing.", "Remove it, or add the `{` above it.");
+  }
+  const afterTree = cursor.previous !== token && token.indent > 0;
+  const advice = afterTree
+    ? "A tree has one root. Put several nodes in a `Sequence { ... }`, and check the braces above."
+    : "A tree is written `tree main = Sequence { ... }`.";
+  cursor.fail(
+    token.span,
+    `Expected \`tree\`, \`node\`, \`param\`, \`var\` or \`import\`, but found ${describe(token)}.`,
+    didYouMean(token.text, DECLARATIONS.keys()) ?? advice,
+  );
+}
+
+function parseImport(cursor: Cursor, { imports }: FileContents): void {
+  cursor.next();
+  if (cursor.peek().kind !== "text") cursor.unexpected("a file", 'Write `import "moves.btc"`.');
+  const token = cursor.next();
+  imports.push({ path: unquote(token), span: token.span });
+}
+
+function parseGlobal(cursor: Cursor, { globals }: FileContents): void {
+  globals.push({ kind: cursor.at("param") ? "param" : "var", ...parseVariable(cursor) });
+}
+
+function parseTree(cursor: Cursor, { trees }: FileContents): void {
+  cursor.next();
+  const { text: name, span } = cursor.name("the tree's name", "Write `tree main = ...`.");
+  const ports: PortDeclaration[] = [];
+  const children: ChildDeclaration[] = [];
+  const opener = cursor.accept("(", "attached");
+  if (opener) {
+    parseList(cursor, () => {
+      if (cursor.at("child", "children")) children.push(parseChildParameter(cursor));
+      else ports.push(parsePort(cursor));
+    });
+    cursor.closeBracket(opener);
+  }
+  cursor.attempt(() => cursor.expect("=", `Write \`tree ${name} = Sequence { ... }\`.`));
+  const root = parseChild(cursor);
+  if (root.kind === "var" && !root.value) {
+    cursor.report(root.span, "A declaration is not a node.", "Put it in a `Sequence { ... }`.");
+  }
+  trees.push({ name, ports, children, root, span });
+}
+
+function parseLeaf(cursor: Cursor, { leaves }: FileContents): void {
+  cursor.next();
+  const hint = "A leaf is declared as `node Beep { in ms: int }`.";
+  const { text: name, span } = cursor.name("the node's name", hint);
+  const opener = cursor.expect("{", hint);
+  const ports: PortDeclaration[] = [];
+  parseList(cursor, () => {
+    cursor.mark("line");
+    ports.push(parsePort(cursor));
+  });
+  cursor.closeBrace(opener);
+  leaves.push({ name, ports, span });
+}
+
+function parseList(cursor: Cursor, parseItem: () => void): void {
+  while (!cursor.at(")", "{", "}", "=") && !cursor.atBoundary) {
+    const first = cursor.peek();
+    const parsed = cursor.attempt(() => {
+      cursor.nested(parseItem, true);
+      return true;
+    });
+    if (!parsed) cursor.skipItem(first);
+    while (cursor.accept(","));
+  }
+}
+
+function parseChildParameter(cursor: Cursor): ChildDeclaration {
+  const keyword = cursor.next().text;
+  const { text: name, span } = cursor.name("a name", `Write, say, \`${keyword} body\`.`);
+  return { name, many: keyword === "children", span };
+}
+
+function parsePort(cursor: Cursor): PortDeclaration {
+  const hint = "Write, say, `in speed: int = 50`.";
+  if (!cursor.at("in", "out", "inout")) {
+    const found = describe(cursor.peek());
+    cursor.fail(cursor.peek().span, `Expected \`in\`, \`out\` or \`inout\` before ${found}.`, hint);
+  }
+  const direction = cursor.next().text as Direction;
+  const { text: name, span } = cursor.name("a name", hint);
+  const type = parseType(cursor);
+  const fallback = cursor.at("=") ? parseAssigned(cursor) : undefined;
+  return { name, direction, type, default: fallback, span };
+}

@@ -1,0 +1,29 @@
+import type { BinaryOperator, Direction } from "../model.js";
+
+/** How tightly each operator binds. `? :` is looser than all of these, and `- ! ~` tighter. */
+export const PRECEDENCE: Readonly<Record<BinaryOperator, number>> = {
+  "||": 1,
+  "&&": 2,
+  "==": 3,
+  "!=": 3,
+  "<": 4,
+  "<=": 4,
+  ">": 4,
+  ">=": 4,
+  "|": 5,
+  "^": 6,
+  "&": 7,
+  "+": 8,
+  "-": 8,
+  "*": 9,
+  "/": 9,
+  "%": 9,
+};
+
+export const ARROWS: Readonly<Record<Direction, string>> = { in: "<-", out: "->", inout: "<->" };
+
+export const FUNCTIONS = ["abs", "min", "max", "clamp", "int", "bool", "isSet", "writes"];
+
+export function isName(text: string): boolean {
+  return /^[A-Za-z_]\w*$/.test(text);
+}

@@ -1,0 +1,165 @@
+import type {
+  Document,
+  Expression,
+  GlobalDeclaration,
+  LeafDeclaration,
+  PortDeclaration,
+  PortMapping,
+  TreeDefinition,
+  TreeNode,
+} from "../model.js";
+import { ARROWS, PRECEDENCE, isName } from "./operators.js";
+
+export const INDENT = "    ";
+const CHOICE = 0;
+const UNARY = 10;
+
+function quote(text: string): string {
+  return `"${text.replace(/[\\"]/g, "\\$&").replaceAll("\n", "\\n")}"`;
+}
+
+export function printExpression(expression: Expression): string {
+  switch (expression.kind) {
+    case "number":
+    case "bool":
+      return String(expression.value);
+    case "text":
+      return quote(expression.value);
+    case "name":
+      return expression.name;
+    case "unary":
+      return expression.operator + printOperand(expression.operand, UNARY);
+    case "binary": {
+      const { operator, left, right } = expression;
+      const level = PRECEDENCE[operator];
+      const leftLevel = level === PRECEDENCE["<"] ? level + 1 : level;
+      return `${printOperand(left, leftLevel)} ${operator} ${printOperand(right, level + 1)}`;
+    }
+    case "choice": {
+      const { test, then, otherwise } = expression;
+      const branches = `${printExpression(then)} : ${printExpression(otherwise)}`;
+      return `${printOperand(test, CHOICE + 1)} ? ${branches}`;
+    }
+    case "function":
+      return `${expression.name}(${expression.operands.map(printExpression).join(", ")})`;
+  }
+}
+
+function levelOf(expression: Expression): number {
+  if (expression.kind === "binary") return PRECEDENCE[expression.operator];
+  return expression.kind === "choice" ? CHOICE : UNARY;
+}
+
+function printOperand(expression: Expression, loosest: number): string {
+  const text = printExpression(expression);
+  return levelOf(expression) < loosest ? `(${text})` : text;
+}
+
+/** `left <- 50, right <- 50`, without brackets. A mapping with no direction is shown as an input. */
+export function printPorts(ports: readonly PortMapping[]): string {
+  return ports
+    .map(({ port, direction = "in", value }) => {
+      return `${port} ${ARROWS[direction]} ${printExpression(value)}`;
+    })
+    .join(", ");
+}
+
+function printVariable(keyword: string, name: string, type?: string, value?: Expression): string {
+  const typed = type === undefined ? name : `${name}: ${type}`;
+  return `${keyword} ${typed}${value ? ` = ${printExpression(value)}` : ""}`;
+}
+
+function printBlock(children: readonly TreeNode[], indent: string): string {
+  if (children.length === 0) return "{}";
+  const inner = indent + INDENT;
+  return `{\n${children.map((child) => `${inner}${printNode(child, inner)}\n`).join("")}${indent}}`;
+}
+
+function printNode(node: TreeNode, indent: string): string {
+  const text = printUnlabelled(node, indent);
+  if (node.label === undefined) return text;
+  const plain = isName(node.label) && !["else", "true", "false"].includes(node.label);
+  return `${plain ? node.label : quote(node.label)}: ${text}`;
+}
+
+function printUnlabelled(node: TreeNode, indent: string): string {
+  switch (node.kind) {
+    case "call": {
+      const ports = node.ports.length > 0 ? ` (${printPorts(node.ports)})` : "";
+      const children = node.children.length > 0 ? ` ${printBlock(node.children, indent)}` : "";
+      return node.name + ports + children;
+    }
+    case "test":
+      return printExpression(node.condition);
+    case "assign":
+      return `${node.target} = ${printExpression(node.value)}`;
+    case "var":
+      return printVariable("var", node.name, node.type, node.value);
+    case "if": {
+      const { condition, then, otherwise } = node;
+      const text = `if (${printCondition(condition, indent)}) ${printBlock(then, indent)}`;
+      if (!otherwise) return text;
+      const [only] = otherwise;
+      const chained = otherwise.length === 1 && only.kind === "if" && only.label === undefined;
+      return `${text} else ${chained ? printNode(only, indent) : printBlock(otherwise, indent)}`;
+    }
+    case "not":
+      return `!${printNodeOperand(node.operand, UNARY, indent)}`;
+    case "and":
+    case "or": {
+      const operator = node.kind === "and" ? "&&" : "||";
+      return node.operands
+        .map((operand) => printNodeOperand(operand, PRECEDENCE[operator] + 1, indent))
+        .join(` ${operator} `);
+    }
+  }
+}
+
+/** An assignment cannot stand in brackets, where it would be taken for a mistyped `==`. */
+function printCondition(node: TreeNode, indent: string): string {
+  const assigns = node.kind === "assign" || node.kind === "var";
+  return assigns ? `Sequence ${printBlock([node], indent)}` : printNode(node, indent);
+}
+
+function printNodeOperand(node: TreeNode, loosest: number, indent: string): string {
+  const text = printCondition(node, indent);
+  return nodeLevelOf(node) < loosest ? `(${text})` : text;
+}
+
+function nodeLevelOf(node: TreeNode): number {
+  if (node.label !== undefined || node.kind === "if") return CHOICE;
+  if (node.kind === "test") return levelOf(node.condition);
+  if (node.kind === "and") return PRECEDENCE["&&"];
+  return node.kind === "or" ? PRECEDENCE["||"] : UNARY;
+}
+
+function printPort(port: PortDeclaration): string {
+  return printVariable(port.direction, port.name, port.type, port.default);
+}
+
+function printGlobal({ kind, name, type, value }: GlobalDeclaration): string {
+  return printVariable(kind, name, type, value);
+}
+
+function printLeaf({ name, ports }: LeafDeclaration): string {
+  const lines = ports.map((port) => `\n${INDENT}${printPort(port)}`).join("");
+  return `node ${name} {${lines && `${lines}\n`}}`;
+}
+
+function printTree({ name, ports, children, root }: TreeDefinition): string {
+  const parameters = [
+    ...ports.map(printPort),
+    ...children.map((child) => `${child.many ? "children" : "child"} ${child.name}`),
+  ].join(", ");
+  return `tree ${name}${parameters && `(${parameters})`} = ${printNode(root, "")}`;
+}
+
+/** The whole document as one `.btc` file, with what it imports written in. */
+export function printDocument({ globals, leaves, trees }: Document): string {
+  const parts = [
+    globals.map(printGlobal).join("\n"),
+    ...leaves.map(printLeaf),
+    ...trees.map(printTree),
+  ];
+  return `${parts.filter(Boolean).join("\n\n")}\n`;
+}

@@ -1,0 +1,74 @@
+import type { Diagnostic } from "./diagnostics.js";
+import type {
+  GlobalDeclaration,
+  LeafDeclaration,
+  Span,
+  TreeDefinition,
+  TreeNode,
+} from "./model.js";
+import { MAX_DEPTH } from "./model.js";
+
+/** What a dialect's reader finds in one file. */
+export interface FileContents {
+  entry?: string;
+  readonly trees: TreeDefinition[];
+  readonly leaves: LeafDeclaration[];
+  readonly globals: GlobalDeclaration[];
+  readonly imports: { readonly path: string; readonly span: Span }[];
+}
+
+export function emptyContents(): FileContents {
+  return { trees: [], leaves: [], globals: [], imports: [] };
+}
+
+/** Stands where a node could not be read, so that its parent's child count is still right. */
+export function placeholder(span: Span, children: readonly TreeNode[] = []): TreeNode {
+  if (children.length === 0) {
+    return { kind: "test", condition: { kind: "bool", value: true, span }, span };
+  }
+  return { kind: "call", name: "Sequence", builtIn: true, ports: [], children, span };
+}
+
+const MAX_DIAGNOSTICS = 100;
+
+class GaveUp extends Error {}
+
+/** Gathers the readers' diagnostics, and ends the reading when it is no use going on. */
+export class Problems {
+  readonly diagnostics: Diagnostic[] = [];
+  /** Whether some of the text was never read. */
+  gaveUp = false;
+  private errors = 0;
+
+  error(code: string, span: Span, message: string, hint?: string): void {
+    this.diagnostics.push({ severity: "error", code, message, hint, span });
+    if (++this.errors === MAX_DIAGNOSTICS) {
+      this.giveUp("too-many-errors", span, `Stopped reading after ${MAX_DIAGNOSTICS} errors.`);
+    }
+  }
+
+  warning(code: string, span: Span, message: string, hint?: string): void {
+    if (this.diagnostics.length >= MAX_DIAGNOSTICS) return;
+    this.diagnostics.push({ severity: "warning", code, message, hint, span });
+  }
+
+  giveUp(code: string, span: Span, message: string, hint?: string): never {
+    this.diagnostics.push({ severity: "error", code, message, hint, span });
+    throw new GaveUp();
+  }
+
+  tooDeep(span: Span): never {
+    const message = `This is nested more than ${MAX_DEPTH} levels deep.`;
+    this.giveUp("too-deep", span, message, "Flatten it, or work a long expression out in steps.");
+  }
+
+  /** Runs `read`, which may give up. */
+  attempt(read: () => void): void {
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof GaveUp)) throw error;
+      this.gaveUp = true;
+    }
+  }
+}

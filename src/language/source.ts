@@ -1,0 +1,43 @@
+import { readFileSync, statSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { UserError } from "./diagnostics.js";
+import { MAX_FILE_BYTES } from "./model.js";
+
+function refuseIfTooLarge(file: string, bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new UserError(
+    `${file} is too large: it has ${bytes} bytes, and a tree file may have 1 MB (${MAX_FILE_BYTES}).`,
+  );
+}
+
+const REASONS: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file",
+  ENOTDIR: "there is no such file",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+};
+
+/** Why the file system refused, in words. */
+export function fileProblem(error: unknown): string {
+  const { code, message } = error as NodeJS.ErrnoException;
+  return REASONS[code ?? ""] ?? message;
+}
+
+/** The text of a tree file, with its line endings as they were saved. */
+export function readText(file: string): string {
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile()) throw new Error(`it is ${stats.isDirectory() ? "a folder" : "no file"}`);
+    refuseIfTooLarge(file, stats.size);
+    return legacyHookDecode(readFileSync(file), "utf-8");
+  } catch (error) {
+    if (error instanceof UserError) throw error;
+    throw new UserError(`Cannot read ${file}: ${fileProblem(error)}.`);
+  }
+}
+
+/** The text that readers work on and that spans point into. */
+export function loadSource(file: string, text?: string): string {
+  if (text !== undefined) refuseIfTooLarge(file, Buffer.byteLength(text));
+  return (text ?? readText(file)).replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}

@@ -1,0 +1,71 @@
+import type { Expression, Span, TreeNode } from "./model.js";
+import { MAX_DEPTH } from "./model.js";
+
+export function childrenOf(node: TreeNode): readonly TreeNode[] {
+  switch (node.kind) {
+    case "call":
+      return node.children;
+    case "if":
+      return [node.condition, ...node.then, ...(node.otherwise ?? [])];
+    case "not":
+      return [node.operand];
+    case "and":
+    case "or":
+      return node.operands;
+    default:
+      return [];
+  }
+}
+
+export function expressionsOf(node: TreeNode): readonly Expression[] {
+  switch (node.kind) {
+    case "call":
+      return node.ports.map(({ value }) => value);
+    case "test":
+      return [node.condition];
+    case "assign":
+    case "var":
+      return node.value ? [node.value] : [];
+    default:
+      return [];
+  }
+}
+
+export function operandsOf(expression: Expression): readonly Expression[] {
+  switch (expression.kind) {
+    case "unary":
+      return [expression.operand];
+    case "binary":
+      return [expression.left, expression.right];
+    case "choice":
+      return [expression.test, expression.then, expression.otherwise];
+    case "function":
+      return expression.operands;
+    default:
+      return [];
+  }
+}
+
+/** Where an expression first passes the depth limit. It looks no deeper than that. */
+export function tooDeepExpression(expression: Expression, depth = 1): Span | undefined {
+  if (depth > MAX_DEPTH) return expression.span;
+  for (const operand of operandsOf(expression)) {
+    const span = tooDeepExpression(operand, depth + 1);
+    if (span) return span;
+  }
+  return undefined;
+}
+
+/** Where a node, or an expression in it, first passes the depth limit. */
+export function tooDeepNode(node: TreeNode, depth = 1): Span | undefined {
+  if (depth > MAX_DEPTH) return node.span;
+  for (const expression of expressionsOf(node)) {
+    const span = tooDeepExpression(expression);
+    if (span) return span;
+  }
+  for (const child of childrenOf(node)) {
+    const span = tooDeepNode(child, depth + 1);
+    if (span) return span;
+  }
+  return undefined;
+}
