@@ -1,17 +1,25 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, extname, isAbsolute, join, resolve } from "node:path";
 import { readBtc } from "./btc/declarations.js";
 import { UserError, type Diagnostic } from "./diagnostics.js";
 import type { Document, Span } from "./model.js";
 import { Problems, type FileContents } from "./reader.js";
 import { loadSource } from "./source.js";
-import { tooDeepExpression, tooDeepNode } from "./walk.js";
+import { refuseIfTooDeep } from "./walk.js";
+import { readYaml } from "./yaml/read.js";
 
 export interface Reading {
   readonly document: Document;
   readonly diagnostics: Diagnostic[];
   /** False if reading was given up. The document is then empty, and not worth checking. */
   readonly complete: boolean;
+}
+
+const READERS = { btc: readBtc, yaml: readYaml };
+
+export function dialectOf(file: string): keyof typeof READERS {
+  const extension = extname(file).toLowerCase();
+  return extension === ".yaml" || extension === ".yml" ? "yaml" : "btc";
 }
 
 /** Reads a tree file and all that it imports. Only an unreadable or oversized `file` throws. */
@@ -38,7 +46,7 @@ export function readDocument(file: string, text?: string): Reading {
   problems.attempt(() => {
     // A map's iterator also visits the entries that `follow` adds on the way.
     for (const [name, source] of sources) {
-      const contents = readBtc(name, source, problems);
+      const contents = READERS[dialectOf(name)](name, source, problems);
       refuseIfTooDeep(contents, problems);
       files.push(contents);
       for (const { path, span } of contents.imports) follow(path, span);
@@ -54,27 +62,13 @@ export function readDocument(file: string, text?: string): Reading {
     globals: kept.flatMap(({ globals }) => globals),
     sources,
   };
-  return { document, diagnostics: inReadingOrder(problems, sources), complete: !problems.gaveUp };
+  return {
+    document,
+    diagnostics: problems.inOrder([...sources.keys()]),
+    complete: !problems.gaveUp,
+  };
 }
 
 function identityOf(file: string): string {
   return existsSync(file) ? realpathSync(file) : resolve(file);
-}
-
-function refuseIfTooDeep({ trees, leaves, globals }: FileContents, problems: Problems): void {
-  const defaults = [...trees, ...leaves].flatMap(({ ports }) => ports.map((port) => port.default));
-  const values = [...defaults, ...globals.map(({ value }) => value)];
-  const span = [
-    ...trees.map(({ root }) => tooDeepNode(root)),
-    ...values.map((value) => value && tooDeepExpression(value)),
-  ].find(Boolean);
-  if (span) problems.tooDeep(span);
-}
-
-function inReadingOrder(problems: Problems, sources: ReadonlyMap<string, string>): Diagnostic[] {
-  const files = [...sources.keys()];
-  return problems.diagnostics.toSorted(
-    ({ span: a }, { span: b }) =>
-      files.indexOf(a.file) - files.indexOf(b.file) || a.line - b.line || a.column - b.column,
-  );
 }

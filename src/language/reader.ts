@@ -6,7 +6,7 @@ import type {
   TreeDefinition,
   TreeNode,
 } from "./model.js";
-import { MAX_DEPTH } from "./model.js";
+import { MAX_DEPTH, MAX_NODES } from "./model.js";
 
 /** What a dialect's reader finds in one file. */
 export interface FileContents {
@@ -54,7 +54,23 @@ export class Problems {
 
   giveUp(code: string, span: Span, message: string, hint?: string): never {
     this.diagnostics.push({ severity: "error", code, message, hint, span });
+    this.stop();
+  }
+
+  stop(): never {
     throw new GaveUp();
+  }
+
+  tooManyNodes(span: Span): never {
+    const message = `There are more than ${MAX_NODES} nodes here.`;
+    this.giveUp("too-many-nodes", span, message, "Split the behaviour into smaller trees.");
+  }
+
+  inOrder(files: readonly string[]): Diagnostic[] {
+    return this.diagnostics.toSorted(
+      ({ span: a }, { span: b }) =>
+        files.indexOf(a.file) - files.indexOf(b.file) || a.line - b.line || a.column - b.column,
+    );
   }
 
   tooDeep(span: Span): never {

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { UserError } from "./diagnostics.js";
-import { MAX_FILE_BYTES } from "./model.js";
+import { MAX_FILE_BYTES, type Span } from "./model.js";
 
 function refuseIfTooLarge(file: string, bytes: number): void {
   if (bytes <= MAX_FILE_BYTES) return;
@@ -40,4 +40,18 @@ export function readText(file: string): string {
 export function loadSource(file: string, text?: string): string {
   if (text !== undefined) refuseIfTooLarge(file, Buffer.byteLength(text));
   return (text ?? readText(file)).replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
+
+/** Turns offsets in a source into spans, for readers whose library gives only offsets. */
+export function spanFinder(file: string, source: string): (offset: number, length: number) => Span {
+  const starts = [0, ...Array.from(source.matchAll(/\n/g), ({ index }) => index + 1)];
+  return (offset, length) => {
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (starts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { file, line: low + 1, column: offset - starts[low] + 1, length: Math.max(1, length) };
+  };
 }

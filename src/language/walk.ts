@@ -1,5 +1,6 @@
 import type { Expression, Span, TreeNode } from "./model.js";
 import { MAX_DEPTH } from "./model.js";
+import type { FileContents, Problems } from "./reader.js";
 
 export function childrenOf(node: TreeNode): readonly TreeNode[] {
   switch (node.kind) {
@@ -47,7 +48,7 @@ export function operandsOf(expression: Expression): readonly Expression[] {
 }
 
 /** Where an expression first passes the depth limit. It looks no deeper than that. */
-export function tooDeepExpression(expression: Expression, depth = 1): Span | undefined {
+function tooDeepExpression(expression: Expression, depth = 1): Span | undefined {
   if (depth > MAX_DEPTH) return expression.span;
   for (const operand of operandsOf(expression)) {
     const span = tooDeepExpression(operand, depth + 1);
@@ -57,7 +58,7 @@ export function tooDeepExpression(expression: Expression, depth = 1): Span | und
 }
 
 /** Where a node, or an expression in it, first passes the depth limit. */
-export function tooDeepNode(node: TreeNode, depth = 1): Span | undefined {
+function tooDeepNode(node: TreeNode, depth = 1): Span | undefined {
   if (depth > MAX_DEPTH) return node.span;
   for (const expression of expressionsOf(node)) {
     const span = tooDeepExpression(expression);
@@ -68,4 +69,17 @@ export function tooDeepNode(node: TreeNode, depth = 1): Span | undefined {
     if (span) return span;
   }
   return undefined;
+}
+
+export function refuseIfTooDeep(
+  { trees, leaves, globals }: FileContents,
+  problems: Problems,
+): void {
+  const defaults = [...trees, ...leaves].flatMap(({ ports }) => ports.map((port) => port.default));
+  const values = [...defaults, ...globals.map(({ value }) => value)];
+  const span = [
+    ...trees.map(({ root }) => tooDeepNode(root)),
+    ...values.map((value) => value && tooDeepExpression(value)),
+  ].find(Boolean);
+  if (span) problems.tooDeep(span);
 }

@@ -3,7 +3,7 @@ import type { Problems } from "../reader.js";
 import type { Token } from "./lexer.js";
 
 /** What only the parser knows about a token, and the formatter needs. */
-export type Role = "declaration" | "line" | "attached";
+export type Role = "line" | "attached";
 
 /** Thrown, once reported, to get back to a place from which parsing can go on. */
 class SyntaxFailure extends Error {}

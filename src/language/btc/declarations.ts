@@ -24,7 +24,7 @@ export function parseFile(cursor: Cursor): FileContents {
   while (cursor.peek().kind !== "end") {
     if (skipSeparator(cursor)) continue;
     const first = cursor.peek();
-    cursor.mark("declaration");
+    cursor.mark("line");
     cursor.suspectBrace = undefined;
     const parsed = cursor.attempt(() => {
       (DECLARATIONS.get(first.text) ?? refuseDeclaration)(cursor, contents);

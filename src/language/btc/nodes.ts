@@ -127,7 +127,7 @@ function parseOperand(cursor: Cursor): TreeNode {
 
 function parseIf(cursor: Cursor): TreeNode {
   const { span } = cursor.next();
-  if (cursor.at("{")) return plainIf(cursor, span);
+  if (cursor.at("{")) return plainIf(parseBlock(cursor), span, (...why) => cursor.report(...why));
   if (!cursor.at("(")) cursor.unexpected("`(`", "Write `if (condition) { ... }`.");
   const condition = parseBracketed(cursor);
   const then = parseBranch(cursor);
@@ -142,14 +142,17 @@ function parseBranch(cursor: Cursor): TreeNode[] {
 }
 
 /** The crate's `if { condition then else }`, in which a missing condition or `then` fails. */
-function plainIf(cursor: Cursor, span: Span): TreeNode {
-  const block = parseBlock(cursor);
+export function plainIf(
+  block: readonly TreeNode[],
+  span: Span,
+  report: Cursor["report"],
+): TreeNode {
   const isChild = (node: TreeNode): boolean => node.kind !== "var" || node.value !== undefined;
   const failure: TreeNode = { kind: "test", condition: { kind: "bool", value: false, span }, span };
   const [condition = failure, then = failure, otherwise, extra] = block.filter(isChild);
   if (extra) {
     const hint = "Write `if (condition) { ... } else { ... }`.";
-    cursor.report(extra.span, "`if { ... }` takes three children at most.", hint);
+    report(extra.span, "`if { ... }` takes three children at most.", hint);
   }
   const branch = [...block.filter((node) => !isChild(node)), then];
   return { kind: "if", condition, then: branch, otherwise: otherwise && [otherwise], span };

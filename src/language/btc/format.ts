@@ -1,0 +1,93 @@
+import { TreeError, UserError } from "../diagnostics.js";
+import { Problems, type FileContents } from "../reader.js";
+import { loadSource } from "../source.js";
+import { refuseIfTooDeep } from "../walk.js";
+import { Cursor } from "./cursor.js";
+import { parseFile } from "./declarations.js";
+import { tokenise, type Token } from "./lexer.js";
+import { INDENT } from "./print.js";
+
+interface Parsed {
+  readonly tokens: readonly Token[];
+  readonly cursor: Cursor;
+  readonly contents: FileContents;
+}
+
+/**
+ * Lays out a `.btc` file. Only the white space between tokens changes, so no text can be lost.
+ * Throws `TreeError` if the file has syntax errors.
+ */
+export function formatBtc(file: string, text: string): string {
+  const source = loadSource(file, text);
+  const problems = new Problems();
+  const parsed = parse(file, source, problems);
+  if (!parsed) throw new TreeError(problems.inOrder([file]), new Map([[file, source]]));
+  const formatted = layOut(parsed);
+  const again = parse(file, formatted, new Problems());
+  if (!again || meaningOf(again) !== meaningOf(parsed)) {
+    const cause = "Is a node or a variable named like a keyword?";
+    throw new UserError(`${file} is left as it is: a new layout would read differently. ${cause}`);
+  }
+  return text.includes("\r\n") ? formatted.replaceAll("\n", "\r\n") : formatted;
+}
+
+function parse(file: string, source: string, problems: Problems): Parsed | undefined {
+  let parsed: Parsed | undefined;
+  problems.attempt(() => {
+    const tokens = tokenise(file, source, problems);
+    const cursor = new Cursor(tokens, problems);
+    parsed = { tokens, cursor, contents: parseFile(cursor) };
+    refuseIfTooDeep(parsed.contents, problems);
+  });
+  return problems.diagnostics.length === 0 ? parsed : undefined;
+}
+
+function meaningOf({ contents }: Parsed): string {
+  return JSON.stringify(contents, (key, value: unknown) => (key === "span" ? undefined : value));
+}
+
+function layOut({ tokens, cursor }: Parsed): string {
+  const open: { readonly bracket: string; readonly level: number }[] = [];
+  let level = 0;
+  let output = "";
+  tokens.slice(0, -1).forEach((token, index) => {
+    const inside = open.at(-1);
+    const closes = token.text === "}" || token.text === ")";
+    if (index > 0) {
+      const previous = tokens[index - 1];
+      if (startsLine(token, previous, cursor, inside?.bracket)) {
+        level = inside ? inside.level + Number(!closes) : 0;
+        const blank = !closes && wantsBlankLine(token, previous, !inside);
+        output += (blank ? "\n\n" : "\n") + INDENT.repeat(level);
+      } else {
+        output += gapBetween(previous, token, cursor);
+      }
+    }
+    output += token.kind === "comment" ? token.text.trimEnd() : token.text;
+    if (token.text === "{" || token.text === "(") open.push({ bracket: token.text, level });
+    if (closes) level = open.pop()!.level;
+  });
+  return output && `${output}\n`;
+}
+
+function startsLine(token: Token, previous: Token, cursor: Cursor, inside?: string): boolean {
+  if (previous.kind === "comment" || cursor.roles.get(token) === "line") return true;
+  if (token.text === "}") return previous.text !== "{";
+  if (token.breaksBefore === 0 || token.text === "{" || token.text === "else") return false;
+  // Where to break a long port list or condition is left to its author.
+  return token.kind === "comment" || inside === "(";
+}
+
+function wantsBlankLine(token: Token, previous: Token, atTopLevel: boolean): boolean {
+  if (previous.text === "{" || previous.text === "(") return false;
+  return token.breaksBefore > 1 || (atTopLevel && previous.text === "}");
+}
+
+function gapBetween(previous: Token, token: Token, cursor: Cursor): string {
+  // A comment keeps its distance, as it may be lined up with others.
+  if (token.kind === "comment") {
+    return " ".repeat(Math.max(1, token.offset - previous.offset - previous.text.length));
+  }
+  const hugs = [")", ",", "}"].includes(token.text) || cursor.roles.get(token) === "attached";
+  return hugs || previous.text === "(" || cursor.prefixes.has(previous) ? "" : " ";
+}

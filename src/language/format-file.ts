@@ -1,0 +1,48 @@
+import { randomUUID } from "node:crypto";
+import {
+  accessSync,
+  chmodSync,
+  constants,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { formatBtc } from "./btc/format.js";
+import { UserError } from "./diagnostics.js";
+import { dialectOf } from "./read.js";
+import { fileProblem, readText } from "./source.js";
+
+/** Formats a `.btc` file in place, or only looks. Returns whether its layout was out of order. */
+export function formatFile(file: string, { write }: { readonly write: boolean }): boolean {
+  if (dialectOf(file) !== "btc") {
+    throw new UserError(`${file} is not a .btc file. \`espalier convert\` makes one from it.`);
+  }
+  const text = readText(file);
+  const formatted = formatBtc(file, text);
+  if (formatted === text) return false;
+  if (!write) return true;
+  if (text.includes("\uFFFD")) {
+    throw new UserError(
+      `${file} is left as it is: some of its characters could not be read. Save it as UTF-8.`,
+    );
+  }
+  replaceFile(file, formatted);
+  return true;
+}
+
+/** Writes beside the file and renames, so that a full disk cannot leave half of it. */
+function replaceFile(file: string, text: string): void {
+  const target = realpathSync(file);
+  const draft = `${target}.${randomUUID()}.tmp`;
+  try {
+    accessSync(target, constants.W_OK);
+    writeFileSync(draft, text);
+    chmodSync(draft, statSync(target).mode);
+    renameSync(draft, target);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw new UserError(`Cannot write ${file}: ${fileProblem(error)}.`);
+  }
+}
