@@ -24,6 +24,7 @@ export class Cursor {
   private index = 0;
   private nesting = 0;
   private lastErrorAt = -1;
+  private lastUnclosedAt = -1;
 
   constructor(
     tokens: readonly Token[],
@@ -156,9 +157,11 @@ export class Cursor {
   closeBrace(opener: Token): void {
     if (this.at("}")) {
       if (this.next().indent < opener.indent) this.suspectBrace ??= opener;
-    } else {
+    } else if (this.lastUnclosedAt !== this.index) {
+      this.lastUnclosedAt = this.index;
       const { span } = this.suspectBrace ?? opener;
-      this.report(span, "This `{` is never closed.", "Add a `}` after its last line.");
+      const hint = "Add a `}` after its last line.";
+      this.problems.error("syntax", span, "This `{` is never closed.", hint);
     }
   }
 }
