@@ -35,6 +35,8 @@ export interface Machine {
   /** Why the machine last stopped, until the next start or load. */
   fault?: Fault;
   calls: Calls;
+  /** For a monitor: ticks call `next` until the next `load`. Returns the step that it replaces. */
+  swapStep: (next: Step) => Step;
 }
 
 /** The tick loop and the motor rules: the same code on the board and at the desk. */
@@ -111,6 +113,12 @@ export function createMachine(
       kickWatchdog();
     },
 
+    swapStep: function (next) {
+      const previous = step;
+      step = next;
+      return previous;
+    },
+
     load: function (tree, treeStep, treeResume) {
       machine.stop();
       // Should a leaf's `setup` throw, no half-loaded tree is left to start.
@@ -184,7 +192,10 @@ export function createMachine(
     throw Error("the leaf wrote a value of the wrong type");
   };
 
-  (extension as LeafRobot).now = now;
+  // A board's clock has decimals, which an int port would refuse.
+  (extension as LeafRobot).now = function () {
+    return now() | 0;
+  };
   robot.attach(new Int32Array(pool.buffer, Slot.FirstReading * 4));
   return machine;
 }

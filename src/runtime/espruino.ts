@@ -1,0 +1,49 @@
+/** Types for the parts of Espruino that the firmware uses. Each file declares the globals it needs. */
+
+export type Pin = { readonly pin: unique symbol };
+
+export interface PinEvent {
+  /** In seconds, stamped in the interrupt. */
+  time: number;
+  /** The edge before, whichever way it went. */
+  lastTime?: number;
+}
+
+export type DigitalWrite = (pins: Pin | Pin[], level: number) => void;
+export type AnalogWrite = (pin: Pin, duty: number, options?: { freq: number }) => void;
+export type PinMode = (pin: Pin, mode: string) => void;
+export type SetWatch = (
+  handler: (event: PinEvent) => void,
+  pin: Pin,
+  options: { repeat: true; edge: "rising" | "falling"; debounce: number },
+) => void;
+export type SetTimer = (handler: () => void, ms: number) => number;
+export type ClearTimer = (id: number) => void;
+
+export interface EspruinoUtilities {
+  CRC32(text: string): number;
+  /** Unless `automatic` is false, the idle loop kicks it. */
+  enableWatchdog(seconds: number, automatic?: boolean): void;
+  kickWatchdog: () => void;
+  getErrorFlags(): string[];
+  nativeCall(offset: number, signature: string, code: string): (value: unknown) => number;
+  on(event: "kill" | "errorFlag", handler: (flags: string[]) => void): void;
+  toArrayBuffer(text: string): ArrayBuffer;
+  toFlatString(fill: { data: number; count: number }): string | undefined;
+}
+
+export interface EspruinoProcess {
+  memory(collect: false): { free: number; blocksize: number };
+  on(event: "uncaughtException", handler: (error?: { stack?: string }) => void): void;
+}
+
+export interface Storage {
+  /** On most boards this is a view of flash, which turns into null if the file is erased. */
+  read(name: string): string | undefined;
+  write(name: string, data: string, offset: number, size: number): void;
+  erase(name: string): void;
+  compact: () => void;
+  /** The bytes that can be written without compacting. */
+  getFree(): number;
+  getStats(): { freeBytes: number; trashBytes: number };
+}

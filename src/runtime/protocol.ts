@@ -1,0 +1,103 @@
+import type { Manifest } from "./abi.js";
+
+/** What the host and the board agree on; docs/protocol.md spells it out. The build inlines it. */
+
+export const enum Version {
+  Image = 1,
+  Protocol = 1,
+  Settings = 1,
+}
+
+export const enum Op {
+  /** Keeps its number and the first item of its answer in every version of the protocol. */
+  Info,
+  Part,
+  Status,
+  Describe,
+  Start,
+  Stop,
+  Try,
+  Save,
+  Rollback,
+  ReadSettings,
+  WriteSettings,
+  Run,
+}
+
+/** Messages that answer no request take the ids below `FirstRequest`. */
+export const enum MessageId {
+  Garbled,
+  Event,
+  FirstRequest,
+}
+
+export const enum Refusal {
+  Damaged = "damaged",
+  Format = "format",
+  OtherRobot = "other robot",
+  TooLarge = "too large",
+  NoTree = "no tree",
+}
+
+/** The faults that no leaf threw. */
+export const enum BoardFault {
+  Interrupted = "interrupted",
+  UncleanReset = "unclean reset",
+}
+
+export const enum RunMode {
+  Stopped,
+  Driving,
+  WheelsStill,
+}
+
+/** Names in Storage. Trees and settings each have two slots, which add a 0 or a 1. */
+export const enum FileName {
+  Firmware = "espalier.js",
+  Tree = "espalier.tree",
+  Settings = "espalier.set",
+  /** There from a start until a clean stop. */
+  Running = "espalier.run",
+}
+
+export const enum Space {
+  /** A file's header, with room to spare for alignment. */
+  PerFile = 64,
+}
+
+export type Frame = [id: number, op: Op, offset: number, base64: string];
+
+/** A `param` that settings can change. A bool or a symbol lists its values in their slot order. */
+export type Tunable = [name: string, choices?: unknown[]];
+
+export type ImageHeader = [version: number, needs: string, manifest: Manifest, tunable: Tunable[]];
+
+export type PoolReport = [nodes: number, blackboard: number, refs: number, code: number];
+
+export type Info = [
+  protocol: number,
+  build: number,
+  partsCrc: number,
+  pools: PoolReport,
+  freeMemoryBytes: number,
+  freeStorageBytes: number,
+];
+
+export type StatusReport = [
+  mode: RunMode,
+  image: number,
+  saved: boolean,
+  fault: string,
+  faultNode: number,
+  /** The pool up to the last reading. */
+  words: number[],
+];
+
+export interface Settings {
+  version: number;
+  /** Percent-encoded, since boards differ in how they hold text beyond ASCII. */
+  name?: string;
+  /** Left and right; null leaves the config's. */
+  trims: (number | null)[];
+  params: Record<string, unknown>;
+}
