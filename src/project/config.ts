@@ -1,9 +1,11 @@
 /** The shape of `espalier.config.ts`. Units are whole millimetres, milliseconds and percent. */
 
+import type { BoardDescription } from "./board.js";
+
 /** A pin as Espruino names it: `D2`, `A6`, `H0`. */
 export type PinName = string;
 
-interface MotorTuning {
+export interface MotorTuning {
   /** Swaps forward and reverse. */
   invert?: boolean;
   /** Percent added to this wheel's speed, or taken off if negative. On a servo it moves the centre. */
@@ -35,6 +37,8 @@ export interface SonarConfig {
   echo: PinName;
   /** The reading when nothing is in range. */
   maxMm?: number;
+  /** 3.3 if the echo comes through a divider, or from a sonar that runs on 3.3 V. */
+  echoVolts?: 5 | 3.3;
   /** Let the motors run while this sonar is dead. */
   optional?: boolean;
   at?: Mounting;
@@ -82,8 +86,8 @@ export interface Body {
 }
 
 export interface Config {
-  /** A board's id from `espalier boards`. */
-  board: string;
+  /** A board's id from `espalier boards`, or a description of another. */
+  board: string | BoardDescription;
   /** The tree that commands use when given none. */
   tree?: string;
   /** A module whose named exports are the project's leaves. */
@@ -112,4 +116,9 @@ export interface Config {
   seed?: number;
   pools?: Partial<PoolSizes>;
   body?: Partial<Body>;
+}
+
+/** Gives `espalier.config.ts` its type. */
+export function defineConfig(config: Config): Config {
+  return config;
 }

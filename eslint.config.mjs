@@ -1,0 +1,79 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import tseslint from "typescript-eslint";
+import { espruinoRules } from "./scripts/espruino-rules.mjs";
+import { layers } from "./scripts/layers-rule.mjs";
+
+const runtimeConstants = ["src/runtime/abi", "src/runtime/leaf", "src/runtime/robot"];
+const diagnostics = "src/language/diagnostics";
+
+/** What each folder may import besides itself. Types may come from anywhere, except on the board. */
+const mayImport = {
+  "src/runtime/": { onBoard: true, from: [] },
+  "src/drivers/": { onBoard: true, from: ["src/runtime/"] },
+  "src/language/": { from: [] },
+  "src/compiler/": { from: ["src/language/", ...runtimeConstants] },
+  "src/project/": { from: ["src/index", "src/language/", "src/compiler/shape", "boards/"] },
+  "src/viewer/": { from: ["src/project/package-path", diagnostics] },
+  "src/desk/": {
+    from: [
+      "src/language/",
+      "src/compiler/",
+      "src/project/",
+      "src/runtime/",
+      "src/viewer/",
+      "src/drivers/sonar-filter",
+    ],
+  },
+  "src/device/monitor/": {
+    from: [
+      "src/language/",
+      "src/compiler/",
+      "src/project/",
+      "src/device/",
+      "src/desk/",
+      "src/viewer/",
+      ...runtimeConstants,
+    ],
+  },
+  "src/device/": {
+    from: [
+      "src/language/",
+      "src/compiler/",
+      "src/project/",
+      "src/runtime/protocol",
+      ...runtimeConstants,
+    ],
+  },
+  "src/cli/": {
+    from: [
+      "src/language/",
+      "src/compiler/",
+      "src/project/",
+      "src/desk/",
+      "src/device/",
+      "src/viewer/",
+    ],
+  },
+  "boards/": { from: [] },
+};
+
+export default defineConfig(
+  { ignores: ["dist/", "**/.espalier/", "test/fixtures/"] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    plugins: { espalier: { rules: { layers } } },
+    rules: {
+      eqeqeq: "error",
+      "@typescript-eslint/no-duplicate-enum-values": "off",
+      "espalier/layers": ["error", mayImport],
+      "@typescript-eslint/consistent-type-imports": ["error", { disallowTypeAnnotations: false }],
+      "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
+    },
+  },
+  { files: ["test/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
+  { files: ["src/runtime/**", "src/drivers/**"], rules: espruinoRules },
+);

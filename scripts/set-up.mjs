@@ -1,0 +1,26 @@
+// Installs and builds, if either is out of date. It runs before anything is installed.
+import { spawnSync } from "node:child_process";
+import { readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+function changed(path) {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+function filesIn(folder) {
+  return readdirSync(folder, { recursive: true }).map((file) => join(folder, file));
+}
+
+function npm(command) {
+  // Standard output is left to the command that follows, which may be printing JSON.
+  const { status } = spawnSync(`npm ${command}`, { shell: true, stdio: ["ignore", 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+if (changed("node_modules/.package-lock.json") < changed("package-lock.json")) {
+  // Nothing that we use needs its install script, and `espruino`'s optional packages compile C++.
+  npm("install --ignore-scripts --include=dev --no-save --no-audit --no-fund");
+}
+
+const sources = [...filesIn("src"), ...filesIn("boards"), "rollup.config.mjs", "tsconfig.json"];
+if (sources.some((file) => changed(file) > changed("dist/cli.js"))) npm("run --silent build");

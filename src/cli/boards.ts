@@ -1,0 +1,5 @@
+import { describeBoards } from "../project/describe.js";
+
+export async function run(): Promise<void> {
+  console.log(describeBoards());
+}

@@ -1,0 +1,59 @@
+import { readFileSync } from "node:fs";
+import { Command } from "commander";
+import { packagePath } from "../project/package-path.js";
+import { exitQuietlyOnClosedPipe, reportFailure } from "./failure.js";
+
+// `never` admits a `run` with any parameters: each takes its own arguments, then its options.
+type Loader = () => Promise<{ run(...parameters: never[]): Promise<number | void> }>;
+
+const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+
+const program = new Command("espalier")
+  .description("Behaviour trees for small robots on Espruino boards.")
+  .version(version, "-v, --version", "print the version")
+  .helpOption("-h, --help", "show this help")
+  .helpCommand("help [command]", "show a command's options and examples")
+  .showHelpAfterError("Add --help to see how it is used.")
+  .addHelpText("after", "\nTo begin:\n  espalier init my-robot --board pico")
+  .exitOverride();
+
+/** Declares a command. Its module is loaded only if it runs, so that each starts quickly. */
+function command(usage: string, summary: string, load: Loader, ...examples: string[]): Command {
+  const lines = examples.map((example) => `  espalier ${example}`);
+  return program
+    .command(usage)
+    .description(summary)
+    .addHelpText("after", `\nExample${lines.length > 1 ? "s" : ""}:\n${lines.join("\n")}`)
+    .action(async (...parameters) => {
+      const { run } = await load();
+      process.exitCode = (await run(...(parameters.slice(0, -1) as never[]))) ?? 0;
+    });
+}
+
+const CONFIG = ["--config <file>", "the config, if not the nearest espalier.config.ts"] as const;
+
+program.commandsGroup("Setting up:");
+
+command(
+  "boards",
+  "list the boards, and how far each is tested",
+  () => import("./boards.js"),
+  "boards",
+);
+
+command(
+  "wiring",
+  "check the wiring, and say what to connect to what",
+  () => import("./wiring.js"),
+  "wiring",
+  "wiring --board esp32",
+)
+  .option("--board <id>", "show this board's default wiring, not the project's")
+  .option(...CONFIG);
+
+program.commandsGroup("At the desk:");
+
+program.commandsGroup("With a robot:");
+
+exitQuietlyOnClosedPipe();
+await program.parseAsync().catch((error) => (process.exitCode = reportFailure(error)));

@@ -1,0 +1,61 @@
+import type { Config } from "./config.js";
+
+/** Pin names with spaces between them: `"A0 A1 B3"`. */
+export type PinList = string;
+
+export interface BoardPins {
+  /** Every pin that a robot may use. */
+  all: PinList;
+  /** Pins that can make PWM. By default, all that can be outputs. */
+  pwm?: PinList;
+  /** For STM32: each timer's channels, and for each channel the pins that Espruino puts on it. */
+  timers?: Record<string, PinList[]>;
+  analog?: PinList;
+  /** Pins that stand 5 V as inputs. */
+  fiveVolt?: PinList;
+  /** Pins that carry the serial console, always or when USB is unplugged. */
+  console?: PinList;
+  inputOnly?: PinList;
+  /** Pins that `setWatch` refuses. */
+  noWatch?: PinList;
+  /** Outputs of motor drivers on the board itself. */
+  motorDriver?: PinList;
+  /** What is fitted to a pin on the board itself, such as a button. */
+  fitted?: Record<string, string>;
+}
+
+/** What Espalier knows of a kind of board. */
+export interface Board {
+  id: string;
+  name: string;
+  /** What `process.env.BOARD` may say. */
+  espruinoIds: string[];
+  family: "stm32" | "nrf52" | "rp2" | "esp32" | "esp8266";
+  /** Whether it runs ARM Thumb code. */
+  thumb: boolean;
+  /** How many variables Espruino has, and the bytes in each. */
+  variables: number;
+  variableBytes: number;
+  storageBytes: number;
+  /** The console's speed. Native USB ignores it. */
+  baud: number;
+  /** Whether the chip has USB of its own, as against a serial bridge or none. */
+  usb: boolean;
+  bluetooth: boolean;
+  watchdog: boolean;
+  /** Whether this board's own build of Espruino has run Espalier, on an emulator. */
+  emulated: boolean;
+  pins: BoardPins;
+  /** The robot that `espalier init` sets up. */
+  wiring: Pick<Config, "motors" | "sonars" | "button" | "statusLed">;
+  /** What to mind when wiring it. */
+  notes: string[];
+}
+
+/** A board that Espalier does not list: the nearest one that it does, and what differs. */
+export interface BoardDescription extends Partial<
+  Pick<Board, "espruinoIds" | "variables" | "storageBytes" | "baud" | "pins">
+> {
+  like: string;
+  name: string;
+}
