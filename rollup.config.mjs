@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import typescript from "@rollup/plugin-typescript";
 
@@ -7,6 +7,17 @@ const entries = {
   index: "src/index.ts",
   tree: "src/tree.ts",
   testing: "src/testing.ts",
+};
+
+const PAGE = "src/viewer/page";
+
+const pageStyle = {
+  name: "page-style",
+  generateBundle() {
+    const sheets = ["theme", "layout", "tree", "panels"];
+    const source = sheets.map((name) => readFileSync(`${PAGE}/${name}.css`, "utf8")).join("\n");
+    this.emitFile({ type: "asset", fileName: "page.css", source });
+  },
 };
 
 rmSync("dist", { recursive: true, force: true });
@@ -22,5 +33,13 @@ export default [
       banner: ({ name, isEntry }) => (isEntry && name === "cli" ? "#!/usr/bin/env node" : ""),
     },
     plugins: [typescript({ tsconfig: "tsconfig.build.json" })],
+  },
+  {
+    input: `${PAGE}/main.ts`,
+    output: { file: "dist/viewer/page.js", format: "iife" },
+    plugins: [
+      typescript({ tsconfig: `${PAGE}/tsconfig.json`, noCheck: true, filterRoot: "." }),
+      pageStyle,
+    ],
   },
 ];

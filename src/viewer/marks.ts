@@ -22,3 +22,8 @@ export function nodeText(node: MappedNode): string {
 export function formatSeconds(ms: number): string {
   return `${(ms / 1000).toFixed(2)} s`;
 }
+
+/** The lines in a node's box in a diagram. */
+export function captionOf(node: MappedNode): string[] {
+  return node.ports ? [nodeTitle(node), node.ports] : [nodeTitle(node)];
+}

@@ -1,0 +1,79 @@
+import type { MappedNode, NodeStatus } from "../../compiler/tree-map.js";
+import { STATUS_MARKS, nodeText } from "../marks.js";
+import { html, setText } from "./dom.js";
+import { HistoryStrip } from "./history-strip.js";
+
+/** One node's line in the tree. */
+export class TreeRow {
+  readonly element: HTMLElement;
+  readonly history: HistoryStrip;
+  readonly children: TreeRow[];
+  /** How many nodes lie below it. */
+  readonly descendants: number;
+  /** Set once the user has folded or unfolded it. */
+  choice: boolean | undefined;
+  private readonly mark = html("span", { class: "mark", "aria-hidden": "true" });
+  private readonly word = html("span", { class: "word" });
+
+  /** `continues` says, for this node and each above it but the root, whether a sibling follows. */
+  constructor(
+    nodes: readonly MappedNode[],
+    readonly id: number,
+    readonly parent?: TreeRow,
+    continues: readonly boolean[] = [],
+  ) {
+    const node = nodes[id];
+    this.history = new HistoryStrip(id);
+    this.children = node.children.map(
+      (child, place) =>
+        new TreeRow(nodes, child, this, [...continues, place < node.children.length - 1]),
+    );
+    this.descendants = this.children.reduce((sum, child) => sum + 1 + child.descendants, 0);
+    const guides = continues.map((more, level) =>
+      html("span", {
+        class: `guide${more ? " more" : ""}${level === continues.length - 1 ? " elbow" : ""}`,
+      }),
+    );
+    this.element = html(
+      "div",
+      {
+        role: "treeitem",
+        class: `row ${node.kind}`,
+        tabindex: parent ? -1 : 0,
+        "aria-level": continues.length + 1,
+        title: `${nodeText(node)}\n${node.kind}, ${node.span.file}:${node.span.line}`,
+      },
+      ...guides,
+      this.mark,
+      html(
+        "span",
+        { class: "text" },
+        html("span", { class: "label" }, node.label ?? ""),
+        html("span", { class: "name" }, node.name),
+        html("span", { class: "ports" }, node.ports),
+      ),
+      html("span", { class: "fold", "aria-hidden": "true", "data-count": this.descendants }),
+      this.word,
+      this.history.element,
+    );
+  }
+
+  get isOpen(): boolean {
+    return this.element.ariaExpanded === "true";
+  }
+
+  /** This row and all below it, in order. */
+  all(): TreeRow[] {
+    return [this, ...this.children.flatMap((child) => child.all())];
+  }
+
+  show(status: NodeStatus, isOpen: boolean): void {
+    if (this.children.length > 0 && this.element.ariaExpanded !== String(isOpen)) {
+      this.element.ariaExpanded = String(isOpen);
+    }
+    if (this.element.dataset.status === status) return;
+    this.element.dataset.status = status;
+    setText(this.mark, STATUS_MARKS[status]);
+    setText(this.word, status);
+  }
+}

@@ -1,0 +1,94 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Obstacles } from "../../src/desk/obstacles.js";
+import { builtInRooms, loadRoom, parseRoom } from "../../src/desk/room-file.js";
+import { UserError } from "../../src/language/diagnostics.js";
+import { folderWith } from "../support/folders.js";
+
+const parse = (text) => parseRoom("den.yaml", text);
+const SIZE = "size: [2000, 1000]\n";
+
+test("a room needs only a size", () => {
+  expect(parse(SIZE)).toMatchObject({ name: "den", start: { x: 1000, y: 500, heading: 0 } });
+});
+
+test("a box is placed by its centre, and can be turned", () => {
+  const [{ points }] = parse(
+    `${SIZE}boxes: [{ at: [500, 500], size: [400, 200], degrees: 90 }]`,
+  ).boxes;
+  expect(points.map(({ x, y }) => [Math.round(x), Math.round(y)])).toEqual([
+    [600, 300],
+    [600, 700],
+    [400, 700],
+    [400, 300],
+    [600, 300],
+  ]);
+});
+
+test("anchors and empty lists are read", () => {
+  const room = parse(
+    `${SIZE}walls:\nstart: { at: &door [90, 90] }\nposts: [{ at: *door, radius: 5 }]`,
+  );
+  expect(room).toMatchObject({ walls: [], posts: [{ x: 90, y: 90 }] });
+});
+
+test.each(builtInRooms())("the built-in room %s has space at its start", (name) => {
+  const room = loadRoom(name);
+  expect(new Obstacles(room).inTheWay(room.start, 200)).toBeUndefined();
+});
+
+test.each([
+  ["", /den.yaml:1:1: error: a room must be keys and values/],
+  ["start: { at: [1, 1] }", /den.yaml:1:1: error: a room needs `size`/],
+  ["size: [4, 3]", /den.yaml:1:8: error: width must be a number from 300 to 100000/],
+  ["size: [4 m, 3000]", /den.yaml:1:8: .*Leave the unit out/s],
+  ["size: [4,000, 3,000]", /den.yaml:1:7: error: `size` must be two numbers in brackets/],
+  [`${SIZE}wals: []`, /den.yaml:2:1: error: a room has no `wals`.*Did you mean `walls`/s],
+  [
+    `${SIZE}posts:\n  - { at: [10, 1200], radius: 5 }`,
+    /den.yaml:3:16: error: y must be .* to 1000/,
+  ],
+  [`${SIZE}posts:\n  - { at: [10, 10] }`, /den.yaml:3:5: error: a post needs `radius`/],
+  [`${SIZE}posts: { at: [1, 1] }`, /den.yaml:2:8: error: `posts` must be a list/],
+  [`${SIZE}walls: [{ path: [[1, 1]] }]`, /`path` must be a list of 2 or more/],
+  [`${SIZE}walls: [{ path: [[1, 1], [1, 1]] }]`, /a path needs two different points/],
+  [`${SIZE}tape: [{ path: [[1, 1], [2, 2]], loop: yes }]`, /`loop` must be true or false/],
+  [`${SIZE}${SIZE}`, /den.yaml:2:1: error: Map keys must be unique/],
+  [`${SIZE}version: 2`, /den.yaml:2:10: error: this Espalier reads rooms of version 1 only/],
+])("%j is refused, with its place", (text, message) => {
+  expect(() => parse(text)).toThrow(message);
+});
+
+test("every mistake is reported once, in one run", () => {
+  const text = `${SIZE}posts:\n  - 7\n  - { at: here, radius: -1 }`;
+  expect(() => parse(text)).toThrow(/^(?:(?!error).)*(?:error(?:(?!error).)*){3}$/s);
+});
+
+test("an unknown name lists the built-in rooms, and a missing file is named", () => {
+  expect(() => loadRoom("livingroom")).toThrow(/Did you mean `living-room`\?\nBuilt in: busy, /);
+  expect(() => loadRoom("nowhere.yaml")).toThrow(/nowhere.yaml: there is no such file/);
+});
+
+test("a room saved by Notepad as UTF-16 reads the same", () => {
+  const text = readFileSync("trees/rooms/busy.yaml", "utf8").replaceAll("\n", "\r\n");
+  const folder = folderWith({ "busy.yaml": Buffer.from(`\uFEFF${text}`, "utf16le") });
+  expect(loadRoom(join(folder, "busy.yaml"))).toEqual(loadRoom("busy"));
+});
+
+test("a damaged room gives a room or a message, never a crash", () => {
+  const texts = builtInRooms().map((name) => readFileSync(`trees/rooms/${name}.yaml`, "utf8"));
+  const junk = fc.string({ unit: fc.constantFrom(..."[]{}:,-*&!?#.0a \n"), maxLength: 3 });
+  fc.assert(
+    fc.property(fc.constantFrom(...texts), fc.nat(), fc.nat(12), junk, (text, at, cut, added) => {
+      const place = at % text.length;
+      try {
+        new Obstacles(parse(text.slice(0, place) + added + text.slice(place + cut)));
+      } catch (error) {
+        expect(error).toBeInstanceOf(UserError);
+      }
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
