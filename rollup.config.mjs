@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import typescript from "@rollup/plugin-typescript";
 
@@ -20,6 +20,8 @@ const pageStyle = {
   },
 };
 
+const executable = { name: "executable", writeBundle: () => chmodSync("dist/cli.js", 0o755) };
+
 rmSync("dist", { recursive: true, force: true });
 
 export default [
@@ -32,7 +34,7 @@ export default [
       generatedCode: "es2015",
       banner: ({ name, isEntry }) => (isEntry && name === "cli" ? "#!/usr/bin/env node" : ""),
     },
-    plugins: [typescript({ tsconfig: "tsconfig.build.json" })],
+    plugins: [typescript({ tsconfig: "tsconfig.build.json" }), executable],
   },
   {
     input: `${PAGE}/main.ts`,

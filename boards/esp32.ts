@@ -11,6 +11,7 @@ export const esp32: Board = {
   variableBytes: 14,
   storageBytes: 896 * 1024,
   baud: 115200,
+  sendBufferBytes: 256,
   usb: false,
   bluetooth: false,
   watchdog: true,

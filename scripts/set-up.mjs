@@ -17,7 +17,11 @@ function npm(command) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-if (changed("node_modules/.package-lock.json") < changed("package-lock.json")) {
+// npm also prepares a package that a project links to, and an installed copy is built already.
+if (!changed("rollup.config.mjs")) process.exit();
+
+const isStale = changed("node_modules/.package-lock.json") < changed("package-lock.json");
+if (isStale && !process.argv.includes("--installed")) {
   // Nothing that we use needs its install script, and `espruino`'s optional packages compile C++.
   npm("install --ignore-scripts --include=dev --no-save --no-audit --no-fund");
 }

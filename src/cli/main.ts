@@ -35,6 +35,13 @@ const CONFIG = ["--config <file>", "the config, if not the nearest espalier.conf
 program.commandsGroup("Setting up:");
 
 command(
+  "init [folder]",
+  "make a project: a config, a tree, a leaf and a test",
+  () => import("./init.js"),
+  "init my-robot --board pico",
+).option("--board <id>", "a board from `espalier boards` (default: rp2040)");
+
+command(
   "boards",
   "list the boards, and how far each is tested",
   () => import("./boards.js"),

@@ -1,0 +1,16 @@
+import { DEFAULT_BOARD, findBoard } from "../project/boards.js";
+import { initProject } from "../project/init/init.js";
+
+export async function run(folder = ".", options: { board?: string }): Promise<void> {
+  const board = findBoard(options.board ?? DEFAULT_BOARD.id);
+  const { written, kept } = initProject(folder, board);
+  console.log(`Made a project for the ${board.name} in ${folder}:`);
+  for (const name of written) console.log(`  ${name}`);
+  for (const name of kept) console.log(`  ${name} was there already, and is as it was`);
+  console.log(`
+Next, in that folder:
+  npm test               test the tree at the desk
+  npx espalier sim       watch it drive round a room
+  npx espalier wiring    see what to connect to what
+  npx espalier flash     put it on the robot`);
+}

@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { packagePath } from "../../src/project/package-path.js";
+import { espalier, finished, startEspalier } from "../support/command.js";
+import { folderWith } from "../support/folders.js";
+
+const overview = await espalier(["--help"]);
+const commands = [...overview.stdout.matchAll(/^ {2}(?!help|espalier)([a-z]+) /gm)].map(
+  (m) => m[1],
+);
+
+test("--help lists the commands, and --version is the package's", async () => {
+  expect(overview).toMatchObject({ code: 0, stderr: "" });
+  expect(commands).toEqual(expect.arrayContaining(["init", "boards", "wiring"]));
+  const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
+  expect(await espalier(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
+});
+
+test.each(commands)("%s --help has an example", async (command) => {
+  const { code, stdout } = await espalier([command, "--help"]);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(new RegExp(`Examples?:\n  espalier ${command}\\b`));
+});
+
+describe("a mistake prints no stack trace", () => {
+  const files = { "broken.ts": "export default { board: 'pico' }", taken: "" };
+
+  test.each([
+    [[], 2, "Usage: espalier"],
+    [["bords"], 2, "Did you mean boards?"],
+    [["boards", "--colour"], 2, "unknown option"],
+    [["init", "--board"], 2, "argument missing"],
+    [["init", "--board", "piko"], 1, "Did you mean `pico`?"],
+    [["init", "taken/robot"], 1, "not a directory"],
+    [["wiring"], 1, "There is no espalier.config.ts"],
+    [["wiring", "--config", "broken.ts"], 1, "error: broken.ts: `motors` is missing"],
+  ])("espalier %j exits %i", async (args, code, message) => {
+    const result = await espalier(args, { cwd: folderWith(files) });
+    expect(result).toEqual({ code, stdout: "", stderr: expect.stringContaining(message) });
+    expect(result.stderr).not.toMatch(/^\s+at /m);
+  });
+});
+
+test("a pipe that closes early is no failure", async () => {
+  const child = startEspalier(["boards"]);
+  child.stdout!.destroy();
+  expect(await finished(child)).toMatchObject({ code: 0, stderr: "" });
+});
