@@ -60,6 +60,17 @@ command(
 
 program.commandsGroup("At the desk:");
 
+command(
+  "check [files...]",
+  "find the mistakes in trees, without running them",
+  () => import("./check.js"),
+  "check trees/main.btc",
+  "check --stubs --json other-robot.xml",
+)
+  .option("--stubs", "accept unknown nodes, as in a tree written for another robot")
+  .option("--json", "print the findings as a JSON array")
+  .option(...CONFIG);
+
 program.commandsGroup("With a robot:");
 
 exitQuietlyOnClosedPipe();

@@ -40,7 +40,7 @@ export interface MappedLog {
   readonly node: number;
   readonly text: string;
   readonly count: number;
-  readonly values: readonly { readonly type: PortType; readonly slot: number }[];
+  readonly values: readonly Pick<MappedVariable, "name" | "type" | "slot">[];
 }
 
 /** What became of a node in one tick. `halted`: it was running, and was stopped from above. */

@@ -1,0 +1,67 @@
+import { checkFile } from "../compiler/check.js";
+import {
+  formatDiagnostic,
+  hasErrors,
+  UserError,
+  type Diagnostic,
+} from "../language/diagnostics.js";
+import { loadProject, requireProject } from "../project/project.js";
+import { shortPath } from "../project/user-modules.js";
+
+interface Options {
+  readonly stubs?: boolean;
+  readonly json?: boolean;
+  readonly config?: string;
+}
+
+interface Report {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly sources: ReadonlyMap<string, string>;
+}
+
+export async function run(given: string[], options: Options): Promise<number> {
+  const files = given.length ? given : [await defaultTree(options)];
+  const reports: Report[] = [];
+  for (const file of files) reports.push(await check(file, options));
+  const all = reports.flatMap(({ diagnostics }) => diagnostics);
+
+  if (options.json) {
+    const flat = all.map(({ span, ...rest }) => ({ ...span, ...rest }));
+    console.log(JSON.stringify(flat, undefined, 2));
+  } else {
+    for (const { diagnostics, sources } of reports) {
+      for (const each of diagnostics) console.log(`${formatDiagnostic(each, sources)}\n`);
+    }
+    const errors = all.filter(({ severity }) => severity === "error").length;
+    const counts = `${count(errors, "error")}, ${count(all.length - errors, "warning")}`;
+    console.log(`Checked ${count(files.length, "file")}: ${counts}.`);
+  }
+  return hasErrors(all) ? 1 : 0;
+}
+
+async function defaultTree({ config }: Options): Promise<string> {
+  return shortPath((await requireProject({ config })).config.tree);
+}
+
+/** A file that cannot be read is one more error, so that the other files are still checked. */
+async function check(file: string, { config, stubs }: Options): Promise<Report> {
+  const { shape } = await loadProject({ from: file, config });
+  try {
+    const { diagnostics, document } = checkFile(file, shape, { stubs });
+    return { diagnostics, sources: document.sources };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const span = { file, line: 1, column: 1, length: 0 };
+    const diagnostic: Diagnostic = {
+      severity: "error",
+      code: "unreadable",
+      message: error.message,
+      span,
+    };
+    return { diagnostics: [diagnostic], sources: new Map() };
+  }
+}
+
+function count(number: number, noun: string): string {
+  return `${number || "no"} ${noun}${number === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,127 @@
+import { formatSpan } from "../../language/diagnostics.js";
+import type {
+  CallNode,
+  Document,
+  PortDeclaration,
+  Span,
+  TreeDefinition,
+} from "../../language/model.js";
+import type { Leaf } from "../../runtime/leaf.js";
+import { BUILT_INS } from "../nodes/catalogue.js";
+import type { NodeType } from "../nodes/node-type.js";
+import type { Findings } from "./findings.js";
+
+export type Definition =
+  | { readonly kind: "leaf"; readonly leaf: Leaf }
+  | { readonly kind: "declared"; readonly ports: readonly PortDeclaration[] }
+  | { readonly kind: "tree"; readonly tree: TreeDefinition }
+  | { readonly kind: "built-in"; readonly type: NodeType };
+
+type Call = CallNode & { readonly span: Span };
+
+/** What people who come from other libraries are likely to type. */
+const KNOWN_AS = new Map([
+  ["Selector", "Fallback"],
+  ["ReactiveSelector", "ReactiveFallback"],
+  ["Sleep", "Wait"],
+  ["Condition", "WaitUntil"],
+]);
+
+/** What each node name stands for. A project's own nodes beat the built-in ones. */
+export class Definitions {
+  readonly trees = new Map<string, TreeDefinition>();
+  private readonly own = new Map<string, Definition>();
+
+  constructor(
+    document: Document,
+    leaves: ReadonlyMap<string, Leaf>,
+    private readonly findings: Findings,
+  ) {
+    for (const tree of document.trees) {
+      const first = this.trees.get(tree.name);
+      if (first) {
+        const message = `this \`${tree.name}\` is never used: the one at ${formatSpan(first.span)} wins`;
+        findings.warn("repeated-tree", tree.span, message, "Rename or remove one of them.");
+      } else {
+        this.trees.set(tree.name, tree);
+      }
+    }
+    for (const { name, ports } of document.leaves) this.own.set(name, { kind: "declared", ports });
+    for (const [name, tree] of this.trees) this.own.set(name, { kind: "tree", tree });
+    for (const [name, leaf] of leaves) {
+      this.own.set(name, { kind: "leaf", leaf });
+      const hidden = this.trees.get(name);
+      if (hidden && name !== document.entry) {
+        const message = `this \`${name}\` is never used: the leaf of that name wins`;
+        findings.warn("repeated-tree", hidden.span, message, "Rename one of them.");
+      }
+    }
+  }
+
+  find({ name, builtIn }: CallNode): Definition | undefined {
+    const type = BUILT_INS.get(name);
+    return (builtIn ? undefined : this.own.get(name)) ?? (type && { kind: "built-in", type });
+  }
+
+  reportUnknown({ name, span, ports, children }: Call, variables: () => string[]): void {
+    const isBare = ports.length === 0 && children.length === 0;
+    const names = (): string[] => [
+      ...BUILT_INS.keys(),
+      ...this.own.keys(),
+      ...(isBare ? variables() : []),
+    ];
+    const hint = KNOWN_AS.has(name)
+      ? `Did you mean \`${KNOWN_AS.get(name)}\`?`
+      : (this.findings.suggest(name, names) ??
+        "Export a leaf of that name from the project's leaves, or check with `--stubs`.");
+    const looksLikeVariable = isBare && /^[a-z]/.test(name);
+    if (looksLikeVariable) {
+      this.findings.error("unknown-variable", span, `unknown variable or node \`${name}\``, hint);
+    } else {
+      this.findings.error("unknown-node", span, `unknown node \`${name}\``, hint);
+    }
+  }
+
+  reportUnwritten({ name, span }: Call, allowStubs: boolean): void {
+    if (allowStubs) return;
+    this.findings.warn(
+      UNWRITTEN_LEAF,
+      span,
+      `\`${name}\` is declared, but the project has no such leaf`,
+      "Export it from the project's leaves before you run the tree.",
+    );
+  }
+
+  /** Reports, and returns, whether another robot's node of the same name must be meant. */
+  reportForeign({ name, ports, builtIn, span }: Call, type: NodeType): boolean {
+    const specs = type.ports ?? {};
+    const foreign = ports.find(({ port }) => !Object.hasOwn(specs, port));
+    if (!foreign || builtIn || type.otherPorts) return false;
+    this.findings.warn(
+      "foreign-node",
+      span,
+      `Espalier's \`${name}\` has no port \`${foreign.port}\`, so this is taken for another node`,
+      `Declare it with \`node ${name} { ... }\` to say so.`,
+    );
+    return true;
+  }
+
+  reportStubbedParent(node: Call, allowStubs: boolean): void {
+    const { name, span } = node;
+    if (allowStubs) {
+      const message = `\`${name}\` is an unknown node with children; a \`Sequence\` stands in for it`;
+      this.findings.warn(
+        "stubbed-parent",
+        span,
+        message,
+        "Write it as a tree that takes children.",
+      );
+    } else if (this.find(node)) {
+      const message = `\`${name}\` is a leaf, so it takes no children`;
+      this.findings.error("wrong-child-count", span, message, "Remove the braces.");
+    }
+  }
+}
+
+/** Worth a warning in a check, but an error in a tree that is to run. */
+export const UNWRITTEN_LEAF = "unwritten-leaf";

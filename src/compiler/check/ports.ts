@@ -1,0 +1,233 @@
+import type { Direction, PortMapping, Span } from "../../language/model.js";
+import { convert, literalOf, type Literal, type Value, type Variable } from "../checked.js";
+import type { PortSpec } from "../nodes/node-type.js";
+import type { Expressions } from "./expressions.js";
+import { listNames, type Findings } from "./findings.js";
+import { reportMissingPort, valueOf, type Scope } from "./scope.js";
+
+const ARROWS: Record<Direction, string> = { in: "<-", out: "->", inout: "<->" };
+const ROLES: Record<Direction, string> = { in: "an input", out: "an output", inout: "two-way" };
+
+export interface PortUse {
+  readonly name: string;
+  readonly span: Span;
+  readonly ports: readonly PortMapping[];
+}
+
+export interface BoundPorts {
+  readonly inputs: Map<string, Value>;
+  readonly outputs: Map<string, Variable>;
+}
+
+/** Matches a node's port mappings with the ports that it has. */
+export class PortBinder {
+  private readonly limited: { value: Value; spec: PortSpec; span: Span; place: string }[] = [];
+
+  constructor(
+    private readonly findings: Findings,
+    private readonly expressions: Expressions,
+  ) {}
+
+  bind(
+    use: PortUse,
+    scope: Scope,
+    specs: ReadonlyMap<string, PortSpec>,
+    otherPorts?: PortSpec,
+  ): BoundPorts {
+    const bound: BoundPorts = { inputs: new Map(), outputs: new Map() };
+    const mappings = new Map<string, PortMapping>();
+    for (const mapping of use.ports) {
+      this.findings.spend(mapping.span);
+      if (mappings.has(mapping.port)) {
+        const message = `\`${mapping.port}\` is given twice, and only the last counts`;
+        this.findings.warn("repeated-port", mapping.span, message, "Remove one of them.");
+      }
+      mappings.set(mapping.port, mapping);
+    }
+
+    const misspelt = new Set<string>();
+    for (const mapping of mappings.values()) {
+      const spec = specs.get(mapping.port) ?? otherPorts;
+      if (spec) this.bindMapped(use, mapping, spec, scope, bound);
+      else misspelt.add(this.reportUnknown(use, mapping, specs, scope));
+    }
+    for (const [port, spec] of specs) {
+      this.findings.spend(use.span);
+      const isGuessed = misspelt.has(`Did you mean \`${port}\`?`);
+      if (!mappings.has(port) && !isGuessed) this.bindUnmapped(use, port, spec, scope, bound);
+    }
+    return bound;
+  }
+
+  /** For a node whose ports are unknown. A variable with no arrow to it may be written. */
+  bindBlindly({ ports }: PortUse, scope: Scope): void {
+    for (const { direction, value } of ports) {
+      this.findings.spend(value.span);
+      if (value.kind === "number") continue;
+      if (value.kind !== "name") this.expressions.resolve(value, scope);
+      else if (direction === "in") scope.read(value.name, { span: value.span, lenient: true });
+      else if (direction) scope.write(value.name, value.span);
+      else excuse(value.name, scope);
+    }
+  }
+
+  /** To be called once types are settled and constants are known. */
+  reportBadSettings(): void {
+    for (const { value, spec, span, place } of this.limited) {
+      const literal = literalOf(value);
+      if (literal) this.checkLimits(literal, spec, place);
+      else if (spec.fixed) {
+        const hint = "Write a plain number, `true`, `false` or text here.";
+        this.findings.error(
+          "not-constant",
+          span,
+          `${place} cannot change while the tree runs`,
+          hint,
+        );
+      }
+    }
+  }
+
+  private checkLimits({ written, type, span }: Literal, spec: PortSpec, place: string): void {
+    const { min = -Infinity, max = Infinity, choices } = spec;
+    const value = convert(written, type.settled);
+    if (typeof value === "number" && (value < min || value > max)) {
+      const hint = max === Infinity ? `Use ${min} or more.` : `Use ${min} to ${max}.`;
+      this.findings.error("out-of-range", span, `${value} is out of range for ${place}`, hint);
+    } else if (typeof value === "string" && choices && !choices.includes(value)) {
+      const hint = `Use one of ${listNames(choices.map((choice) => `"${choice}"`))}.`;
+      this.findings.error("out-of-range", span, `${place} cannot be \`"${value}"\``, hint);
+    }
+  }
+
+  private bindMapped(
+    use: PortUse,
+    { port, direction, value, span }: PortMapping,
+    spec: PortSpec,
+    scope: Scope,
+    bound: BoundPorts,
+  ): void {
+    const arrow = ARROWS[spec.direction];
+    const place = `\`${port}\` of \`${use.name}\``;
+    if (direction && direction !== spec.direction) {
+      const message = `${place} is ${ROLES[spec.direction]}, so its arrow is \`${arrow}\``;
+      const shown = value.kind === "name" ? value.name : port;
+      this.findings.error("wrong-arrow", span, message, `Write \`${port} ${arrow} ${shown}\`.`);
+      if (value.kind === "name") excuse(value.name, scope);
+      return;
+    }
+
+    if (spec.direction === "in") {
+      const read = { span: value.span, lenient: spec.lenient };
+      const input =
+        value.kind === "name"
+          ? scope.read(value.name, read)
+          : this.expressions.resolve(value, scope);
+      this.connect(bound, port, spec, input, value.span, place);
+    } else if (value.kind === "name") {
+      this.connect(
+        bound,
+        port,
+        spec,
+        valueOf(scope.write(value.name, value.span)),
+        value.span,
+        place,
+      );
+    } else {
+      const name = value.kind === "text" && /^[A-Za-z_]\w*$/.test(value.value) ? value.value : port;
+      const hint = `Write \`${port} ${arrow} ${name}\`, with no quotes.`;
+      this.findings.error(
+        "not-a-variable",
+        value.span,
+        `${place} needs a variable to write to`,
+        hint,
+      );
+      excuse(name, scope);
+    }
+  }
+
+  private bindUnmapped(
+    { name, span }: PortUse,
+    port: string,
+    spec: PortSpec,
+    scope: Scope,
+    bound: BoundPorts,
+  ): void {
+    const connect = (value: Value): void =>
+      this.connect(bound, port, spec, value, span, `\`${port}\` of \`${name}\``);
+    const initial =
+      spec.default === undefined ? undefined : this.expressions.typing.literal(spec.default, span);
+    // A distance must not become a speed by accident, nor a result reach a pin.
+    const meansVariable = spec.implicit && !initial && !scope.isHardware(port);
+
+    if (spec.optional) return;
+    if (spec.direction !== "in") {
+      const variable = meansVariable ? scope.write(port, span) : scope.create(`${name}.${port}`);
+      if (initial) {
+        variable.initial = initial;
+        initial.type.join(variable.type);
+      }
+      connect(valueOf(variable));
+    } else if (initial) {
+      connect(initial);
+    } else if (meansVariable) {
+      connect(scope.read(port, { span, unmappedOn: name, lenient: spec.lenient && !spec.type }));
+    } else {
+      reportMissingPort(this.findings, name, port, span);
+    }
+  }
+
+  private connect(
+    bound: BoundPorts,
+    port: string,
+    spec: PortSpec,
+    value: Value,
+    span: Span,
+    place: string,
+  ): void {
+    if (spec.type) this.expressions.typing.expect(value, spec.type, span, place);
+    if (spec.direction !== "out") bound.inputs.set(port, value);
+    if (value.kind === "variable") {
+      if (spec.direction !== "in") bound.outputs.set(port, value.variable);
+      if (spec.tracked) value.variable.tracked = true;
+    }
+    this.limited.push({ value, spec, span, place });
+  }
+
+  private reportUnknown(
+    use: PortUse,
+    { port, value, span }: PortMapping,
+    specs: ReadonlyMap<string, PortSpec>,
+    scope: Scope,
+  ): string {
+    const hint =
+      this.findings.suggest(port, () => specs.keys()) ??
+      (specs.size ? `Its ports are ${listNames(specs.keys())}.` : "It takes no ports.");
+    this.findings.error("unknown-port", span, `\`${use.name}\` has no port \`${port}\``, hint);
+    if (value.kind === "name") excuse(value.name, scope);
+    return hint;
+  }
+}
+
+/** A mapping in error may have been meant to write this variable, so its readers are not blamed. */
+function excuse(name: string, scope: Scope): void {
+  const value = scope.find(name);
+  if (value.kind === "variable") value.variable.writers++;
+}
+
+export function expectChildCount(
+  { name, span }: Pick<PortUse, "name" | "span">,
+  count: number,
+  [least, most]: readonly [number, number],
+  findings: Findings,
+): void {
+  if (count >= least && count <= most) return;
+  const plural = (n: number): string => `${n || "no"} child${n === 1 ? "" : "ren"}`;
+  let wanted = `${least} to ${plural(most)}`;
+  if (least === most) wanted = plural(least);
+  if (most === Infinity) wanted = `at least ${plural(least)}`;
+  let hint = "Put its children in braces after it.";
+  if (count > most) hint = most ? "Group them in a `Sequence`." : "Remove the braces.";
+  const message = `\`${name}\` takes ${wanted}, but has ${count || "none"}`;
+  findings.error("wrong-child-count", span, message, hint);
+}

@@ -1,0 +1,89 @@
+import type { Document, GlobalDeclaration, TreeDefinition } from "../../language/model.js";
+import { flatten, type CheckedNode, type CheckedTree, type Variable } from "../checked.js";
+import type { RobotShape } from "../shape.js";
+import type { Definitions } from "./definitions.js";
+import { Expander, type Tools } from "./expand.js";
+import { Expressions } from "./expressions.js";
+import type { Findings } from "./findings.js";
+import { PortBinder } from "./ports.js";
+import { Blackboard } from "./scope.js";
+import { declaredType, Parameters, plainValue } from "./subtrees.js";
+import { Typing } from "./typing.js";
+
+/** Resolves some trees of a document against one blackboard, and judges them together. */
+export class Resolver {
+  private readonly tools: Tools;
+  private readonly expander: Expander;
+  private readonly roots: CheckedNode[] = [];
+
+  constructor(
+    document: Document,
+    shape: RobotShape,
+    definitions: Definitions,
+    findings: Findings,
+    allowStubs: boolean,
+  ) {
+    const typing = new Typing(findings);
+    const expressions = new Expressions(findings, typing);
+    this.tools = {
+      findings,
+      definitions,
+      allowStubs,
+      expressions,
+      blackboard: new Blackboard(findings, shape),
+      ports: new PortBinder(findings, expressions),
+      parameters: new Parameters(typing),
+    };
+    this.expander = new Expander(this.tools);
+    for (const global of document.globals) this.declare(global);
+  }
+
+  hasUsed(tree: TreeDefinition): boolean {
+    return this.expander.hasUsed(tree.name);
+  }
+
+  add(tree: TreeDefinition): CheckedTree {
+    const root = this.expander.expandRoot(tree);
+    this.roots.push(root);
+    return { root, variables: this.tools.blackboard.variables, stubs: this.expander.stubs };
+  }
+
+  /** Makes the checks that must wait until every use of every variable has been seen. */
+  finish(): void {
+    const { findings, blackboard, expressions, ports, parameters, allowStubs } = this.tools;
+    parameters.settle();
+    expressions.typing.settle();
+    expressions.reportOpenedRefs();
+    ports.reportBadSettings();
+    for (const scope of blackboard.scopes) scope.reportUnwritten(allowStubs);
+    for (const node of this.roots.flatMap(flatten)) node.type.validate?.(node, findings);
+  }
+
+  /** For trees that nothing uses: whichever tree comes to use them may set a top-level variable. */
+  assumeGlobalsWritten(): void {
+    for (const variable of this.tools.blackboard.variables) variable.writers++;
+  }
+
+  private declare(global: GlobalDeclaration): void {
+    const { findings, blackboard, expressions } = this.tools;
+    const { kind, name, value, span } = global;
+    findings.spend(span);
+    if (blackboard.shared.has(name)) {
+      const owner = blackboard.isHardware(name) ? "a sensor or an output" : "a top-level variable";
+      const message = `\`${name}\` is already the name of ${owner}`;
+      findings.error("repeated-name", span, message, "Give it another name.");
+      return;
+    }
+    const variable: Variable = {
+      name,
+      role: kind === "param" ? "param" : "variable",
+      type: declaredType(global, findings),
+      writers: 0,
+    };
+    if (value) {
+      variable.initial = expressions.typing.literal(plainValue(value, findings)!, value.span);
+      variable.initial.type.join(variable.type);
+    }
+    blackboard.share(variable);
+  }
+}

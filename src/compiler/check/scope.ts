@@ -1,0 +1,184 @@
+import type { Span } from "../../language/model.js";
+import { Slot } from "../../runtime/abi.js";
+import type { PortType } from "../../runtime/leaf.js";
+import type { Literal, Value, Variable } from "../checked.js";
+import { layoutOf, type RobotShape } from "../shape.js";
+import type { Findings } from "./findings.js";
+import { Type } from "./type.js";
+
+/** How to speak of a read, should nothing turn out to write the variable. */
+export interface Read {
+  readonly span: Span;
+  /** The crate allows it, so it is only worth a warning. */
+  readonly lenient?: boolean;
+  /** The node whose port of this name was left unmapped. */
+  readonly unmappedOn?: string;
+}
+
+/** The names that every tree sees, and the list of all variables. */
+export class Blackboard {
+  readonly variables: Variable[] = [];
+  readonly shared = new Map<string, Value>();
+  readonly scopes: Scope[] = [];
+
+  constructor(
+    readonly findings: Findings,
+    shape: RobotShape,
+  ) {
+    const layout = layoutOf(shape);
+    const sensor = (name: string, type: PortType, slot: number): Value =>
+      this.share({ name, role: "sensor", type: new Type(type), slot, writers: 0 });
+
+    shape.sonars.forEach(({ name, deadAfterMs }, index) => {
+      sensor(name, "int", layout.sonar(index));
+      const age = sensor(`${name}.age`, "int", layout.sonar(index) + 1);
+      const limit: Literal = {
+        kind: "literal",
+        written: deadAfterMs,
+        type: new Type("int"),
+        span: { file: "", line: 1, column: 1, length: 0 },
+      };
+      const operands = [age, limit];
+      const type = new Type("bool");
+      this.shared.set(`${name}.dead`, { kind: "operation", operator: ">", operands, type });
+    });
+    shape.inputs.forEach(({ name, type }, i) => sensor(name, type, layout.input(i)));
+    shape.outputs.forEach(({ name, type, min, max }, index) => {
+      const range = type === "int" ? { min, max } : undefined;
+      const slot = layout.output(index);
+      this.share({ name, role: "output", type: new Type(type), slot, range, writers: 0 });
+    });
+    sensor("now", "int", Slot.Now);
+    sensor("motors.left", "int", Slot.Left);
+    sensor("motors.right", "int", Slot.Right);
+  }
+
+  share(variable: Variable): Value {
+    const value = valueOf(variable);
+    this.variables.push(variable);
+    this.shared.set(variable.name, value);
+    return value;
+  }
+
+  /** Whether the name stands for something on the robot, and not for a variable. */
+  isHardware(name: string): boolean {
+    const value = this.shared.get(name);
+    return value !== undefined && (value.kind !== "variable" || value.variable.slot !== undefined);
+  }
+}
+
+export function valueOf(variable: Variable): Value {
+  return { kind: "variable", variable, type: variable.type };
+}
+
+/** The variables of one use of one tree. As in the crate, a variable needs no declaration. */
+export class Scope {
+  private readonly locals = new Map<string, Variable>();
+  private readonly declared = new Set<string>();
+  private readonly reads: (Read & { name: string; variable: Variable })[] = [];
+
+  constructor(
+    readonly blackboard: Blackboard,
+    private readonly prefix: string,
+  ) {
+    blackboard.scopes.push(this);
+  }
+
+  /** A variable of this tree that no name leads to. */
+  create(name: string): Variable {
+    const variable: Variable = {
+      name: this.prefix + name,
+      role: "variable",
+      type: new Type(),
+      writers: 0,
+    };
+    this.blackboard.variables.push(variable);
+    return variable;
+  }
+
+  declare(name: string, variable = this.locals.get(name) ?? this.create(name)): Variable {
+    this.locals.set(name, variable);
+    this.declared.add(name);
+    return variable;
+  }
+
+  knows(name: string): boolean {
+    return this.locals.has(name) || this.blackboard.shared.has(name);
+  }
+
+  isHardware(name: string): boolean {
+    return !this.locals.has(name) && this.blackboard.isHardware(name);
+  }
+
+  names(): string[] {
+    const isReal = ([name, { writers }]: [string, Variable]): boolean =>
+      writers > 0 || this.declared.has(name);
+    const locals = [...this.locals].filter(isReal).map(([name]) => name);
+    return [...locals, ...this.blackboard.shared.keys()];
+  }
+
+  /** Looks a name up without counting that as a read or a write. */
+  find(name: string): Value {
+    if (!this.knows(name)) this.locals.set(name, this.create(name));
+    const local = this.locals.get(name);
+    return local ? valueOf(local) : this.blackboard.shared.get(name)!;
+  }
+
+  read(name: string, read: Read): Value {
+    const value = this.find(name);
+    if (value.kind === "variable") this.reads.push({ ...read, name, variable: value.variable });
+    return value;
+  }
+
+  /** The variable of this name, which must be one that a tree may write to. */
+  writable(name: string, span: Span): Variable {
+    const value = this.find(name);
+    if (value.kind === "variable" && value.variable.role !== "sensor") return value.variable;
+    this.blackboard.findings.error(
+      "write-to-sensor",
+      span,
+      `\`${name}\` is a reading, so it cannot be written`,
+      name.startsWith("motors.") ? "Use `Drive`." : "Write to a variable with another name.",
+    );
+    return this.create(name);
+  }
+
+  write(name: string, span: Span): Variable {
+    const variable = this.writable(name, span);
+    variable.writers++;
+    return variable;
+  }
+
+  /** With `lenient`, as when unknown leaves may write anything, these are all warnings. */
+  reportUnwritten(lenient: boolean): void {
+    const { findings } = this.blackboard;
+    for (const { name, variable, span, unmappedOn, ...read } of this.reads) {
+      if (variable.writers || variable.initial || variable.role !== "variable") continue;
+      const isDeclared = this.declared.has(name) || this.blackboard.shared.has(name);
+      const guess = isDeclared ? undefined : findings.suggest(name, () => this.names());
+      if (isDeclared || lenient || read.lenient) {
+        const hint = guess ?? `Give it a value first, or make it a \`param\`.`;
+        findings.warn("never-written", span, `\`${name}\` is read but never written`, hint);
+      } else if (unmappedOn) {
+        reportMissingPort(findings, unmappedOn, name, span);
+      } else {
+        const hint = guess ?? `Declare it with \`var ${name}\`, or name a sensor so in the config.`;
+        findings.error("unknown-variable", span, `unknown variable \`${name}\``, hint);
+      }
+    }
+  }
+}
+
+export function reportMissingPort(
+  findings: Findings,
+  node: string,
+  port: string,
+  span: Span,
+): void {
+  findings.error(
+    "missing-port",
+    span,
+    `\`${node}\` needs its \`${port}\` port`,
+    `Add it: \`${node} (${port} <- ...)\`.`,
+  );
+}

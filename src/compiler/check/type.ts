@@ -1,0 +1,45 @@
+import type { PortType } from "../../runtime/leaf.js";
+
+export const TYPE_NAMES: readonly string[] = ["int", "bool", "symbol", "ref"] satisfies PortType[];
+
+export function isTypeName(name: string | undefined): name is PortType {
+  return name !== undefined && TYPE_NAMES.includes(name);
+}
+
+/** A type that may not be known yet. Types that must be the same are joined into one. */
+export class Type {
+  private sameAs?: Type;
+
+  constructor(private name?: PortType) {}
+
+  get known(): PortType | undefined {
+    return this.leader().name;
+  }
+
+  /** Once checking is over, whatever nothing has decided is an int. */
+  get settled(): PortType {
+    return this.known ?? "int";
+  }
+
+  /** Makes the two types one, or returns false if they are known to differ. */
+  join(other: Type): boolean {
+    const [kept, merged] = [this.leader(), other.leader()];
+    if (kept.name && merged.name) return kept.name === merged.name;
+    if (kept !== merged) {
+      kept.name ??= merged.name;
+      merged.sameAs = kept;
+    }
+    return true;
+  }
+
+  private leader(): Type {
+    let leader = this.sameAs ?? this;
+    while (leader.sameAs) leader = leader.sameAs;
+    if (leader !== this) this.sameAs = leader;
+    return leader;
+  }
+}
+
+export function article(type: PortType): string {
+  return type === "int" ? "an int" : `a ${type}`;
+}

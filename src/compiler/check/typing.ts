@@ -1,0 +1,74 @@
+import type { Span } from "../../language/model.js";
+import type { PortType } from "../../runtime/leaf.js";
+import { convert, type Literal, type Value } from "../checked.js";
+import type { Findings } from "./findings.js";
+import { article, Type } from "./type.js";
+
+const HOW_TO_CONVERT: Partial<Record<`${PortType} to ${PortType}`, string>> = {
+  "int to bool": "Compare it with something, as in `x > 0`.",
+  "bool to int": "`int(x)` gives 1 or 0.",
+  "ref to int": "Only leaves can look inside a ref. Have the leaf write an int port.",
+  "ref to bool": "Only leaves can look inside a ref. Have the leaf write a bool port.",
+};
+
+/** Infers types. A literal takes the type of its place, so literals are judged last. */
+export class Typing {
+  private readonly literals: Literal[] = [];
+
+  constructor(private readonly findings: Findings) {}
+
+  literal(written: Literal["written"], span: Span): Literal {
+    const literal: Literal = { kind: "literal", written, type: new Type(), span };
+    this.literals.push(literal);
+    return literal;
+  }
+
+  /** `place` completes the sentence "... needs an int". */
+  expect(value: Pick<Value, "type">, wanted: Type | PortType, span: Span, place: string): void {
+    const type = typeof wanted === "string" ? new Type(wanted) : wanted;
+    if (type.join(value.type)) return;
+    const [needed, given] = [type.settled, value.type.settled];
+    this.findings.error(
+      "type-clash",
+      span,
+      `${place} needs ${article(needed)}, but this is ${article(given)}`,
+      HOW_TO_CONVERT[`${given} to ${needed}`] ??
+        "A variable keeps one type throughout. Use another variable for the other type.",
+    );
+  }
+
+  settle(): void {
+    // Text can stand for any type, so it has the last word.
+    const isText = ({ written }: Literal): number => Number(typeof written === "string");
+    for (const literal of this.literals.toSorted((a, b) => isText(a) - isText(b))) {
+      if (!literal.type.known) literal.type.join(new Type(naturalType(literal.written)));
+      if (convert(literal.written, literal.type.settled) === undefined) this.refuse(literal);
+    }
+  }
+
+  private refuse({ written, type, span }: Literal): void {
+    const shown = `\`${JSON.stringify(written)}\``;
+    const number = typeof written === "string" && written.trim() ? Number(written) : written;
+    if (type.settled !== "int" || typeof number !== "number" || Number.isNaN(number)) {
+      const message = `${article(type.settled)} is needed here, but ${shown} is not one`;
+      const isName = typeof written === "string" && /^[A-Za-z_]\w*$/.test(written);
+      const hints: Partial<Record<PortType, string>> = {
+        bool: "Write `true`, `false` or a comparison.",
+        symbol: "Put text in double quotes.",
+      };
+      const hint = isName ? `For the variable, leave out the quotes: \`${written}\`.` : undefined;
+      this.findings.error("type-clash", span, message, hint ?? hints[type.settled]);
+    } else if (Math.abs(number) >= 2 ** 31) {
+      const hint = "An int holds -2147483648 to 2147483647.";
+      this.findings.error("out-of-range", span, `${shown} is too large for an int`, hint);
+    } else {
+      const hint = "Use smaller units (mm, ms, percent). Only a leaf's `ref` port takes decimals.";
+      this.findings.error("type-clash", span, `${shown} is not written as a whole number`, hint);
+    }
+  }
+}
+
+function naturalType(written: Literal["written"]): PortType {
+  if (typeof written === "number") return Number.isInteger(written) ? "int" : "ref";
+  return typeof written === "boolean" ? "bool" : "symbol";
+}

@@ -1,0 +1,98 @@
+import { LeafResult, Limit, Slot } from "../runtime/abi.js";
+import type { Leaf, PortType } from "../runtime/leaf.js";
+import type { Layout } from "./shape.js";
+
+export interface InputSlot {
+  readonly name: string;
+  readonly type: PortType;
+  /** Holds the value, or for a `ref` its number among the refs. */
+  readonly slot: number;
+}
+
+export interface OutputSlot extends InputSlot {
+  /** Holds a `Wrote`. */
+  readonly wrote: number;
+}
+
+/** Where a leaf's ports are passed. Every use of every leaf shares these slots. */
+export function portSlots(
+  leaf: Leaf,
+  { firstArgument }: Layout,
+): { inputs: InputSlot[]; outputs: OutputSlot[] } {
+  let next = firstArgument;
+  return {
+    inputs: Object.entries(leaf.inputs ?? {}).map(([name, { type }]) => ({
+      name,
+      type,
+      slot: next++,
+    })),
+    outputs: Object.entries(leaf.outputs ?? {}).map(([name, { type }]) => ({
+      name,
+      type,
+      slot: next++,
+      wrote: next++,
+    })),
+  };
+}
+
+const READ: Record<PortType, (word: string) => string> = {
+  int: (word) => word,
+  bool: (word) => `!!${word}`,
+  symbol: (word) => `y[${word}]`,
+  ref: (word) => `f[${word}]`,
+};
+
+/** Each stores `v`, and sets `wrote` to whether it is of the right type. */
+const WRITE: Record<PortType, (word: string, wrote: string) => string> = {
+  int: (word, wrote) => `${wrote}=(${word}=v|0)===v`,
+  bool: (word, wrote) => `${wrote}=(${word}=!!v)===v`,
+  symbol: (word, wrote) =>
+    `if(typeof v=="string"&&y.indexOf(v)<0&&y.length<n)y.push(v);${wrote}=(${word}=y.indexOf(v))>=0`,
+  ref: (word, wrote) => `f[${word}]=v;${wrote}=1`,
+};
+
+/**
+ * ES5 source of a function that takes the leaf and returns its `Binder`. It is generated, since a
+ * loop over the ports would cost Espruino three times as much on every call.
+ *
+ * Its names: `d` the leaf, `m` the pool, `c` the calls, `r` the robot, `f` the refs, `y` the texts
+ * and `n` their limit, `x` the leaf's context, `i` its inputs, `t` its `tick` or `test`.
+ */
+export function binderSource(leaf: Leaf, layout: Layout): string {
+  const { inputs, outputs } = portSlots(leaf, layout);
+  const word = (slot: number): string => `m[${slot}]`;
+  const read = inputs
+    .map(({ name, type, slot }) => `i${member(name)}=${READ[type](word(slot))};`)
+    .join("");
+  const setters = outputs.map(
+    ({ name, type, slot, wrote }) =>
+      `${JSON.stringify(name)}:function(v){${WRITE[type](word(slot), word(wrote))}}`,
+  );
+  const drive = `${word(Slot.Asked)}=(${word(Slot.A)}=a|0)===a&&(${word(Slot.B)}=b|0)===b`;
+  const context = [
+    "inputs:i",
+    `outputs:{${setters.join(",")}}`,
+    "robot:r",
+    leaf.setup && "state:d.setup(r)",
+    leaf.drives && `drive:function(a,b){${drive}}`,
+  ];
+
+  const start = leaf.start ? `function(){${read}d.start(x)}` : "0";
+  const end = leaf.end ? `function(){d.end(x,${word(Slot.A)})}` : "0";
+  let tick = read ? `function(){${read}return t(x)}` : "t.bind(d,x)";
+  if (leaf.test) tick = `function(){${read}return(v=t(x))===!!v&&${LeafResult.Failure}+v}`;
+
+  const locals = [
+    `t=d.${leaf.test ? "test" : "tick"}`,
+    leaf.test && "v",
+    "i={}",
+    outputs.some(({ type }) => type === "symbol") && `n=y.length+${Limit.NewTexts}`,
+    `x={${context.filter(Boolean).join(",")}}`,
+  ];
+  const body = `var ${locals.filter(Boolean).join(",")};c.push(${start},${tick},${end})`;
+  return `function(d){return function(m,c,r,f,y){${body}}}`;
+}
+
+function member(name: string): string {
+  return /^[A-Za-z_]\w*$/.test(name) ? `.${name}` : `[${JSON.stringify(name)}]`;
+}

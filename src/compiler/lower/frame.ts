@@ -1,0 +1,166 @@
+import { Call, Limit, Mode, Result, Slot, type Manifest } from "../../runtime/abi.js";
+import type { CheckedNode, CheckedTree } from "../checked.js";
+import { and, binary, block, exit, increase, load, not, or, request } from "../ir/build.js";
+import { run, slotIs, store, when } from "../ir/build.js";
+import type { Block, Program } from "../ir/types.js";
+import type { Layout, RobotShape } from "../shape.js";
+import type { TreeMap } from "../tree-map.js";
+import { valueOf, type Outcomes } from "./code.js";
+import { Lowering } from "./lowering.js";
+import type { PoolUse } from "./slots.js";
+
+export interface LoweredTree {
+  readonly program: Program;
+  readonly manifest: Manifest;
+  readonly map: TreeMap;
+  readonly usage: PoolUse;
+  readonly outcomes: ReadonlyMap<CheckedNode, Outcomes>;
+}
+
+/** No real pause is this long, as the watchdog would end it, so the clock must have been set. */
+const LONGEST_PAUSE_MS = 2500;
+
+/** The step's argument is the clock. It then becomes the time since the last tick. */
+const CLOCK = Slot.B;
+const ELAPSED = Slot.A;
+
+/** Lowers a tree, and puts round it the frame that every tick goes through. */
+export function lowerTree(
+  tree: CheckedTree,
+  shape: RobotShape,
+  traceWith?: LoweredTree["outcomes"],
+): LoweredTree {
+  const lowering = new Lowering(tree, shape, traceWith);
+  const { layout, slots, uses } = lowering;
+  const root = lowering.child(tree.root);
+  const forgetWriters = [...slots.homes.values()].map(
+    ({ writer }) => writer !== undefined && store(writer, 0),
+  );
+  const leaveLeaves = uses.length > 0 && store(Slot.Node, 0);
+  const isLate = slotIs(ELAPSED, ">", Math.floor(1.5 * shape.tickMs));
+
+  const body = block(
+    forgetWriters,
+    when(slotIs(Slot.Mode, "==", Mode.Halting), [root.halt, leaveLeaves, exit(0)]),
+    readClock(shape),
+    watchSonars(shape, layout),
+    when(slotIs(Slot.Mode, "==", Mode.Stopped), exit(0)),
+    when(isLate, increase(Slot.Late)),
+    increase(Slot.Now, load(ELAPSED)),
+    increase(Slot.Ticks),
+    store(Slot.WantLeft, 0),
+    store(Slot.WantRight, 0),
+    store(Slot.Result, valueOf(root)),
+    leaveLeaves,
+    shape.once &&
+      when(slotIs(Slot.Result, "!=", Result.Running), [run(request(Call.Finish)), exit(0)]),
+    lowering.motors.settle(),
+    sendMotors(shape),
+    sendOutputs(shape, layout),
+  );
+
+  const pool = slots.describe();
+  const leafNumbers = new Map([...shape.leaves.keys()].map((name, index) => [name, index]));
+  const hasSymbolPort = (name: string): boolean => {
+    const { inputs, outputs } = shape.leaves.get(name)!;
+    return Object.values({ ...inputs, ...outputs }).some(({ type }) => type === "symbol");
+  };
+  const steadySlots = new Set([
+    ...shape.sonars.map((_, index) => layout.sonar(index)),
+    ...shape.inputs.map((_, index) => layout.input(index)),
+  ]);
+  return {
+    program: { main: { body }, argumentSlot: CLOCK, steadySlots, words: pool.words },
+    manifest: {
+      ...pool,
+      safe: shape.outputs.flatMap(({ safe }, index) => {
+        const wanted = layout.output(index);
+        return [wanted, safe, wanted + 1, safe];
+      }),
+      uses: uses.map((name) => leafNumbers.get(name)!),
+      texts: uses.some(hasSymbolPort) ? slots.texts : [],
+    },
+    map: mapOf(lowering),
+    usage: slots.usage,
+    outcomes: lowering.outcomes,
+  };
+}
+
+/** `setInterval` replays missed ticks back to back. Those that come too soon are dropped. */
+function readClock({ tickMs }: RobotShape): Block {
+  const hasJumped = or([
+    slotIs(ELAPSED, "<", 0),
+    slotIs(ELAPSED, ">", Math.max(LONGEST_PAUSE_MS, 2 * tickMs)),
+  ]);
+  return block(
+    store(ELAPSED, binary(load(CLOCK), "-", load(Slot.Clock))),
+    when(hasJumped, store(ELAPSED, tickMs)),
+    when(slotIs(ELAPSED, "<", Math.ceil(tickMs / 2)), exit(0)),
+    store(Slot.Clock, load(CLOCK)),
+  );
+}
+
+function watchSonars({ sonars }: RobotShape, layout: Layout): Block {
+  const ageOf = (index: number): number => layout.sonar(index) + 1;
+  const anyDead = or(
+    sonars.flatMap(({ optional, deadAfterMs }, index) =>
+      optional ? [] : [slotIs(ageOf(index), ">", deadAfterMs)],
+    ),
+  );
+  return block(
+    sonars.map((_, index) =>
+      when(slotIs(ageOf(index), "<", Limit.Age), increase(ageOf(index), load(ELAPSED))),
+    ),
+    anyDead.kind !== "constant" &&
+      when(binary(anyDead, "!=", load(Slot.Held)), [
+        store(Slot.Held, not(load(Slot.Held))),
+        run(request(Call.Held)),
+      ]),
+  );
+}
+
+function sendMotors({ sonars }: RobotShape): Block {
+  const isSame = and([
+    slotIs(Slot.WantLeft, "==", load(Slot.Left)),
+    slotIs(Slot.WantRight, "==", load(Slot.Right)),
+  ]);
+  return block(
+    sonars.some(({ optional }) => !optional) &&
+      when(load(Slot.Held), [store(Slot.WantLeft, 0), store(Slot.WantRight, 0)]),
+    when(not(isSame), [
+      store(Slot.Left, load(Slot.WantLeft)),
+      store(Slot.Right, load(Slot.WantRight)),
+      run(request(Call.Drive)),
+    ]),
+  );
+}
+
+function sendOutputs({ outputs }: RobotShape, layout: Layout): Block {
+  return outputs.flatMap((_, index) => {
+    const wanted = load(layout.output(index));
+    const sent = layout.output(index) + 1;
+    return when(slotIs(sent, "!=", wanted), [
+      store(sent, wanted),
+      store(Slot.A, index),
+      store(Slot.B, wanted),
+      run(request(Call.Output)),
+    ]);
+  });
+}
+
+function mapOf({ nodes, slots, logs }: Lowering): TreeMap {
+  const numbers = new Map(nodes.map((node, number) => [node, number]));
+  return {
+    nodes: nodes.map(({ type, name, label, ports, children, span }) => ({
+      kind: type.kind,
+      name,
+      label,
+      ports,
+      children: children.map((child) => numbers.get(child)!),
+      span,
+    })),
+    variables: slots.mapped,
+    logs,
+    texts: slots.texts,
+  };
+}

@@ -1,0 +1,184 @@
+import { Call, Slot } from "../../runtime/abi.js";
+import { flatten, literalOf } from "../checked.js";
+import type { CheckedNode, CheckedTree, Value, Variable } from "../checked.js";
+import * as ir from "../ir/build.js";
+import type { Block, Expr } from "../ir/types.js";
+import { layoutOf, type Layout, type RobotShape } from "../shape.js";
+import type { MappedLog } from "../tree-map.js";
+import { outcomesOf, testOf, valueOf, type Code, type Lowered, type Outcomes } from "./code.js";
+import { MotorRequests, type MotorRequest } from "./motors.js";
+import { randomNumber } from "./random.js";
+import { Slots } from "./slots.js";
+import { survey, type Survey } from "./survey.js";
+
+/** Clean-up that is under way for a node. */
+interface CleanUp {
+  /** True while a halt is its cause. */
+  readonly halting: Expr;
+  readonly owner: CheckedNode;
+}
+
+/** What a node's lowering can ask for: its children's code, slots, values, writes and the motors. */
+export class Lowering {
+  readonly layout: Layout;
+  readonly nodes: readonly CheckedNode[];
+  readonly slots: Slots;
+  readonly motors: MotorRequests;
+  /** A number from 0 to 2^31 - 1, which is new each time that it is evaluated. */
+  readonly random: Expr = randomNumber();
+  readonly outcomes = new Map<CheckedNode, Outcomes>();
+  readonly logs: MappedLog[] = [];
+  /** The name of the leaf behind each use of a leaf. */
+  readonly uses: string[] = [];
+  private readonly survey: Survey;
+  private readonly cleanUps: CleanUp[] = [];
+  private current: CheckedNode;
+
+  /** To trace, it takes the outcomes of a plain lowering, so that both use the same slots. */
+  constructor(
+    tree: CheckedTree,
+    shape: RobotShape,
+    private readonly traceWith?: ReadonlyMap<CheckedNode, Outcomes>,
+  ) {
+    this.current = tree.root;
+    this.layout = layoutOf(shape);
+    this.nodes = flatten(tree.root);
+    this.survey = survey(tree.root);
+    const { contested, withdrawable } = this.survey;
+    this.slots = new Slots(tree.variables, this.nodes, contested, this.layout.firstFree);
+    this.motors = new MotorRequests(this.slots, withdrawable.size > 0);
+  }
+
+  /** Lowers a node. Each node must be lowered exactly once. */
+  child(node: CheckedNode): Code {
+    const parent = this.current;
+    this.current = node;
+    const lowered = node.type.lower(node, this);
+    const outcomes = this.traceWith?.get(node) ?? outcomesOf(lowered);
+    const shown = this.traceWith ? this.traced(lowered) : lowered;
+    this.current = parent;
+    this.outcomes.set(node, outcomes);
+    return { ...shown, halt: ir.shared(lowered.halt), outcomes };
+  }
+
+  children(node: CheckedNode): Code[] {
+    return node.children.map((child) => this.child(child));
+  }
+
+  private traced(lowered: Lowered): Lowered {
+    const value: Expr = { kind: "trace", tag: this.number, operand: valueOf(lowered) };
+    return lowered.test ? testOf(value) : { tick: [ir.exit(value)] };
+  }
+
+  /** The number of the node being lowered. */
+  get number(): number {
+    return this.survey.numbers.get(this.current)!.first;
+  }
+
+  /** A word of node state, which is 0 at the start. */
+  state(): number {
+    return this.slots.newState();
+  }
+
+  /** The value of one of the node's input ports. */
+  input(port: string): Expr {
+    return this.value(this.current.inputs.get(port)!);
+  }
+
+  /** For a `ref`, this is its number among the refs. */
+  value(value: Value): Expr {
+    if (value.kind === "writes") return this.writes(value.variable);
+    if (value.kind !== "operation") {
+      const literal = literalOf(value);
+      if (literal) return ir.constant(this.slots.wordOf(literal));
+      const { slot } = this.slots.homes.get((value as { variable: Variable }).variable)!;
+      return value.type.settled === "ref" ? ir.constant(slot) : ir.load(slot);
+    }
+    const operands = value.operands.map((operand) => this.value(operand));
+    const [first, second, third] = operands;
+    switch (value.operator) {
+      case "not":
+      case "abs":
+        return ir[value.operator](first);
+      case "and":
+      case "or":
+        return ir[value.operator](operands);
+      case "select":
+        return ir.select(first, second, third);
+      default:
+        return ir.binary(first, value.operator, second);
+    }
+  }
+
+  /** Anything but a variable that is tracked counts as set. */
+  isSet(value: Value): Expr {
+    return value.kind === "variable"
+      ? ir.binary(this.writes(value.variable), "!=", 0)
+      : ir.constant(1);
+  }
+
+  private writes(variable: Variable): Expr {
+    const slot = this.slots.homes.get(variable)?.writes;
+    return slot === undefined ? ir.constant(1) : ir.load(slot);
+  }
+
+  /** Writes a variable, unless this is clean-up and a successor has already written it. */
+  assign(variable: Variable, value: ir.Operand): Block {
+    return ir.when(this.mayWrite(variable), this.update(variable, value));
+  }
+
+  /** Writes a variable in any case. Clean-up that builds on the old value undoes nothing. */
+  update(variable: Variable, value: ir.Operand): Block {
+    const { slot } = this.slots.homes.get(variable)!;
+    const { range, type } = variable;
+    const write =
+      type.settled === "ref"
+        ? [ir.store(Slot.A, slot), ir.store(Slot.B, value), ir.run(ir.request(Call.CopyRef))]
+        : ir.store(slot, range ? ir.clamp(value, range.min, range.max) : value);
+    return ir.block(write, this.noteWrite(variable));
+  }
+
+  mayWrite(variable: Variable): Expr {
+    const { writer } = this.slots.homes.get(variable)!;
+    if (writer === undefined) return ir.constant(1);
+    return ir.and(
+      this.cleanUps.map(({ halting, owner }) => {
+        const { first, last } = this.survey.numbers.get(owner)!;
+        const isOwn = ir.and([ir.slotIs(writer, ">", first), ir.slotIs(writer, "<=", last + 1)]);
+        return ir.or([ir.not(halting), ir.slotIs(writer, "==", 0), isOwn]);
+      }),
+    );
+  }
+
+  noteWrite(variable: Variable): Block {
+    const { writes, writer } = this.slots.homes.get(variable)!;
+    return ir.block(
+      writes !== undefined && ir.increase(writes),
+      writer !== undefined && ir.when(ir.not(this.halting), ir.store(writer, this.number + 1)),
+    );
+  }
+
+  /** Whether clean-up writes to the variable anywhere in the tree. */
+  isContested(variable: Variable): boolean {
+    return this.survey.contested.has(variable);
+  }
+
+  /** Lowers the node's clean-up. While `halting` holds, it gives way to the node's successor. */
+  cleanUp<T>(halting: Expr, lower: () => T): T {
+    this.cleanUps.push({ halting, owner: this.current });
+    const lowered = lower();
+    this.cleanUps.pop();
+    return lowered;
+  }
+
+  private get halting(): Expr {
+    return ir.or(this.cleanUps.map(({ halting }) => halting));
+  }
+
+  /** The node's say in the motor command. Clean-up after a halt has none. */
+  motorRequest(mayRun: boolean): MotorRequest {
+    const request = this.motors.add(mayRun && this.survey.withdrawable.has(this.current));
+    const hasSay = ir.not(this.halting);
+    return { ...request, ask: (left, right) => ir.when(hasSay, request.ask(left, right)) };
+  }
+}

@@ -1,0 +1,36 @@
+import type { CheckedNode, Variable } from "../checked.js";
+
+/** What has to be known of the whole tree before any node of it is lowered. */
+export interface Survey {
+  /** Each node's number, and that of the last node below it. */
+  readonly numbers: ReadonlyMap<CheckedNode, { readonly first: number; readonly last: number }>;
+  /** Nodes that drive, and that can be halted later in a tick in which they ran. */
+  readonly withdrawable: ReadonlySet<CheckedNode>;
+  /** Variables that clean-up writes, so that it must be able to tell who else has. */
+  readonly contested: ReadonlySet<Variable>;
+}
+
+export function survey(root: CheckedNode): Survey {
+  const numbers = new Map<CheckedNode, { first: number; last: number }>();
+  const withdrawable = new Set<CheckedNode>();
+  const contested = new Set<Variable>();
+  let count = 0;
+
+  const visit = (node: CheckedNode, mayBeHalted: boolean, isCleanUp: boolean): void => {
+    const { type } = node;
+    const first = count++;
+    node.children.forEach((child, index) =>
+      visit(
+        child,
+        mayBeHalted || Boolean(type.haltsWhatItTicks?.(index, node)),
+        isCleanUp || Boolean(type.cleansUpWith?.(index)),
+      ),
+    );
+    numbers.set(node, { first, last: count - 1 });
+    if (type.drives && mayBeHalted) withdrawable.add(node);
+    const written = isCleanUp ? node.outputs.values() : type.writesWhenHalted?.(node, contested);
+    for (const variable of [...(written ?? [])]) contested.add(variable);
+  };
+  visit(root, false, false);
+  return { numbers, withdrawable, contested };
+}

@@ -1,0 +1,17 @@
+import { CHANCE } from "./chance.js";
+import { DECORATORS } from "./decorators.js";
+import { CLEAN_UPS } from "./finally.js";
+import { MOTION } from "./motion.js";
+import type { NodeType } from "./node-type.js";
+import { PARALLELS } from "./parallel.js";
+import { REPEATS } from "./repeats.js";
+import { SEQUENCES } from "./sequences.js";
+import { TIMED } from "./timed.js";
+import { VALUES } from "./values.js";
+
+/** Every built-in node, by its `.btc` name. */
+export const BUILT_INS: ReadonlyMap<string, NodeType> = new Map(
+  [SEQUENCES, PARALLELS, CLEAN_UPS, DECORATORS, REPEATS, TIMED, MOTION, VALUES, CHANCE].flatMap(
+    (group) => Object.entries(group),
+  ),
+);

@@ -1,0 +1,141 @@
+import { Result } from "../../runtime/abi.js";
+import { setting, variablesIn, type CheckedNode, type Variable } from "../checked.js";
+import { valueOf } from "../check/scope.js";
+import {
+  block,
+  constant,
+  exit,
+  load,
+  shared,
+  slotIs,
+  store,
+  when,
+  type Parts,
+} from "../ir/build.js";
+import type { Block } from "../ir/types.js";
+import { mayRun, on, testOf } from "../lower/code.js";
+import type { NodeType } from "./node-type.js";
+
+/** The nodes that have syntax of their own, and so no name in the catalogue. */
+
+export const TEST: NodeType = {
+  kind: "condition",
+  lower: (_, lowering) => testOf(lowering.input("condition")),
+};
+
+export const ASSIGN: NodeType = {
+  kind: "action",
+
+  validate(node, findings) {
+    const { name, range } = node.outputs.get("target")!;
+    const value = setting(node, "value");
+    if (range && typeof value === "number" && (value < range.min || value > range.max)) {
+      const message = `${value} is out of range for \`${name}\``;
+      findings.error("out-of-range", node.span, message, `Use ${range.min} to ${range.max}.`);
+    }
+  },
+
+  lower(node, lowering) {
+    const target = node.outputs.get("target")!;
+    const value = lowering.input("value");
+    const buildsOnOld = variablesIn(node.inputs.get("value")!).includes(target);
+    const write = buildsOnOld ? lowering.update(target, value) : lowering.assign(target, value);
+    return { tick: block(write, exit(Result.Success)) };
+  },
+};
+
+const enum Branch {
+  None,
+  Then,
+  Else,
+}
+
+export const IF: NodeType = {
+  kind: "composite",
+  childCount: [2, 3],
+  commits: true,
+
+  lower(node, lowering) {
+    const children = lowering.children(node);
+    const [condition, then] = children;
+    const otherwise = children.at(2);
+    const halts = block(condition.halt, then.halt, otherwise?.halt);
+    if (!mayRun(then) && !(otherwise && mayRun(otherwise))) {
+      const orElse = otherwise ? on(otherwise) : exit(Result.Success);
+      return {
+        tick: block(on(condition, { success: on(then), failure: [] }), orElse),
+        halt: halts,
+      };
+    }
+
+    const chosen = lowering.state();
+    const forget = store(chosen, Branch.None);
+    const untilOver = {
+      running: exit(Result.Running),
+      otherwise: (end: Result) => [forget, exit(end)],
+    };
+    const choose = on(condition, {
+      success: store(chosen, Branch.Then),
+      failure: otherwise ? store(chosen, Branch.Else) : exit(Result.Success),
+    });
+    return {
+      tick: block(
+        when(slotIs(chosen, "==", Branch.None), choose),
+        otherwise && when(slotIs(chosen, "==", Branch.Else), on(otherwise, untilOver)),
+        on(then, untilOver),
+      ),
+      halt: block(halts, forget),
+    };
+  },
+};
+
+/** One use of a subtree. `parameters` are its `in` and `out` ones, which are copied on every tick. */
+export function subtreeType(parameters: ReadonlyMap<string, Variable>): NodeType {
+  const copiedOut = (node: CheckedNode): [from: Variable, to: Variable][] =>
+    [...node.outputs].flatMap(([name, to]) => {
+      const from = parameters.get(name);
+      return from ? [[from, to]] : [];
+    });
+
+  return {
+    kind: "subtree",
+    commits: true,
+
+    writesWhenHalted: (node, below) =>
+      copiedOut(node).flatMap(([from, to]) => (below.has(from) ? [to] : [])),
+
+    lower(node, lowering) {
+      const [body] = lowering.children(node);
+      const copyIn = [...node.inputs].flatMap(([name, argument]) => {
+        const parameter = parameters.get(name);
+        if (!parameter || parameter.constant) return [];
+        return when(lowering.isSet(argument), lowering.update(parameter, lowering.value(argument)));
+      });
+      const copyOut = (pairs: [Variable, Variable][]): Block =>
+        pairs.flatMap(([from, to]) =>
+          when(lowering.isSet(valueOf(from)), lowering.assign(to, lowering.value(valueOf(from)))),
+        );
+      const results = copiedOut(node);
+      if (results.length === 0) {
+        return copyIn.length ? { tick: block(copyIn, on(body)), halt: body.halt } : body;
+      }
+
+      const handBack = shared(copyOut(results));
+      const cleanedUp = results.filter(([from]) => lowering.isContested(from));
+      const running = cleanedUp.length > 0 ? lowering.state() : undefined;
+      const finish = (result: Result): Parts => [
+        running !== undefined && store(running, Number(result === Result.Running)),
+        handBack,
+        exit(result),
+      ];
+      const handBackOnHalt = lowering.cleanUp(constant(true), () => copyOut(cleanedUp));
+      return {
+        tick: block(copyIn, on(body, { otherwise: finish })),
+        halt: block(
+          body.halt,
+          running !== undefined && when(load(running), [store(running, 0), handBackOnHalt]),
+        ),
+      };
+    },
+  };
+}
