@@ -28,7 +28,7 @@ export function pyTreesToBtc(root) {
         if (args.num_success < 0) return node("SuccessIsRunning");
         return node(`Repeat (n <- ${args.num_success}, pause <- false)`);
       case "Retry":
-        return node(`Retry (n <- ${Math.max(1, args.num_failures)})`);
+        return node(`Retry (n <- ${Math.max(1, args.num_failures)}, pause <- false)`);
       case "Condition":
         return node(`WaitUntil (status <- "${args.status.toLowerCase()}")`);
       case "OneShot":

@@ -4,7 +4,7 @@ import { block, exit, increase, load, select, slotIs, store, when } from "../ir/
 import type { Parts } from "../ir/build.js";
 import { on, type Lowered } from "../lower/code.js";
 import type { Lowering } from "../lower/lowering.js";
-import { CRATE_PORT, type Catalogue, type PortSpec } from "./node-type.js";
+import { CRATE_PORT, type Catalogue, type NodeType, type PortSpec } from "./node-type.js";
 
 const ROUNDS: PortSpec = { direction: "in", type: "int", min: 0, tracked: true, ...CRATE_PORT };
 
@@ -13,8 +13,8 @@ function rounds(
   node: CheckedNode,
   lowering: Lowering,
   again: Result.Success | Result.Failure,
-  pauses: boolean,
 ): Lowered {
+  const pauses = setting(node, "pause") === true;
   const [child] = lowering.children(node);
   const done = lowering.state();
   const reset = store(done, 0);
@@ -42,19 +42,18 @@ function rounds(
   };
 }
 
-export const REPEATS: Catalogue = {
-  Repeat: {
+function repeater(again: Result.Success | Result.Failure): NodeType {
+  return {
     kind: "decorator",
+    commits: true,
     takesTime: true,
-    commits: true,
+    // The crate gives the result on a tick of its own, after the last round; py_trees does not.
     ports: { n: ROUNDS, pause: { direction: "in", type: "bool", default: true, fixed: true } },
-    lower: (node, lowering) =>
-      rounds(node, lowering, Result.Success, setting(node, "pause") === true),
-  },
-  Retry: {
-    kind: "decorator",
-    commits: true,
-    ports: { n: ROUNDS },
-    lower: (node, lowering) => rounds(node, lowering, Result.Failure, false),
-  },
+    lower: (node, lowering) => rounds(node, lowering, again),
+  };
+}
+
+export const REPEATS: Catalogue = {
+  Repeat: repeater(Result.Success),
+  Retry: repeater(Result.Failure),
 };
