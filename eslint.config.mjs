@@ -5,7 +5,12 @@ import tseslint from "typescript-eslint";
 import { espruinoRules } from "./scripts/espruino-rules.mjs";
 import { layers } from "./scripts/layers-rule.mjs";
 
-const runtimeConstants = ["src/runtime/abi", "src/runtime/leaf", "src/runtime/robot"];
+const runtimeConstants = [
+  "src/runtime/abi",
+  "src/runtime/leaf",
+  "src/runtime/robot",
+  "src/runtime/protocol",
+];
 const diagnostics = "src/language/diagnostics";
 
 /** What each folder may import besides itself. Types may come from anywhere, except on the board. */
@@ -38,13 +43,7 @@ const mayImport = {
     ],
   },
   "src/device/": {
-    from: [
-      "src/language/",
-      "src/compiler/",
-      "src/project/",
-      "src/runtime/protocol",
-      ...runtimeConstants,
-    ],
+    from: ["src/language/", "src/compiler/", "src/project/", ...runtimeConstants],
   },
   "src/cli/": {
     from: [

@@ -13,7 +13,7 @@ export const esp32: Board = {
   baud: 115200,
   sendBufferBytes: 256,
   usb: false,
-  bluetooth: false,
+  bluetooth: true,
   watchdog: true,
   emulated: false,
   pins: {

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { Command } from "commander";
+import { Command, InvalidArgumentError } from "commander";
 import { packagePath } from "../project/package-path.js";
 import { exitQuietlyOnClosedPipe, reportFailure } from "./failure.js";
 
@@ -72,6 +72,85 @@ command(
   .option(...CONFIG);
 
 program.commandsGroup("With a robot:");
+
+/** Declares a command that talks to a board. */
+function robotCommand(...declaration: Parameters<typeof command>): Command {
+  return command(...declaration)
+    .option("--port <port>", "a serial device or tcp://host:port (default: the only likely board)")
+    .option(...CONFIG);
+}
+
+function trimPercent(text: string): number {
+  if (/^[+-]?\d+$/.test(text) && Math.abs(Number(text)) <= 50) return Number(text);
+  throw new InvalidArgumentError("It takes a whole number from -50 to 50.");
+}
+
+command(
+  "build [tree]",
+  "build the firmware and a tree, and say what they cost",
+  () => import("./build.js"),
+  "build",
+).option(...CONFIG);
+
+robotCommand(
+  "flash [tree]",
+  "put the firmware and a tree on the board, and leave it stopped",
+  () => import("./flash.js"),
+  "flash",
+  "flash --port COM3",
+);
+
+robotCommand(
+  "upload [tree]",
+  "swap in a tree, with no reflash",
+  () => import("./upload.js"),
+  "upload trees/main.btc --port /dev/ttyACM0",
+  "upload --watch",
+).option("--watch", "send it on every save, to RAM only");
+
+robotCommand(
+  "start",
+  "start the tree",
+  () => import("./start.js"),
+  "start",
+  "start --no-motors",
+).option("--no-motors", "tick with the wheels still");
+
+robotCommand("stop", "stop the robot", () => import("./stop.js"), "stop");
+
+robotCommand(
+  "status",
+  "show the robot's state, sensors and last fault",
+  () => import("./status.js"),
+  "status",
+);
+
+robotCommand(
+  "rollback",
+  "go back to the other stored tree",
+  () => import("./rollback.js"),
+  "rollback",
+);
+
+robotCommand(
+  "set [param=value...]",
+  "store a name, trims and params on the board, or list them",
+  () => import("./set.js"),
+  "set --name Rover --trim-left -5",
+  "set near=300",
+  "set near=",
+)
+  .option("--name <name>", "what `espalier status` calls this robot")
+  .option("--trim-left <percent>", "replaces the config's trim for the left wheel", trimPercent)
+  .option("--trim-right <percent>", "the same for the right wheel", trimPercent)
+  .option("--clear", "forget all that is stored");
+
+robotCommand(
+  "doctor",
+  "check a built robot: board, firmware, sensors and motors",
+  () => import("./doctor.js"),
+  "doctor",
+).option("--wheels-lifted", "try the motors without asking whether the wheels are lifted");
 
 exitQuietlyOnClosedPipe();
 await program.parseAsync().catch((error) => (process.exitCode = reportFailure(error)));

@@ -83,13 +83,15 @@ export function serveRequests(
     } else if (op === Op.Info) {
       const memory = process.memory(false);
       const space = storage.getStats();
+      const spare = (readSlots(FileName.Tree)[1].text || "").length;
       done(0, [
         Version.Protocol,
         build.id,
         E.CRC32(build.parts()),
         build.pools,
         memory.free * memory.blocksize,
-        space.freeBytes + space.trashBytes,
+        // A save frees the older slot.
+        space.freeBytes + space.trashBytes + spare,
       ] satisfies Info);
     } else if (op === Op.Describe) {
       done(0, build.parts().split(";")[+data]);

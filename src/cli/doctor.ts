@@ -1,0 +1,32 @@
+import { createInterface } from "node:readline";
+import { withProjectBoard, type PortOptions } from "../device/connect.js";
+import { examine, type Conversation } from "../device/doctor.js";
+import { requireProject } from "../project/project.js";
+import { checkWiring } from "../project/wiring-check.js";
+import { warn } from "./robot-output.js";
+
+export async function run(options: PortOptions & { wheelsLifted?: boolean }): Promise<number> {
+  const project = await requireProject({ config: options.config });
+  warn(checkWiring(project));
+  const input = createInterface({ input: process.stdin });
+  const answers = input[Symbol.asyncIterator]();
+  const talk: Conversation = {
+    say: console.log,
+    async ask(question) {
+      process.stdout.write(question);
+      const answer: IteratorResult<string> = await answers.next();
+      if (answer.done || !process.stdin.isTTY) console.log();
+      return answer.done ? undefined : answer.value.trim().toLowerCase();
+    },
+  };
+  try {
+    const problems = await withProjectBoard(project, options.port, (client) =>
+      examine(client, project, talk, options),
+    );
+    for (const problem of problems) console.error(`error: ${problem}`);
+    if (problems.length === 0) console.log("No problems found.");
+    return problems.length > 0 ? 1 : 0;
+  } finally {
+    input.close();
+  }
+}

@@ -1,0 +1,23 @@
+import type { Progress } from "../device/client.js";
+import type { BuiltTree } from "../device/fit.js";
+import { formatDiagnostic } from "../language/diagnostics.js";
+
+const BAR_WIDTH = 30;
+
+/** Draws on a terminal, and clears itself when full. Into a pipe it writes nothing. */
+export function progressBar(label: string, stream: NodeJS.WriteStream = process.stderr): Progress {
+  return (sent, total) => {
+    if (!stream.isTTY) return;
+    const bar = "#".repeat(Math.floor((BAR_WIDTH * sent) / total)).padEnd(BAR_WIDTH, "-");
+    stream.write(sent < total ? `\r${label} [${bar}] ${sent}/${total} bytes` : "\r\x1b[K");
+  };
+}
+
+export function warn(messages: readonly string[]): void {
+  for (const message of messages) console.error(`warning: ${message}`);
+}
+
+export function warnAboutTree({ compiled }: BuiltTree): void {
+  for (const warning of compiled.warnings)
+    console.error(formatDiagnostic(warning, compiled.sources));
+}

@@ -1,0 +1,6 @@
+import { withAnyBoard, type PortOptions } from "../device/connect.js";
+
+export async function run(options: PortOptions): Promise<void> {
+  await withAnyBoard(options, (client) => client.stop());
+  console.log("The robot is stopped.");
+}

@@ -1,0 +1,51 @@
+import type { BoardClient } from "../device/client.js";
+import { withProjectBoard, type PortOptions } from "../device/connect.js";
+import { describeState } from "../device/status.js";
+import { buildTree, uploadTree } from "../device/upload.js";
+import { watchTree, type WatchReporter } from "../device/watch.js";
+import { requireProject, type Project } from "../project/project.js";
+import { shortPath } from "../project/user-modules.js";
+import { reportFailure } from "./failure.js";
+import { progressBar, warn, warnAboutTree } from "./robot-output.js";
+
+const STALE =
+  "The config or the leaves have changed since the board was flashed. Run `espalier flash`.";
+
+export async function run(
+  given: string | undefined,
+  options: PortOptions & { watch?: boolean },
+): Promise<void> {
+  const project = await requireProject({ from: given, config: options.config });
+  const file = given ?? shortPath(project.config.tree);
+  if (options.watch)
+    return withProjectBoard(project, options.port, (client) => watch(client, project, file));
+  const tree = buildTree(project, file);
+  warnAboutTree(tree);
+  await withProjectBoard(project, options.port, async (client) => {
+    const { stale } = await uploadTree(client, project, tree, {
+      onProgress: progressBar("Uploading"),
+    });
+    console.log(`Uploaded and saved ${file} (${tree.image.bytes.length} bytes).`);
+    if (stale) warn([STALE]);
+    console.log(`The robot is ${describeState(await client.status())}.`);
+  });
+}
+
+async function watch(client: BoardClient, project: Project, file: string): Promise<void> {
+  const reporter: WatchReporter = {
+    sent(tree, stale) {
+      warnAboutTree(tree);
+      console.log(`Sent ${file} to RAM. It is not saved: a restart brings back the stored tree.`);
+      if (stale) warn([STALE]);
+    },
+    refused(error) {
+      reportFailure(error);
+      console.error("The board keeps the tree that it had.");
+    },
+  };
+  const interrupt = new AbortController();
+  process.once("SIGINT", () => interrupt.abort());
+  console.log(`Watching ${file}. Ctrl-C ends this, and does not stop the robot.`);
+  await watchTree(client, project, file, reporter, interrupt.signal);
+  console.log("Run `espalier upload` to save the tree.");
+}

@@ -1,0 +1,67 @@
+import { crc32 } from "node:zlib";
+import type { Leaf, Ports } from "../runtime/leaf.js";
+import { Version, type ImageHeader, type Tunable } from "../runtime/protocol.js";
+import type { CompiledTree } from "./compile.js";
+import { emit, type Emitted, type Emitter } from "./emit.js";
+import type { RobotShape } from "./shape.js";
+
+/** A tree as it is sent to a board and stored there; docs/protocol.md gives the layout. */
+export interface Image {
+  /** One character is one byte. */
+  readonly bytes: string;
+  /** The checksum that it starts with, by which a board names it. */
+  readonly id: number;
+  readonly emitter: Emitter;
+  readonly emitted: Emitted;
+}
+
+export function makeImage(compiled: CompiledTree, emitter: Emitter): Image {
+  const emitted = emit(compiled, emitter);
+  const needs = partsOf(compiled.shape, emitter).join(";");
+  const header: ImageHeader = [Version.Image, needs, emitted.manifest, tunableParams(compiled)];
+  const body = `${asciiJson(header)}\n${Buffer.from(emitted.code).toString("latin1")}`;
+  const id = crc32(Buffer.from(body, "latin1"));
+  return { bytes: `${id} ${body}`, id, emitter, emitted };
+}
+
+/** All that a compiled tree assumes of the firmware. The board's own list must be the same. */
+export function partsOf(shape: RobotShape, emitter: Emitter): string[] {
+  return [
+    `code ${emitter}`,
+    `tick ${shape.tickMs}`,
+    ...shape.sonars.map(
+      ({ name, maxMm, deadAfterMs, optional }) =>
+        `sonar ${name} ${maxMm} ${deadAfterMs}${optional ? " optional" : ""}`,
+    ),
+    ...shape.inputs.map(({ name, type }) => `input ${name} ${type}`),
+    ...shape.outputs.map(
+      ({ name, type, min, max, safe }) => `output ${name} ${type} ${min} ${max} ${safe}`,
+    ),
+    ...[...shape.leaves].map(([name, leaf]) => leafPart(name, leaf)),
+  ].map((part) => part.replace(/[^ -:<-~]+/gu, encodeURIComponent));
+}
+
+function leafPart(name: string, leaf: Leaf): string {
+  const list = (arrow: string, ports: Ports = {}): string[] =>
+    Object.entries(ports).map(([port, { type }]) => `${port}${arrow}${type}`);
+  const traits = (["start", "tick", "test", "end", "drives"] as const).filter((key) => leaf[key]);
+  return ["leaf", name, ...traits, ...list("<-", leaf.inputs), ...list("->", leaf.outputs)].join(
+    " ",
+  );
+}
+
+function tunableParams({ map }: CompiledTree): Tunable[] {
+  return map.variables.flatMap(({ name, role, type }): Tunable[] => {
+    if (role !== "param" || type === "ref") return [];
+    if (type === "int") return [[name]];
+    return [[name, type === "bool" ? [false, true] : [...map.texts]]];
+  });
+}
+
+/** JSON with no byte that a board could take for part of a longer character. */
+export function asciiJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[^ -~]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

@@ -1,0 +1,135 @@
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join, relative, resolve } from "node:path";
+import typescript from "@rollup/plugin-typescript";
+import { rollup, type Plugin } from "rollup";
+import { minify } from "terser";
+import type ts from "typescript";
+import { TreeError, UserError, type Diagnostic } from "../language/diagnostics.js";
+import { packagePath } from "../project/package-path.js";
+import { shortPath } from "../project/user-modules.js";
+import { checkBoardCode } from "./board-code-check.js";
+
+export interface Bundle {
+  /** Minified ES5, in ASCII. */
+  code: string;
+  /** The project's own files that went into it. */
+  projectFiles: string[];
+}
+
+const sourceFile = (path: string): string => packagePath("src", path);
+
+/**
+ * Bundles generated ES5 modules, by name and starting from `entry`, with the TypeScript that they
+ * import. These settings are the few that Espruino survives: it hoists nothing, and most of
+ * terser's compression gives wrong answers there.
+ */
+export async function bundle(
+  modules: Readonly<Record<string, string>> & { entry: string },
+  projectRoots: readonly string[],
+): Promise<Bundle> {
+  const scratch = mkdtempSync(join(tmpdir(), "espalier-build-"));
+  try {
+    const { code, projectFiles } = await link(modules, projectRoots, scratch);
+    const minified = await minify(code, {
+      ecma: 5,
+      compress: { defaults: false, hoist_funs: true, join_vars: true, directives: true },
+      mangle: { reserved: ["of", "E"] },
+      format: { ascii_only: true, comments: false },
+    });
+    return { code: minified.code!, projectFiles };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function link(
+  modules: Readonly<Record<string, string>>,
+  projectRoots: readonly string[],
+  scratch: string,
+): Promise<Bundle> {
+  const ownFiles = ["runtime", "drivers"].flatMap((folder) =>
+    readdirSync(sourceFile(folder)).map((file) => sourceFile(join(folder, file))),
+  );
+  const tsconfig = join(scratch, "tsconfig.json");
+  const files = [...ownFiles, sourceFile("index.ts"), ...projectRoots];
+  writeFileSync(tsconfig, JSON.stringify({ compilerOptions: compilerOptions(), files }));
+
+  let projectSources: ts.SourceFile[] = [];
+  let problems: Diagnostic[] = [];
+  function inspect(program: ts.Program): ts.CustomTransformers {
+    const isOwn = (file: string): boolean => !relative(sourceFile(""), file).startsWith("..");
+    projectSources = program
+      .getSourceFiles()
+      .filter((file) => !file.isDeclarationFile && !isOwn(file.fileName));
+    problems = checkBoardCode(program, projectSources);
+    return {};
+  }
+
+  const generated: Plugin = {
+    name: "generated",
+    resolveId: (name) => (Object.hasOwn(modules, name) ? `\0${name}` : undefined),
+    load(id) {
+      if (problems.length > 0) this.error("refused");
+      return id.startsWith("\0") ? modules[id.slice(1)] : undefined;
+    },
+  };
+  try {
+    const build = await rollup({
+      input: "entry",
+      plugins: [
+        generated,
+        typescript({
+          tsconfig,
+          include: /\.[cm]?ts$/,
+          filterRoot: false,
+          transformers: inspect,
+          tslib: createRequire(import.meta.url).resolve("tslib/tslib.es6.js"),
+        }),
+      ],
+      onwarn(warning) {
+        if (warning.code === "UNRESOLVED_IMPORT") throw new Error(warning.message);
+      },
+    });
+    const { output } = await build.generate({
+      format: "iife",
+      generatedCode: "es5",
+      strict: false,
+    });
+    await build.close();
+    return {
+      code: output[0].code,
+      projectFiles: projectSources.map((file) => resolve(file.fileName)),
+    };
+  } catch (error) {
+    if (problems.length > 0) throw refusal(problems, projectSources);
+    throw new UserError(`Cannot build the firmware: ${(error as Error).message}`, { cause: error });
+  }
+}
+
+function refusal(problems: readonly Diagnostic[], sources: readonly ts.SourceFile[]): TreeError {
+  return new TreeError(
+    problems.map((problem) => ({
+      ...problem,
+      span: { ...problem.span, file: shortPath(problem.span.file) },
+    })),
+    new Map(sources.map(({ fileName, text }) => [shortPath(fileName), text])),
+  );
+}
+
+function compilerOptions(): Record<string, unknown> {
+  const tslib = dirname(createRequire(import.meta.url).resolve("tslib/package.json"));
+  return {
+    target: "ES5",
+    lib: ["ES5"],
+    types: [],
+    module: "ESNext",
+    moduleResolution: "Bundler",
+    strict: true,
+    skipLibCheck: true,
+    removeComments: true,
+    sourceMap: false,
+    paths: { espalier: [sourceFile("index.ts")], tslib: [join(tslib, "tslib.d.ts")] },
+  };
+}

@@ -1,0 +1,239 @@
+import { printable, UserError } from "../language/diagnostics.js";
+import { asciiJson } from "../compiler/image.js";
+import { Slot } from "../runtime/abi.js";
+import {
+  Op,
+  Refusal,
+  RunMode,
+  Version,
+  type Frame,
+  type Info,
+  type Settings,
+  type StatusReport,
+  type Tunable,
+} from "../runtime/protocol.js";
+import type { PoolSizes } from "../project/config.js";
+import { BoardConsole, checksum, type Identity, type Reply } from "./console.js";
+import type { Port } from "./port.js";
+
+export interface FirmwareInfo {
+  build: number;
+  /** The checksum of what `parts()` would list, joined by semicolons. */
+  partsCrc: number;
+  pools: PoolSizes;
+  freeMemoryBytes: number;
+  freeStorageBytes: number;
+}
+
+export interface BoardStatus {
+  mode: RunMode;
+  /** The loaded image's checksum, or 0 if there is none. */
+  image: number;
+  /** False for a tree that is only in RAM. */
+  saved: boolean;
+  fault?: { message: string; node?: number };
+  /** A required sonar is dead or has not answered yet. */
+  held: boolean;
+  ticks: number;
+  lateTicks: number;
+  runningMs: number;
+  motors: { left: number; right: number };
+  /** Each sonar's distance and age, then the inputs. */
+  readings: number[];
+}
+
+export type Progress = (sent: number, total: number) => void;
+
+/** With its framing this makes a line of 256 bytes, which every board's input queue holds. */
+const LARGEST_PART = 153;
+const SMALLEST_PART = 12;
+const ATTEMPTS_BEFORE_SHRINKING = 2;
+
+const REFUSALS = new Map<string, string>([
+  [Refusal.Damaged, "What the board received was damaged, so it changed nothing. Try again."],
+  [Refusal.Format, "The board's firmware is from another release. Run `espalier flash`."],
+  [Refusal.OtherRobot, "The tree is for other firmware than the board's. Run `espalier flash`."],
+  [Refusal.TooLarge, "The tree does not fit the board's pools. Raise `pools`, then flash."],
+  [Refusal.NoTree, "The board has no such tree stored. Run `espalier upload`."],
+]);
+
+/** Finds out who is on the port, or says why nobody answers. */
+export async function identify(console: BoardConsole, patienceMs?: number): Promise<Identity> {
+  const identity = await console.identify(patienceMs);
+  if (identity) return identity;
+  const { name, baud } = console.port;
+  throw new UserError(
+    `${name} opened, but no Espruino answers there (tried at ${baud} baud).\n` +
+      "Check that it is the board's port and that Espruino is installed on the board. If a program\n" +
+      "is keeping the board busy, reset it; holding its button at power-up skips saved code.",
+  );
+}
+
+/** Requests to a board that runs Espalier's firmware. They take turns, so callers may overlap. */
+export class BoardClient {
+  private queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    readonly console: BoardConsole,
+    readonly identity: Identity,
+  ) {}
+
+  /** `vet` may refuse the board before anything else is asked of it. */
+  static async connect(port: Port, vet?: (identity: Identity) => void): Promise<BoardClient> {
+    const console = new BoardConsole(port);
+    const identity = await identify(console);
+    vet?.(identity);
+    if (!identity.hasEspalier) {
+      throw new UserError(
+        `The board on ${port.name} is not running Espalier's firmware. Run \`espalier flash\`.`,
+      );
+    }
+    const client = new BoardClient(console, identity);
+    await client.info();
+    return client;
+  }
+
+  async info(): Promise<FirmwareInfo> {
+    const info = await this.request<Info>(Op.Info);
+    if (info[0] !== Number(Version.Protocol)) {
+      throw new UserError(
+        `The board's firmware speaks version ${info[0]} of the protocol, and this release speaks ` +
+          `version ${Version.Protocol}. Run \`espalier flash\`.`,
+      );
+    }
+    const [, build, partsCrc, [nodes, blackboard, refs, code], memory, storage] = info;
+    const pools = { nodes, blackboard, refs, code };
+    return { build, partsCrc, pools, freeMemoryBytes: memory, freeStorageBytes: storage };
+  }
+
+  /** The sensors, outputs and leaves that the firmware has. One reply each keeps ticks on time. */
+  async parts(): Promise<string[]> {
+    const parts: string[] = [];
+    for (;;) {
+      const part = await this.request<string | null>(Op.Describe, `${parts.length}`);
+      if (!part) return parts;
+      parts.push(part);
+    }
+  }
+
+  async status(): Promise<BoardStatus> {
+    const [mode, image, saved, fault, node, words] = await this.request<StatusReport>(Op.Status);
+    return {
+      mode,
+      image,
+      saved,
+      fault: fault ? { message: fault, node: node < 0 ? undefined : node } : undefined,
+      held: words[Slot.Held] !== 0,
+      ticks: words[Slot.Ticks],
+      lateTicks: words[Slot.Late],
+      runningMs: words[Slot.Now],
+      motors: { left: words[Slot.Left], right: words[Slot.Right] },
+      readings: words.slice(Slot.FirstReading),
+    };
+  }
+
+  /** Starts the tree afresh. With `motors` false it ticks, but the wheels stay still. */
+  start({ motors = true } = {}): Promise<void> {
+    return this.request(Op.Start, `${motors ? RunMode.Driving : RunMode.WheelsStill}`);
+  }
+
+  stop(): Promise<void> {
+    return this.request(Op.Stop);
+  }
+
+  /** Swaps in an image, and returns the checksum of the one that the board then holds. */
+  install(
+    image: string,
+    { save = true, onProgress }: { save?: boolean; onProgress?: Progress } = {},
+  ): Promise<number> {
+    return this.request(save ? Op.Save : Op.Try, image, onProgress);
+  }
+
+  /** Returns the checksum of the image that the board went back to. */
+  rollback(): Promise<number> {
+    return this.request(Op.Rollback);
+  }
+
+  async readSettings(): Promise<{ settings: Settings; tunable: Tunable[] }> {
+    const [text, tunable] = await this.request<[string | null, Tunable[] | null]>(Op.ReadSettings);
+    const stored = JSON.parse(text ?? "{}") as Settings;
+    const empty = { version: Version.Settings, trims: [null, null], params: {} };
+    return {
+      settings: stored.version === Number(Version.Settings) ? stored : empty,
+      tunable: tunable ?? [],
+    };
+  }
+
+  writeSettings(settings: Settings): Promise<void> {
+    return this.request(Op.WriteSettings, asciiJson(settings));
+  }
+
+  /**
+   * Runs a function body in the board's RAM, between ticks, and returns its result by way of JSON.
+   * It is given `pool`, `machine`, `robot` and `send`, whose values come back through `events`.
+   */
+  run<Value = unknown>(source: string): Promise<Value> {
+    return this.request(Op.Run, source);
+  }
+
+  /** Takes the values that `send` has sent, waiting up to `ms` for one. Damaged ones are lost. */
+  events(ms: number): Promise<unknown[]> {
+    return this.inTurn(async () => {
+      const { events } = this.console;
+      await this.console.pause(ms, () => events.length > 0);
+      return events.splice(0);
+    });
+  }
+
+  close(): Promise<void> {
+    return this.inTurn(() => this.console.port.close());
+  }
+
+  private inTurn<Value>(work: () => Promise<Value>): Promise<Value> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => "the caller has it");
+    return result;
+  }
+
+  /** Sends data in acknowledged parts, smaller ones when the board drops them, then the request. */
+  private request<Value>(op: Op, data = "", onProgress?: Progress): Promise<Value> {
+    return this.inTurn(async () => {
+      let size = LARGEST_PART;
+      let sent = 0;
+      while (data.length - sent > SMALLEST_PART) {
+        const part = data.slice(sent, sent + size);
+        const attempts = size > SMALLEST_PART ? ATTEMPTS_BEFORE_SHRINKING : undefined;
+        const reply = await this.sendFrame(Op.Part, sent, part, attempts);
+        if (reply || size === SMALLEST_PART) {
+          this.valueOf(reply);
+          sent += part.length;
+          onProgress?.(sent, data.length);
+        } else {
+          size = Math.max(SMALLEST_PART, size >> 1);
+        }
+      }
+      const value = this.valueOf(await this.sendFrame(op, sent, data.slice(sent)));
+      onProgress?.(data.length, data.length);
+      return value as Value;
+    });
+  }
+
+  private sendFrame(
+    op: Op,
+    offset: number,
+    data: string,
+    attempts?: number,
+  ): Promise<Reply | undefined> {
+    const id = this.console.nextId();
+    const frame: Frame = [id, op, offset, Buffer.from(data, "latin1").toString("base64")];
+    const line = `$E(${checksum(frame.join())},${JSON.stringify(frame)})`;
+    return this.console.exchange(id, line, attempts);
+  }
+
+  private valueOf(reply: Reply | undefined): unknown {
+    if (!reply) throw this.console.silence();
+    if (!reply.error) return reply.value;
+    const refusal = REFUSALS.get(reply.error.replace(/^Error: /, ""));
+    throw new UserError(refusal ?? printable(`The board reported: ${reply.error}`));
+  }
+}

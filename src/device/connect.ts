@@ -1,0 +1,96 @@
+import { UserError } from "../language/diagnostics.js";
+import type { Board } from "../project/board.js";
+import { BOARDS } from "../project/boards.js";
+import { loadProject, type Project } from "../project/project.js";
+import { BoardClient } from "./client.js";
+import { BoardConsole, type Identity } from "./console.js";
+import { findPort } from "./find-port.js";
+import { openPort, type Port } from "./port.js";
+
+export interface PortOptions {
+  /** A serial device or `tcp://host:port`. By default, the only likely board. */
+  port?: string;
+  config?: string;
+}
+
+/** The oldest Espruino whose console clears a line without Ctrl-C. */
+const LEAST_VERSION = { major: 2, minor: 25 };
+
+/** Refuses a board of another kind than the project's, or with too old an Espruino. */
+export function vetBoard(board: Board, { board: found, version }: Identity): void {
+  if (!board.espruinoIds.includes(found)) {
+    const known = BOARDS.find(({ espruinoIds }) => espruinoIds.includes(found));
+    const cure = known ? `set \`board: "${known.id}"\`` : "describe it under `board`";
+    throw new UserError(
+      `Wrong board: the config is for the ${board.name}, but this one is ${known ? `the ${known.name}` : found}.\n` +
+        `Choose another with --port, or ${cure} in the config and check its pins.`,
+    );
+  }
+  const [major, minor] = version.split("v").map((part) => parseInt(part, 10));
+  if (!(
+    major > LEAST_VERSION.major ||
+    (major === LEAST_VERSION.major && minor >= LEAST_VERSION.minor)
+  )) {
+    throw new UserError(
+      `The board has Espruino ${version}, which is too old.\n` +
+        `Put ${LEAST_VERSION.major}v${LEAST_VERSION.minor} or later on it, from espruino.com/Download.`,
+    );
+  }
+}
+
+/** Opens the port, does the work, and closes the port whatever happens. */
+export async function withPort<Result>(
+  name: string | undefined,
+  baud: number,
+  work: (port: Port) => Promise<Result>,
+): Promise<Result> {
+  const port = await openPort(name ?? (await findPort()), baud);
+  try {
+    return await work(port);
+  } finally {
+    await port.close();
+  }
+}
+
+/** For work that needs the very board that the project is for. */
+export function withProjectBoard<Result>(
+  project: Project,
+  port: string | undefined,
+  work: (client: BoardClient) => Promise<Result>,
+): Promise<Result> {
+  const vet = (identity: Identity): void => vetBoard(project.board, identity);
+  return withPort(port, project.board.baud, async (open) =>
+    work(await BoardClient.connect(open, vet)),
+  );
+}
+
+/** The console speeds of Espruino's boards. */
+const BAUD_RATES = [9600, 115_200];
+
+/** For work on any robot. `espalier stop` must not depend on a config that loads. */
+export async function withAnyBoard<Result>(
+  options: PortOptions,
+  work: (client: BoardClient, project?: Project) => Promise<Result>,
+): Promise<Result> {
+  const project = await loadProject({ config: options.config }).then(
+    (loaded) => (loaded.configFile ? loaded : undefined),
+    (error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      console.error(`warning: going on without the config. ${error.message}`);
+      return undefined;
+    },
+  );
+  const name = options.port ?? (await findPort());
+  const baud = project?.board.baud ?? (await findBaud(name));
+  return withPort(name, baud, async (port) => work(await BoardClient.connect(port), project));
+}
+
+const BAUD_TRIAL_MS = 1500;
+
+async function findBaud(name: string): Promise<number> {
+  const [usual, other] = BAUD_RATES;
+  const answers = await withPort(name, usual, (port) =>
+    new BoardConsole(port).identify(BAUD_TRIAL_MS),
+  );
+  return answers ? usual : other;
+}

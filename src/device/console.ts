@@ -1,0 +1,156 @@
+import { randomInt } from "node:crypto";
+import { crc32 } from "node:zlib";
+import { UserError } from "../language/diagnostics.js";
+import { MessageId } from "../runtime/protocol.js";
+import type { Port } from "./port.js";
+
+/** Who answers on a port. */
+export interface Identity {
+  /** Espruino's `process.env.BOARD`. */
+  board: string;
+  /** Such as `2v29` or `2v28.12`. */
+  version: string;
+  hasEspalier: boolean;
+}
+
+export interface Reply {
+  /** Empty on success. */
+  error: string;
+  value: unknown;
+}
+
+/** Erases whatever is on the input line, and turns echo off. Unlike Ctrl-C it interrupts nothing. */
+const FRESH_LINE = "\x1b[2H\x10";
+const FIRST_WAIT_MS = 250;
+const PATIENCE_MS = 5000;
+/** Erasing the megabytes of a large board's Storage takes most of a minute. */
+const COMPACTION_MS = 90_000;
+const MOST_ATTEMPTS = 12;
+const LONGEST_LINE = 8192;
+const BITS_PER_BYTE = 10;
+const USUAL_REPLY_BYTES = 150;
+
+export const checksum = (text: string): number => crc32(Buffer.from(text, "latin1"));
+
+/** Lines to an Espruino console, each sent again until its checksummed answer comes back. */
+export class BoardConsole {
+  /** Values that code on the board has sent of its own accord. */
+  readonly events: unknown[] = [];
+  /** The last of what the board printed that was no message, for error reports. */
+  chatter = "";
+  private unfinished = "";
+  // A random start keeps the board from taking a new session's request for a repeat.
+  private lastId = randomInt(1_000_000, 9_000_000);
+
+  constructor(readonly port: Port) {}
+
+  nextId(): number {
+    return ++this.lastId;
+  }
+
+  send(line: string): void {
+    this.port.write(`${FRESH_LINE}${line}\n`);
+  }
+
+  /** Works on any Espruino: the answer is printed twice, as an old one may have no CRC. */
+  async identify(patienceMs = PATIENCE_MS): Promise<Identity | undefined> {
+    const id = this.nextId();
+    const facts = `[${id},process.env.BOARD,process.version,typeof $E].join()`;
+    const answer = new RegExp(`@I (${id},([\\w.-]*),([\\w.-]*),(\\w+)) \\1`);
+    return this.persist(`(function(t){print("@I",t,t)})(${facts})`, patienceMs, (line) => {
+      const [, , board, version, link] = answer.exec(line) ?? [];
+      return link ? { board, version, hasEspalier: link === "function" } : undefined;
+    });
+  }
+
+  /** Evaluates an expression, with or without the firmware. It may run more than once. */
+  async evaluate<Value>(expression: string): Promise<Value> {
+    const id = this.nextId();
+    const outcome = `try{r=[${id},0,${expression}]}catch(e){r=[${id},""+e]}`;
+    const line = `(function(r){${outcome}r=JSON.stringify(r);print("@E",E.CRC32(r),r)})()`;
+    const reply = await this.exchange(id, line);
+    if (!reply) throw this.silence();
+    if (reply.error) throw new UserError(`The board reported: ${reply.error}`);
+    return reply.value as Value;
+  }
+
+  /** The reply with this id, or nothing if the attempts or the patience run out. */
+  exchange(id: number, line: string, attempts = MOST_ATTEMPTS): Promise<Reply | undefined> {
+    const accept = (printed: string): Reply | "again" | undefined => {
+      const message = parseMessage(printed);
+      if (message === "damaged" || message?.id === MessageId.Garbled) return "again";
+      return message?.id === id ? message : undefined;
+    };
+    return this.persist(line, PATIENCE_MS, accept, attempts);
+  }
+
+  /** Takes the whole lines that have arrived, waiting up to `ms` for some text. */
+  private async readLines(ms: number): Promise<string[]> {
+    const lines = (this.unfinished + (await this.port.read(ms))).split("\n");
+    this.unfinished = lines.pop()!.slice(-LONGEST_LINE);
+    for (const line of lines) {
+      const message = parseMessage(line);
+      if (!message) this.chatter = `${this.chatter}${line}\n`.slice(-LONGEST_LINE);
+      else if (message !== "damaged" && message.id === MessageId.Event) {
+        this.events.push(message.value);
+      }
+    }
+    return lines;
+  }
+
+  /** Lets time pass on the port's clock, ending early once `until` holds. */
+  async pause(ms: number, until = (): boolean => false): Promise<void> {
+    const end = this.port.now() + ms;
+    while (!until() && this.port.now() < end) await this.readLines(end - this.port.now());
+  }
+
+  silence(): UserError {
+    return new UserError(
+      `The board on ${this.port.name} has stopped answering, or the line is too noisy.\n` +
+        "Check the cable and the battery, then run `espalier status`.",
+    );
+  }
+
+  private async persist<Answer>(
+    line: string,
+    patienceMs: number,
+    accept: (printed: string) => Answer | "again" | undefined,
+    attempts = MOST_ATTEMPTS,
+  ): Promise<Answer | undefined> {
+    const { port } = this;
+    const transitMs = ((line.length + USUAL_REPLY_BYTES) * BITS_PER_BYTE * 1000) / port.baud;
+    let deadline = port.now() + patienceMs;
+    let waitMs = FIRST_WAIT_MS;
+    let compacting = false;
+    for (let attempt = 0; attempt < attempts && port.now() < deadline; attempt++) {
+      this.send(line);
+      let resendAt = Math.min(deadline, port.now() + transitMs + waitMs);
+      let garbled = false;
+      while (!garbled && port.now() < resendAt) {
+        const lines = await this.readLines(resendAt - port.now());
+        for (const answer of lines.map(accept)) {
+          if (answer === "again") garbled = true;
+          else if (answer) return answer;
+        }
+        if (!compacting && this.unfinished.includes("Compacting")) {
+          compacting = true;
+          deadline = port.now() + COMPACTION_MS;
+          resendAt = port.now() + PATIENCE_MS;
+        }
+      }
+      if (!garbled) waitMs *= 2;
+    }
+    return undefined;
+  }
+}
+
+type Message = Reply & { id: MessageId };
+
+/** Prompts and escape codes may come before a message on its line. */
+function parseMessage(line: string): Message | "damaged" | undefined {
+  if (!line.includes("@E ")) return undefined;
+  const [, crc, json] = /@E (\d+) (.*)\r?$/.exec(line) ?? [];
+  if (!json || checksum(json) !== Number(crc)) return "damaged";
+  const [id, error, value] = JSON.parse(json) as [MessageId, string | 0, unknown];
+  return { id, error: error || "", value };
+}

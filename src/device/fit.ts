@@ -1,0 +1,171 @@
+import type { CompiledTree } from "../compiler/compile.js";
+import type { Image } from "../compiler/image.js";
+import { UserError } from "../language/diagnostics.js";
+import type { Board } from "../project/board.js";
+import type { PoolSizes } from "../project/config.js";
+import type { Project } from "../project/project.js";
+import { Space } from "../runtime/protocol.js";
+import type { FirmwareInfo } from "./client.js";
+import { poolWords } from "./firmware-source.js";
+import type { Firmware } from "./firmware.js";
+
+export interface BuiltTree {
+  readonly file: string;
+  readonly compiled: CompiledTree;
+  readonly image: Image;
+}
+
+/** One thing of which a board has only so much. */
+export interface Demand {
+  readonly what: string;
+  readonly needed: number;
+  readonly available: number;
+  readonly cure: string;
+}
+
+/** Nested calls of generated JavaScript that a board's stack takes, with room for a leaf. */
+const CALL_DEPTH: Record<Board["family"], number> = {
+  rp2: 24,
+  esp32: 16,
+  stm32: 10,
+  nrf52: 10,
+  esp8266: 6,
+};
+
+/** Kept free for the settings and the mark that a start leaves. */
+const SPARE_STORAGE = 512;
+
+/** Espruino variables, as measured on the RP2040 and rounded up. */
+const VARIABLES = {
+  runtime: 700,
+  perSonar: 70,
+  perOutput: 30,
+  perLeaf: 40,
+  perLeafUse: 70,
+  perPort: 20,
+  perTick: 100,
+};
+/** Of each variable that holds part of a string, this much is not text. */
+const STRING_OVERHEAD = 4;
+/** While it is checked and stored, an image is in memory this many times over. */
+const IMAGE_COPIES = 5;
+
+const SMALLER = "Make the tree smaller";
+
+export function poolDemands({ compiled, image }: BuiltTree, pools: PoolSizes): Demand[] {
+  const { usage, manifest } = compiled;
+  const needs: [keyof PoolSizes, string, number][] = [
+    ["nodes", "words", usage.nodes + image.emitted.manifest.words - manifest.words],
+    ["blackboard", "words", usage.blackboard],
+    ["refs", "values", usage.refs],
+    ["code", "bytes", image.emitted.code.length],
+  ];
+  return needs.map(([pool, unit, needed]) => ({
+    what: `${unit} of the ${pool} pool`,
+    needed,
+    available: pools[pool],
+    cure: `${SMALLER}, or raise \`pools.${pool}\` in the config and run \`espalier flash\``,
+  }));
+}
+
+function depthDemands({ image }: BuiltTree, board: Board): Demand[] {
+  if (image.emitter === "thumb") return [];
+  const cure = board.thumb
+    ? 'Nest the tree less deeply, or use `emitter: "thumb"`'
+    : "Nest the tree less deeply";
+  return [
+    {
+      what: "nested JavaScript calls",
+      needed: image.emitted.depth,
+      available: CALL_DEPTH[board.family],
+      cure,
+    },
+  ];
+}
+
+/** The memory that taking in and loading a tree needs, beyond what the firmware holds. */
+function loadingVariables({ compiled, image }: BuiltTree, board: Board): number {
+  const { manifest } = image.emitted;
+  const leaves = [...compiled.shape.leaves.values()];
+  const ports = manifest.uses.map(
+    (leaf) => Object.keys({ ...leaves[leaf].inputs, ...leaves[leaf].outputs }).length,
+  );
+  const uses = ports.reduce(
+    (sum, count) => sum + VARIABLES.perLeafUse + count * VARIABLES.perPort,
+    0,
+  );
+  const headerValues = JSON.stringify(manifest).split(",").length;
+  const text = Math.ceil(
+    (IMAGE_COPIES * image.bytes.length) / (board.variableBytes - STRING_OVERHEAD),
+  );
+  return text + 2 * headerValues + uses + VARIABLES.perTick;
+}
+
+export const storedSize = (bytes: number): number => bytes + Space.PerFile;
+
+/** What a whole build asks of a board with empty Storage. Leaves' own data is not counted. */
+export function buildDemands(project: Project, firmware: Firmware, tree: BuiltTree): Demand[] {
+  const { board, config, shape } = project;
+  const poolBytes =
+    4 * poolWords(project, config.pools) + (config.emitter === "thumb" ? config.pools.code : 0);
+  const variables =
+    VARIABLES.runtime +
+    VARIABLES.perSonar * shape.sonars.length +
+    VARIABLES.perOutput * shape.outputs.length +
+    VARIABLES.perLeaf * shape.leaves.size +
+    2 * config.pools.refs +
+    Math.ceil(poolBytes / board.variableBytes) +
+    loadingVariables(tree, board);
+  return [
+    ...poolDemands(tree, config.pools),
+    {
+      what: "bytes of Storage",
+      needed: storageFor(firmware, tree),
+      available: board.storageBytes,
+      cure: `${SMALLER}, or leave out some leaves`,
+    },
+    {
+      what: "Espruino variables",
+      needed: variables,
+      available: board.variables,
+      cure: `${SMALLER}, or lower \`pools\` in the config`,
+    },
+    ...depthDemands(tree, board),
+  ];
+}
+
+/** The firmware, and the tree in both slots. */
+export function storageFor({ code, bootCode }: Firmware, { image }: BuiltTree): number {
+  const files = [code, bootCode, image.bytes, image.bytes];
+  return files.reduce((sum, { length }) => sum + storedSize(length), SPARE_STORAGE);
+}
+
+/** What an upload asks of the board as it is now. */
+export function uploadDemands(tree: BuiltTree, board: Board, info: FirmwareInfo): Demand[] {
+  return [
+    ...poolDemands(tree, info.pools),
+    {
+      what: "bytes of free memory",
+      needed: loadingVariables(tree, board) * board.variableBytes,
+      available: info.freeMemoryBytes,
+      cure: SMALLER,
+    },
+    ...depthDemands(tree, board),
+  ];
+}
+
+export function storageDemand(needed: number, available: number): Demand {
+  const cure = `${SMALLER}, or erase other files from the board`;
+  return { what: "bytes of free Storage", needed, available, cure };
+}
+
+export function refuseExcess(demands: readonly Demand[], subject: string): void {
+  const lines = demands
+    .filter(({ needed, available }) => needed > available)
+    .map(
+      ({ what, needed, available, cure }) =>
+        `  It needs ${needed} ${what}, and there are ${available}. ${cure}.`,
+    );
+  if (lines.length > 0)
+    throw new UserError([`${subject} does not fit the board.`, ...lines].join("\n"));
+}

@@ -1,0 +1,84 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import type { CompiledTree } from "../compiler/compile.js";
+import type { Emitter } from "../compiler/emit.js";
+import type { Image } from "../compiler/image.js";
+import type { TreeMap } from "../compiler/tree-map.js";
+import type { Project } from "../project/project.js";
+import { firmwareId, type Firmware } from "./firmware.js";
+
+/** What the host remembers of what it sent, under `.espalier/`. Losing it costs only names. */
+
+const VERSION = 1;
+
+/** The symbol table of an uploaded image. Paths are from the project's root. */
+export interface TreeRecord {
+  readonly version: number;
+  /** The file that was compiled. */
+  readonly file: string;
+  readonly emitter: Emitter;
+  readonly map: TreeMap;
+  /** The text of that file and its imports, as they were. */
+  readonly sources: Readonly<Record<string, string>>;
+}
+
+export function outputPath({ root }: Pick<Project, "root">, ...parts: string[]): string {
+  return join(root, ".espalier", ...parts);
+}
+
+export function writeOutput(file: string, content: string | Uint8Array): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, content);
+}
+
+function readRecord<Content>(file: string): Content | undefined {
+  try {
+    const record = JSON.parse(readFileSync(file, "utf8")) as Content & { version: number };
+    return record.version === VERSION ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function rememberTree(
+  project: Project,
+  file: string,
+  compiled: CompiledTree,
+  image: Image,
+): void {
+  const fromRoot = (path: string): string => relative(project.root, resolve(path));
+  const nodes = compiled.map.nodes.map((node) => ({
+    ...node,
+    span: { ...node.span, file: fromRoot(node.span.file) },
+  }));
+  const record: TreeRecord = {
+    version: VERSION,
+    file: fromRoot(file),
+    emitter: image.emitter,
+    map: { ...compiled.map, nodes },
+    sources: Object.fromEntries(
+      [...compiled.sources].map(([path, text]) => [fromRoot(path), text]),
+    ),
+  };
+  writeOutput(outputPath(project, "trees", `${image.id}.json`), JSON.stringify(record));
+}
+
+/** The record of the image that a board reports, if it was uploaded from this project. */
+export function recallTree(project: Pick<Project, "root">, image: number): TreeRecord | undefined {
+  return readRecord(outputPath(project, "trees", `${image}.json`));
+}
+
+export function rememberFirmware(project: Project, { files }: Firmware): void {
+  writeOutput(outputPath(project, "firmware.json"), JSON.stringify({ version: VERSION, files }));
+}
+
+/** Whether the config or the leaves have changed since a board's build. False if that is unknown. */
+export function isStale(project: Project, build: number): boolean {
+  const record = readRecord<Pick<Firmware, "files">>(outputPath(project, "firmware.json"));
+  try {
+    return record !== undefined && firmwareId(project, record.files) !== build;
+  } catch {
+    // A file that went into the last build is gone.
+    return true;
+  }
+}
