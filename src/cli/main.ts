@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
-import { Command, InvalidArgumentError } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { packagePath } from "../project/package-path.js";
 import { exitQuietlyOnClosedPipe, reportFailure } from "./failure.js";
+import { numberUpTo, wholeNumber } from "./numbers.js";
 
 // `never` admits a `run` with any parameters: each takes its own arguments, then its options.
 type Loader = () => Promise<{ run(...parameters: never[]): Promise<number | void> }>;
@@ -69,6 +70,46 @@ command(
 )
   .option("--stubs", "accept unknown nodes, as in a tree written for another robot")
   .option("--json", "print the findings as a JSON array")
+  .option(...CONFIG);
+
+command(
+  "sim [tree]",
+  "drive a tree round a simulated room",
+  () => import("./sim.js"),
+  "sim",
+  "sim --room living-room --html run.html",
+  "sim --room my-room.yaml --runs 100 --json",
+)
+  .option(
+    "--room <room>",
+    "a YAML file, or empty (the default), living-room, corridors, pillars, busy or track",
+  )
+  .option("--seconds <n>", "how long a run lasts (default: 60)", numberUpTo(86_400))
+  .option(
+    "--seed <n>",
+    "the same seed gives the same run (default: 1)",
+    wholeNumber(0, 2 ** 31 - 1),
+  )
+  .option("--runs <n>", "make this many runs, each from a random start", wholeNumber(1, 100_000))
+  .option("--speed <n>", "how many times real time the terminal plays at", numberUpTo(1000), 4)
+  .option("--json", "print the results as JSON")
+  .option("--html <file>", "save the run, or the first that went wrong, as a web page")
+  .option("--stubs", "let leaves that are not written yet succeed")
+  .option(...CONFIG);
+
+command(
+  "graph [tree]",
+  "draw a tree",
+  () => import("./graph.js"),
+  "graph",
+  "graph trees/main.btc --format svg > main.svg",
+)
+  .addOption(
+    new Option("--format <format>", "what to print")
+      .choices(["text", "dot", "mermaid", "svg"])
+      .default("text"),
+  )
+  .option("--stubs", "accept unknown nodes, as in a tree written for another robot")
   .option(...CONFIG);
 
 program.commandsGroup("With a robot:");

@@ -1,0 +1,19 @@
+import { compileFile } from "../compiler/compile.js";
+import { loadProject } from "../project/project.js";
+import { shortPath } from "../project/user-modules.js";
+import { drawGraph, type GraphFormat } from "../viewer/graph.js";
+
+interface Options {
+  readonly format: GraphFormat;
+  readonly stubs?: boolean;
+  readonly config?: string;
+}
+
+export async function run(
+  tree: string | undefined,
+  { format, stubs, config }: Options,
+): Promise<void> {
+  const project = await loadProject({ from: tree, config });
+  const { map } = compileFile(tree ?? shortPath(project.config.tree), project.shape, { stubs });
+  process.stdout.write(drawGraph(map.nodes, format));
+}

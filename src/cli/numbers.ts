@@ -1,0 +1,17 @@
+import { InvalidArgumentError } from "commander";
+
+type OptionParser = (text: string) => number;
+
+export function wholeNumber(min: number, max: number): OptionParser {
+  return (text) => {
+    if (/^[+-]?\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It takes a whole number from ${min} to ${max}.`);
+  };
+}
+
+export function numberUpTo(max: number): OptionParser {
+  return (text) => {
+    if (Number(text) > 0 && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It takes a number above 0 and up to ${max}, with no unit.`);
+  };
+}

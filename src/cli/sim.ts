@@ -1,0 +1,58 @@
+import { writeFileSync } from "node:fs";
+import { reportLines, reportOf, wentWrong } from "../desk/sim-report.js";
+import { TerminalRun } from "../desk/sim-terminal.js";
+import {
+  filmRun,
+  planTrial,
+  runTrial,
+  type SimulateOptions,
+  type Trial,
+} from "../desk/simulate.js";
+import type { SimulationReport } from "../desk/sim-report.js";
+import { formatDiagnostic } from "../language/diagnostics.js";
+import { viewerHtml } from "../viewer/html.js";
+import { wantsColour } from "../viewer/terminal.js";
+
+const INTERRUPTED = 130;
+
+interface Options extends SimulateOptions {
+  readonly speed: number;
+  readonly stubs?: boolean;
+  readonly json?: boolean;
+  readonly html?: string;
+}
+
+export async function run(tree: string | undefined, options: Options): Promise<number> {
+  const { json, html, runs } = options;
+  const trial = await planTrial(tree, options);
+  const { warnings, sources } = trial.compiled;
+  for (const warning of warnings) console.error(`${formatDiagnostic(warning, sources)}\n`);
+
+  const shown =
+    json || html || trial.seeds.length > 1 ? undefined : new TerminalRun(trial, process.stdout);
+  const report = shown ? await watch(shown, trial, options) : runTrial(trial);
+  const summary = reportLines(report, wantsColour(process.stdout));
+  console.log(json ? JSON.stringify(report, undefined, 2) : summary.join("\n"));
+
+  const wrong = report.runs.find(wentWrong);
+  if (html) {
+    const { seed } = wrong ?? report.runs[0];
+    writeFileSync(html, viewerHtml(filmRun(trial, seed)));
+    console.error(`Wrote the run with seed ${seed} to ${html}.`);
+  } else if (wrong && !json) {
+    const again = runs && runs > 1 ? `--runs 1 --seed ${wrong.seed} ` : "";
+    console.error(`To see why, run it with ${again}--html run.html`);
+  }
+  return wrong ? 1 : shown?.isOver === false ? INTERRUPTED : 0;
+}
+
+async function watch(
+  shown: TerminalRun,
+  { room }: Trial,
+  { speed }: Options,
+): Promise<SimulationReport> {
+  const canAnimate = process.stdout.isTTY && process.env.TERM !== "dumb" && !process.env.CI;
+  const result = canAnimate ? await shown.play(speed) : shown.finish();
+  console.log(shown.picture().join("\n"));
+  return reportOf(room.name, [result]);
+}

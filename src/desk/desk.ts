@@ -1,0 +1,247 @@
+import { AssertionError } from "node:assert";
+import { inspect, isDeepStrictEqual } from "node:util";
+import type { CompiledTree } from "../compiler/compile.js";
+import type { NodeStatus } from "../compiler/tree-map.js";
+import { UserError } from "../language/diagnostics.js";
+import type { RobotExtension } from "../runtime/robot.js";
+import { formatSeconds } from "../viewer/marks.js";
+import { oneLine } from "../viewer/terminal.js";
+import { statusLegend, treeLines } from "../viewer/tree-text.js";
+import { trackCoverage } from "./coverage.js";
+import { explainFault } from "./extension.js";
+import { logText, shownValue } from "./frames.js";
+import { MockRobot, unknown, type Motors } from "./mock-robot.js";
+import { DEAD, inTurn, type Reading, type Script } from "./scripts.js";
+import type { Stub, Stubs } from "./stubs.js";
+import { TreeRun } from "./tree-run.js";
+
+const PATIENCE_MS = 600_000;
+const TALLEST_TREE = 80;
+/** Where a name stands for several nodes, the first of these that any has is its status. */
+const PRECEDENCE = ["running", "success", "failure", "halted", "skipped", "idle"] as const;
+
+/** How long to run. With `until`, `ms` or `ticks` is the longest wait, by default ten minutes. */
+export interface Duration {
+  readonly ms?: number;
+  readonly ticks?: number;
+  readonly until?: () => boolean;
+}
+
+export interface Expectation {
+  readonly motors?: Motors;
+  /** Nodes that must be running, among any others. */
+  readonly running?: string | readonly string[];
+  /** Variables, outputs and sensors, by name. */
+  readonly values?: Readonly<Record<string, unknown>>;
+}
+
+export interface Bench {
+  readonly file: string;
+  readonly compiled: CompiledTree;
+  readonly extension: RobotExtension;
+  readonly stubs: Stubs;
+  readonly seed: number;
+  /** Called whenever the robot is run or read. */
+  readonly onUse: () => void;
+}
+
+/** A tree on a mock robot, whose clock moves only when it is told to. */
+export class Desk {
+  /** What `Log` nodes have said, oldest first. */
+  readonly logs: string[] = [];
+  private readonly robot: MockRobot;
+  private readonly tree: TreeRun;
+  private readonly scripts = new Map<string, () => Reading>();
+
+  constructor(private readonly bench: Bench) {
+    const { file, compiled, extension, stubs, seed } = bench;
+    this.robot = new MockRobot(compiled.shape);
+    this.tree = new TreeRun(compiled, this.robot, { extension, leaves: stubs.leaves() });
+    trackCoverage({ file, nodes: compiled.map.nodes, reached: this.tree.reached });
+    this.tree.start(seed);
+  }
+
+  /** Milliseconds since the desk was made. */
+  get now(): number {
+    return this.robot.time;
+  }
+
+  get motors(): Motors {
+    this.bench.onUse();
+    return this.robot.motors;
+  }
+
+  /** The labels, or else the names, of the nodes that are running, from the root down. */
+  get running(): string[] {
+    this.bench.onUse();
+    return this.bench.compiled.map.nodes
+      .filter((_, node) => this.tree.statuses[node] === "running")
+      .map(({ label, name }) => label ?? name);
+  }
+
+  /** True after `stop()` or a fault, and once a tree that runs once has finished. */
+  get stopped(): boolean {
+    return !this.tree.running;
+  }
+
+  /** Sets sensors, to readings or `Script`s, and variables. The next tick sees them. */
+  set(values: Readonly<Record<string, unknown>>): this {
+    const { shape, map } = this.bench.compiled;
+    for (const [name, value] of Object.entries(values)) {
+      if (this.robot.has(name)) this.script(name, value as Script);
+      else if (map.variables.some((variable) => variable.name === name)) this.tree.set(name, value);
+      else
+        throw unknown(
+          "sensor or variable",
+          name,
+          [...shape.sonars, ...map.variables].map((it) => it.name),
+        );
+    }
+    return this;
+  }
+
+  /** A variable, an output or a sensor, as the last tick left it. */
+  get(name: string): unknown {
+    this.bench.onUse();
+    return this.tree.get(name);
+  }
+
+  /** What became of the node with this label or name in the last tick. */
+  status(name: string): NodeStatus {
+    this.bench.onUse();
+    const { nodes } = this.bench.compiled.map;
+    const statuses = this.tree.statuses.filter(
+      (_, node) => nodes[node].label === name || nodes[node].name === name,
+    );
+    const status = PRECEDENCE.find((each) => statuses.includes(each));
+    if (status) return status;
+    throw unknown("node", name, [...new Set(nodes.map((node) => node.label ?? node.name))]);
+  }
+
+  stub(leaf: string, results: Stub): this {
+    this.bench.stubs.set(leaf, results);
+    return this;
+  }
+
+  /** Moves the clock on by one tick, and ticks. A leaf's fault is thrown. */
+  tick(count = 1): this {
+    return this.run({ ticks: count });
+  }
+
+  run(duration: Duration): this {
+    this.bench.onUse();
+    const { until } = duration;
+    for (let left = this.ticksIn(duration); left > 0; left--) {
+      this.robot.time += this.bench.compiled.shape.tickMs;
+      for (const [name, next] of this.scripts) this.feed(name, next());
+      this.guarded(() => this.tree.tick());
+      if (until?.()) return this;
+    }
+    if (until)
+      throw new AssertionError({ message: this.explained(`Gave up waiting for ${String(until)}`) });
+    return this;
+  }
+
+  /** As the robot's button does: stops the wheels, and halts whatever is running. */
+  stop(): this {
+    this.guarded(() => this.tree.stop());
+    return this;
+  }
+
+  /** Starts the tree afresh. Its `param`s keep their values. */
+  start(): this {
+    this.guarded(() => this.tree.start(this.bench.seed));
+    return this;
+  }
+
+  /** Throws, with the tree and its statuses in the message, unless all of this is so. */
+  expect(expectation: Expectation): this {
+    const {
+      motors,
+      running = [],
+      values = {},
+    } = onlyKeys(expectation, ["motors", "running", "values"]);
+    const mismatch = (name: string, actual: unknown, wanted: unknown): string[] =>
+      isDeepStrictEqual(actual, wanted)
+        ? []
+        : [`Expected ${name} to be ${inspect(wanted)}, not ${inspect(actual)}`];
+    const problems = [
+      ...(motors ? mismatch("the motors", this.motors, motors) : []),
+      ...[running].flat().flatMap((name) => mismatch(name, this.status(name), "running")),
+      ...Object.entries(values).flatMap(([name, value]) => mismatch(name, this.get(name), value)),
+    ];
+    if (problems.length === 0) return this;
+    throw new AssertionError({
+      message: this.explained(problems.join("\n")),
+      stackStartFn: this.expect,
+    });
+  }
+
+  /** The tree with the last tick's statuses, then the motors and the variables. */
+  toString(): string {
+    const { nodes, variables } = this.bench.compiled.map;
+    const { left, right } = this.robot.motors;
+    const values = variables
+      .filter(({ name }) => !name.includes(".") && name !== "now")
+      .map(({ name }) => `${name} ${shownValue(this.tree.get(name))}`);
+    return [
+      `${this.bench.file} at ${formatSeconds(this.now)}${this.stopped ? ", stopped" : ""}  (${statusLegend()})`,
+      ...treeLines(nodes, { statuses: this.tree.statuses, height: TALLEST_TREE }),
+      oneLine([`motors ${left} ${right}`, ...values].join(", ")),
+    ].join("\n");
+  }
+
+  [inspect.custom](): string {
+    return this.toString();
+  }
+
+  private script(name: string, script: Script): void {
+    const since = this.now;
+    this.scripts.delete(name);
+    if (typeof script === "function") this.scripts.set(name, () => script(this.now - since));
+    else if (Array.isArray(script)) this.scripts.set(name, inTurn<Reading>(script, name));
+    else this.feed(name, script as Reading);
+  }
+
+  private feed(name: string, reading: Reading): void {
+    const isSonar = this.bench.compiled.shape.sonars.some((sonar) => sonar.name === name);
+    if (isSonar || reading === DEAD) this.robot.setDead(name, reading === DEAD);
+    if (reading !== DEAD) this.robot.set(name, reading);
+  }
+
+  private ticksIn(duration: Duration): number {
+    const { ms, ticks, until } = onlyKeys(duration, ["ms", "ticks", "until"]);
+    if (ms === undefined && Number.isInteger(ticks) && ticks! >= 0) return ticks!;
+    const length = ms ?? (until ? PATIENCE_MS : NaN);
+    if (ticks === undefined && length >= 0 && length < Infinity) {
+      return Math.ceil(length / this.bench.compiled.shape.tickMs);
+    }
+    throw new UserError(
+      `run() takes { ms }, whole { ticks } or { until }, not ${inspect(duration)}.`,
+    );
+  }
+
+  private guarded(action: () => void): void {
+    const earlier = this.tree.machine.fault;
+    action();
+    for (const log of this.tree.takeLogs()) this.logs.push(logText(log));
+    const { fault } = this.tree.machine;
+    if (!fault || fault === earlier) return;
+    const message = this.explained(explainFault(fault, this.bench.compiled, "desk"));
+    throw new Error(message, { cause: fault.error });
+  }
+
+  private explained(problem: string): string {
+    return `${problem}\n\n${this.toString()}\n`;
+  }
+}
+
+/** A misspelt key must not make a test that checks nothing. */
+export function onlyKeys<Options extends object>(
+  options: Options,
+  keys: readonly (keyof Options & string)[],
+): Options {
+  const stray = Object.keys(options).find((key) => !keys.some((each) => each === key));
+  if (stray !== undefined) throw unknown("option", stray, keys);
+  return options;
+}

@@ -1,0 +1,56 @@
+import type { CompiledTree } from "../compiler/compile.js";
+import { UserError } from "../language/diagnostics.js";
+import type { Project } from "../project/project.js";
+import { isFile, moduleLoader, shortPath } from "../project/user-modules.js";
+import type { Fault } from "../runtime/machine.js";
+import type { RobotExtension } from "../runtime/robot.js";
+import { describeFault, messageOf } from "./frames.js";
+import type { Surroundings } from "./surroundings.js";
+
+/** A project's additions to `IRobot` mostly need a board, so something must stand in for them. */
+const CURES = {
+  desk: "If that needs a board, mock it: desk(file, { extension: { ... } }).",
+  simulator: "If that needs a board, write a robot.sim.ts beside robot.ts.",
+};
+
+type Where = keyof typeof CURES;
+
+function needsBoard(error: unknown): boolean {
+  return (error as Error | undefined)?.name === "ReferenceError";
+}
+
+export function explainFault(fault: Fault, compiled: CompiledTree, where: Where): string {
+  const text = describeFault(fault, compiled);
+  return needsBoard(fault.error) ? `${text}. ${CURES[where]}` : text;
+}
+
+/** The project's own additions, which will do if they touch no hardware. */
+export function realExtension({ config, makeExtension }: Project, where: Where): RobotExtension {
+  return makeExtension ? made(makeExtension, config.robot!, where) : {};
+}
+
+/** From `robot.sim.ts`, if there is one beside the project's `robot.ts`. */
+export function simulatedExtension(
+  project: Project,
+): (surroundings: Surroundings) => RobotExtension {
+  const file = project.config.robot?.replace(/(\.\w+)?$/, ".sim$1");
+  if (!file || !isFile(file)) return () => realExtension(project, "simulator");
+  const make = moduleLoader(project.root)(file).default;
+  if (typeof make !== "function") {
+    throw new UserError(
+      `${shortPath(file)}: The default export must be a function that returns the robot's additions.`,
+    );
+  }
+  return (surroundings) => made(() => make(surroundings), file, "simulator");
+}
+
+function made(make: () => RobotExtension, file: string, where: Where): RobotExtension {
+  try {
+    const extension = make();
+    if (typeof extension === "object" && extension !== null) return extension;
+    throw new Error("the default export must return an object");
+  } catch (error) {
+    const cure = needsBoard(error) ? ` ${CURES[where]}` : "";
+    throw new UserError(`${shortPath(file)}: ${messageOf(error)}.${cure}`, { cause: error });
+  }
+}

@@ -1,0 +1,79 @@
+import { inspect } from "node:util";
+import type { CompiledTree } from "../compiler/compile.js";
+import type { MappedNode, MappedVariable } from "../compiler/tree-map.js";
+import { formatSpan } from "../language/diagnostics.js";
+import { shortPath } from "../project/user-modules.js";
+import { Slot } from "../runtime/abi.js";
+import type { Fault } from "../runtime/machine.js";
+import type { Frame, RunEvent, Scene, Value } from "../viewer/types.js";
+import type { LogEntry, TreeRun } from "./tree-run.js";
+
+/** The viewer shows the clock and the motors in its own way. */
+const SHOWN_APART = new Set(["now", "motors.left", "motors.right"]);
+
+function listedVariables({ map }: CompiledTree): MappedVariable[] {
+  return map.variables.filter(({ name }) => !SHOWN_APART.has(name));
+}
+
+/** A compiled tree as the viewer needs it. */
+export function sceneOf(compiled: CompiledTree, title: string, subtitle: string): Scene {
+  const { map, shape } = compiled;
+  return {
+    title,
+    subtitle,
+    nodes: map.nodes.map(withShortPath),
+    variables: [
+      ...listedVariables(compiled).map(({ name, role, type }) => ({ name, role, type })),
+      ...shape.sonars.map(
+        ({ name }) => ({ name: `${name}.dead`, role: "sensor", type: "bool" }) as const,
+      ),
+    ],
+    sonars: shape.sonars.map(({ name, maxMm }) => ({ name, maxMm })),
+  };
+}
+
+/** The tick that has just run. It takes the run's logs. */
+export function frameOf(run: TreeRun, ms: number): Frame {
+  const { compiled, statuses, pool } = run;
+  const events = run.takeLogs().map((log): RunEvent => ({ kind: "log", text: logText(log) }));
+  return {
+    ms,
+    statuses,
+    values: [
+      ...listedVariables(compiled).map(({ name }) => shownValue(run.get(name))),
+      ...compiled.shape.sonars.map(
+        ({ name, deadAfterMs }) => Number(run.get(`${name}.age`)) > deadAfterMs,
+      ),
+    ],
+    motors: { left: pool[Slot.Left], right: pool[Slot.Right] },
+    events: events.length > 0 ? events : undefined,
+  };
+}
+
+export function logText({ text, values, missed }: LogEntry): string {
+  const named = Object.entries(values).map(([name, value]) => `${name}=${shownValue(value)}`);
+  return [text, ...named, missed > 0 ? `(and ${missed} before it)` : ""].join(" ").trim();
+}
+
+export function shownValue(value: unknown): Value {
+  const isPlain = typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+  return isPlain ? (value as Value) : inspect(value, { depth: 1, breakLength: Infinity });
+}
+
+function withShortPath(node: MappedNode): MappedNode {
+  return { ...node, span: { ...node.span, file: shortPath(node.span.file) } };
+}
+
+export function placeOf(node: MappedNode): string {
+  return formatSpan(withShortPath(node).span);
+}
+
+export function messageOf(error: unknown): string {
+  return (error as Error | undefined)?.message ?? String(error);
+}
+
+/** A fault in words, after the place in the tree if that is known. */
+export function describeFault({ error, node }: Fault, { map }: CompiledTree): string {
+  const leaf: MappedNode | undefined = map.nodes[node];
+  return leaf ? `${placeOf(leaf)}: ${leaf.name}: ${messageOf(error)}` : messageOf(error);
+}

@@ -1,0 +1,93 @@
+import { compileFile } from "../compiler/compile.js";
+import { UserError } from "../language/diagnostics.js";
+import { loadProject } from "../project/project.js";
+import { shortPath } from "../project/user-modules.js";
+import type { Run, Scene } from "../viewer/types.js";
+import { simulatedExtension } from "./extension.js";
+import { sceneOf } from "./frames.js";
+import { loadRoom } from "./room-file.js";
+import { reportOf, type SimulationReport } from "./sim-report.js";
+import { Simulation, type Setting } from "./simulation.js";
+
+const DEFAULT_ROOM = "empty";
+const DEFAULT_SECONDS = 60;
+const DEFAULT_SEED = 1;
+
+export interface SimulateOptions {
+  /** The config file, if not the nearest to the tree. */
+  readonly config?: string;
+  /** A built-in room's name, or a YAML file. */
+  readonly room?: string;
+  readonly seconds?: number;
+  readonly seed?: number;
+  /** Make this many runs, each from a random start, with seeds that count up from `seed`. */
+  readonly runs?: number;
+}
+
+/** A setting, and the seed of each run that is wanted in it. */
+export interface Trial extends Setting {
+  readonly seeds: readonly number[];
+  readonly title: string;
+}
+
+/** Drives a tree round a room, on simulated time. */
+export async function simulate(
+  tree: string,
+  options: SimulateOptions = {},
+): Promise<SimulationReport> {
+  return runTrial(await planTrial(tree, options));
+}
+
+export async function planTrial(
+  tree: string | undefined,
+  options: SimulateOptions & { readonly stubs?: boolean },
+): Promise<Trial> {
+  const {
+    config,
+    room = DEFAULT_ROOM,
+    seconds = DEFAULT_SECONDS,
+    seed = DEFAULT_SEED,
+    runs,
+    stubs,
+  } = options;
+  if (!(seconds > 0 && seconds < Infinity)) throw new UserError("`seconds` must be above 0.");
+  if (!Number.isInteger(seed)) throw new UserError("`seed` must be a whole number.");
+  if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) {
+    throw new UserError("`runs` must be a whole number above 0.");
+  }
+  const project = await loadProject({ from: tree, config });
+  const title = tree ?? shortPath(project.config.tree);
+  return {
+    project,
+    title,
+    compiled: compileFile(title, project.shape, { stubs }),
+    room: loadRoom(room),
+    ms: seconds * 1000,
+    startsAtRandom: runs !== undefined,
+    makeExtension: simulatedExtension(project),
+    seeds: Array.from({ length: runs ?? 1 }, (_, index) => seed + index),
+  };
+}
+
+export function runTrial(trial: Trial): SimulationReport {
+  const runs = trial.seeds.map((seed) => new Simulation(trial, seed).finish());
+  return reportOf(trial.room.name, runs);
+}
+
+export function simulatedScene(
+  { compiled, title, room }: Trial,
+  { seed, world }: Simulation,
+): Scene {
+  return { ...sceneOf(compiled, title, `simulated in ${room.name}, seed ${seed}`), world };
+}
+
+/** Makes one of a trial's runs again, and keeps every tick. */
+export function filmRun(trial: Trial, seed: number): Run {
+  const simulation = new Simulation(trial, seed);
+  const frames = [simulation.frame()];
+  while (!simulation.isOver) {
+    simulation.step();
+    frames.push(simulation.frame());
+  }
+  return { ...simulatedScene(trial, simulation), frames };
+}

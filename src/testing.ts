@@ -1,0 +1,11 @@
+export { unreached } from "./desk/coverage.js";
+export type { Desk } from "./desk/desk.js";
+export { desk } from "./desk/open-desk.js";
+export type { DeskOptions } from "./desk/open-desk.js";
+export { DEAD, noisy, ramp } from "./desk/scripts.js";
+export type { Script } from "./desk/scripts.js";
+export type { SimulationReport } from "./desk/sim-report.js";
+export { simulate } from "./desk/simulate.js";
+export type { SimulateOptions } from "./desk/simulate.js";
+export type { Stub } from "./desk/stubs.js";
+export type { Surroundings } from "./desk/surroundings.js";

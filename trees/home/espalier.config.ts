@@ -1,0 +1,16 @@
+import { defineConfig } from "espalier";
+
+export default defineConfig({
+  board: "rp2040",
+  tree: "main.btc",
+  motors: {
+    left: { driver: "two-input", in1: "D2", in2: "D3" },
+    right: { driver: "two-input", in1: "D4", in2: "D5" },
+  },
+  button: { pin: "D6" },
+  inputs: {
+    lineLeft: { type: "digital", pin: "D16", senses: "line", at: { forwardMm: 60, leftMm: 6 } },
+    lineRight: { type: "digital", pin: "D17", senses: "line", at: { forwardMm: 60, leftMm: -6 } },
+  },
+  once: true,
+});
