@@ -50,11 +50,11 @@ function leafPart(name: string, leaf: Leaf): string {
   );
 }
 
-function tunableParams({ map }: CompiledTree): Tunable[] {
+function tunableParams({ map, manifest }: CompiledTree): Tunable[] {
   return map.variables.flatMap(({ name, role, type }): Tunable[] => {
     if (role !== "param" || type === "ref") return [];
-    if (type === "int") return [[name]];
-    return [[name, type === "bool" ? [false, true] : [...map.texts]]];
+    if (type === "int") return [[name, ...manifest.params[name]]];
+    return [[name, ...manifest.params[name], type === "bool" ? [false, true] : [...map.texts]]];
   });
 }
 

@@ -4,12 +4,12 @@ import { tmpdir } from "node:os";
 import { dirname, join, relative, resolve } from "node:path";
 import typescript from "@rollup/plugin-typescript";
 import { rollup, type Plugin } from "rollup";
-import { minify } from "terser";
 import type ts from "typescript";
 import { TreeError, UserError, type Diagnostic } from "../language/diagnostics.js";
 import { packagePath } from "../project/package-path.js";
 import { shortPath } from "../project/user-modules.js";
 import { checkBoardCode } from "./board-code-check.js";
+import { shortenProperties, shrink } from "./shrink.js";
 
 export interface Bundle {
   /** Minified ES5, in ASCII. */
@@ -20,11 +20,7 @@ export interface Bundle {
 
 const sourceFile = (path: string): string => packagePath("src", path);
 
-/**
- * Bundles generated ES5 modules, by name and starting from `entry`, with the TypeScript that they
- * import. These settings are the few that Espruino survives: it hoists nothing, and most of
- * terser's compression gives wrong answers there.
- */
+/** Bundles generated ES5 modules, by name and from `entry`, with the TypeScript that they import. */
 export async function bundle(
   modules: Readonly<Record<string, string>> & { entry: string },
   projectRoots: readonly string[],
@@ -32,13 +28,7 @@ export async function bundle(
   const scratch = mkdtempSync(join(tmpdir(), "espalier-build-"));
   try {
     const { code, projectFiles } = await link(modules, projectRoots, scratch);
-    const minified = await minify(code, {
-      ecma: 5,
-      compress: { defaults: false, hoist_funs: true, join_vars: true, directives: true },
-      mangle: { reserved: ["of", "E"] },
-      format: { ascii_only: true, comments: false },
-    });
-    return { code: minified.code!, projectFiles };
+    return { code: await shrink(code), projectFiles };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -64,7 +54,7 @@ async function link(
       .getSourceFiles()
       .filter((file) => !file.isDeclarationFile && !isOwn(file.fileName));
     problems = checkBoardCode(program, projectSources);
-    return {};
+    return { after: [shortenProperties(isOwn)] };
   }
 
   const generated: Plugin = {
@@ -92,11 +82,7 @@ async function link(
         if (warning.code === "UNRESOLVED_IMPORT") throw new Error(warning.message);
       },
     });
-    const { output } = await build.generate({
-      format: "iife",
-      generatedCode: "es5",
-      strict: false,
-    });
+    const { output } = await build.generate({ format: "es", generatedCode: "es5" });
     await build.close();
     return {
       code: output[0].code,

@@ -13,13 +13,13 @@ import {
   type Tunable,
 } from "../runtime/protocol.js";
 import type { PoolSizes } from "../project/config.js";
-import { BoardConsole, checksum, type Identity, type Reply } from "./console.js";
+import { BoardConsole, checksum, type Identity, type Message } from "./console.js";
 import type { Port } from "./port.js";
 
 export interface FirmwareInfo {
   build: number;
-  /** The checksum of what `parts()` would list, joined by semicolons. */
-  partsCrc: number;
+  /** The sensors, outputs and leaves that the firmware has. */
+  parts: string[];
   pools: PoolSizes;
   freeMemoryBytes: number;
   freeStorageBytes: number;
@@ -83,46 +83,34 @@ export class BoardClient {
     const console = new BoardConsole(port);
     const identity = await identify(console);
     vet?.(identity);
-    if (!identity.hasEspalier) {
+    if (!identity.protocol) {
       throw new UserError(
         `The board on ${port.name} is not running Espalier's firmware. Run \`espalier flash\`.`,
       );
     }
-    const client = new BoardClient(console, identity);
-    await client.info();
-    return client;
+    if (identity.protocol !== Number(Version.Protocol)) {
+      throw new UserError(
+        `The board's firmware speaks version ${identity.protocol} of the protocol, and this release ` +
+          `speaks version ${Version.Protocol}. Run \`espalier flash\`.`,
+      );
+    }
+    return new BoardClient(console, identity);
   }
 
   async info(): Promise<FirmwareInfo> {
-    const info = await this.request<Info>(Op.Info);
-    if (info[0] !== Number(Version.Protocol)) {
-      throw new UserError(
-        `The board's firmware speaks version ${info[0]} of the protocol, and this release speaks ` +
-          `version ${Version.Protocol}. Run \`espalier flash\`.`,
-      );
-    }
-    const [, build, partsCrc, [nodes, blackboard, refs, code], memory, storage] = info;
+    const [build, [nodes, blackboard, refs, code], freeMemoryBytes, freeStorageBytes, parts] =
+      await this.request<Info>(Op.Info);
     const pools = { nodes, blackboard, refs, code };
-    return { build, partsCrc, pools, freeMemoryBytes: memory, freeStorageBytes: storage };
-  }
-
-  /** The sensors, outputs and leaves that the firmware has. One reply each keeps ticks on time. */
-  async parts(): Promise<string[]> {
-    const parts: string[] = [];
-    for (;;) {
-      const part = await this.request<string | null>(Op.Describe, `${parts.length}`);
-      if (!part) return parts;
-      parts.push(part);
-    }
+    return { build, pools, freeMemoryBytes, freeStorageBytes, parts: parts.split(";") };
   }
 
   async status(): Promise<BoardStatus> {
-    const [mode, image, saved, fault, node, words] = await this.request<StatusReport>(Op.Status);
+    const [mode, image, saved, fault, words] = await this.request<StatusReport>(Op.Status);
     return {
       mode,
       image,
       saved,
-      fault: fault ? { message: fault, node: node < 0 ? undefined : node } : undefined,
+      fault: fault ? { message: fault[0], node: fault[1] < 0 ? undefined : fault[1] } : undefined,
       held: words[Slot.Held] !== 0,
       ticks: words[Slot.Ticks],
       lateTicks: words[Slot.Late],
@@ -155,12 +143,12 @@ export class BoardClient {
   }
 
   async readSettings(): Promise<{ settings: Settings; tunable: Tunable[] }> {
-    const [text, tunable] = await this.request<[string | null, Tunable[] | null]>(Op.ReadSettings);
+    const [text, tunable] = await this.request<[string | null, Tunable[] | 0]>(Op.ReadSettings);
     const stored = JSON.parse(text ?? "{}") as Settings;
     const empty = { version: Version.Settings, trims: [null, null], params: {} };
     return {
       settings: stored.version === Number(Version.Settings) ? stored : empty,
-      tunable: tunable ?? [],
+      tunable: tunable || [],
     };
   }
 
@@ -176,7 +164,7 @@ export class BoardClient {
     return this.request(Op.Run, source);
   }
 
-  /** Takes the values that `send` has sent, waiting up to `ms` for one. Damaged ones are lost. */
+  /** Takes the values that `send` has sent, waiting up to `ms` for one. Damaged ones are lost, as is one of over 200 bytes. */
   events(ms: number): Promise<unknown[]> {
     return this.inTurn(async () => {
       const { events } = this.console;
@@ -205,14 +193,14 @@ export class BoardClient {
         const attempts = size > SMALLEST_PART ? ATTEMPTS_BEFORE_SHRINKING : undefined;
         const reply = await this.sendFrame(Op.Part, sent, part, attempts);
         if (reply || size === SMALLEST_PART) {
-          this.valueOf(reply);
+          await this.valueOf(reply);
           sent += part.length;
           onProgress?.(sent, data.length);
         } else {
           size = Math.max(SMALLEST_PART, size >> 1);
         }
       }
-      const value = this.valueOf(await this.sendFrame(op, sent, data.slice(sent)));
+      const value = await this.valueOf(await this.sendFrame(op, sent, data.slice(sent)));
       onProgress?.(data.length, data.length);
       return value as Value;
     });
@@ -223,17 +211,25 @@ export class BoardClient {
     offset: number,
     data: string,
     attempts?: number,
-  ): Promise<Reply | undefined> {
+  ): Promise<Message | undefined> {
     const id = this.console.nextId();
     const frame: Frame = [id, op, offset, Buffer.from(data, "latin1").toString("base64")];
     const line = `$E(${checksum(frame.join())},${JSON.stringify(frame)})`;
     return this.console.exchange(id, line, attempts);
   }
 
-  private valueOf(reply: Reply | undefined): unknown {
-    if (!reply) throw this.console.silence();
-    if (!reply.error) return reply.value;
-    const refusal = REFUSALS.get(reply.error.replace(/^Error: /, ""));
-    throw new UserError(refusal ?? printable(`The board reported: ${reply.error}`));
+  /** Fetches the rest of a reply, given its first page. */
+  private async valueOf(first: Message | undefined): Promise<unknown> {
+    if (!first) throw this.console.silence();
+    let json = first.text;
+    while (json.length < first.length) {
+      const page = await this.sendFrame(Op.More, json.length, "");
+      if (page?.length !== first.length) throw this.console.silence();
+      json += page.text;
+    }
+    const [error, value] = JSON.parse(json) as [string | 0, unknown];
+    if (!error) return value;
+    const refusal = REFUSALS.get(error.replace(/^Error: /, ""));
+    throw new UserError(refusal ?? printable(`The board reported: ${error}`));
   }
 }

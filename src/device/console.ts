@@ -1,6 +1,6 @@
 import { randomInt } from "node:crypto";
 import { crc32 } from "node:zlib";
-import { UserError } from "../language/diagnostics.js";
+import { printable, UserError } from "../language/diagnostics.js";
 import { MessageId } from "../runtime/protocol.js";
 import type { Port } from "./port.js";
 
@@ -10,13 +10,16 @@ export interface Identity {
   board: string;
   /** Such as `2v29` or `2v28.12`. */
   version: string;
-  hasEspalier: boolean;
+  /** The version of the protocol that its firmware speaks, or 0 if it has none of ours. */
+  protocol: number;
 }
 
-export interface Reply {
-  /** Empty on success. */
-  error: string;
-  value: unknown;
+/** One page of a text that the board has printed. */
+export interface Message {
+  id: MessageId;
+  /** The whole text's length. */
+  length: number;
+  text: string;
 }
 
 /** Erases whatever is on the input line, and turns echo off. Unlike Ctrl-C it interrupts nothing. */
@@ -55,28 +58,29 @@ export class BoardConsole {
   /** Works on any Espruino: the answer is printed twice, as an old one may have no CRC. */
   async identify(patienceMs = PATIENCE_MS): Promise<Identity | undefined> {
     const id = this.nextId();
-    const facts = `[${id},process.env.BOARD,process.version,typeof $E].join()`;
-    const answer = new RegExp(`@I (${id},([\\w.-]*),([\\w.-]*),(\\w+)) \\1`);
+    const facts = `[${id},process.env.BOARD,process.version,global.$E&&$E.v].join()`;
+    const answer = new RegExp(`@I (${id},([\\w.-]*),([\\w.-]*),(\\d*)) \\1`);
     return this.persist(`(function(t){print("@I",t,t)})(${facts})`, patienceMs, (line) => {
-      const [, , board, version, link] = answer.exec(line) ?? [];
-      return link ? { board, version, hasEspalier: link === "function" } : undefined;
+      const [found, , board, version, protocol] = answer.exec(line) ?? [];
+      return found ? { board, version, protocol: Number(protocol) } : undefined;
     });
   }
 
   /** Evaluates an expression, with or without the firmware. It may run more than once. */
   async evaluate<Value>(expression: string): Promise<Value> {
     const id = this.nextId();
-    const outcome = `try{r=[${id},0,${expression}]}catch(e){r=[${id},""+e]}`;
-    const line = `(function(r){${outcome}r=JSON.stringify(r);print("@E",E.CRC32(r),r)})()`;
+    const outcome = `try{r=[0,${expression}]}catch(e){r=[""+e]}r=JSON.stringify(r)`;
+    const line = `(function(r){${outcome};r="${id} "+r.length+" "+r;print("@E",E.CRC32(r),r)})()`;
     const reply = await this.exchange(id, line);
     if (!reply) throw this.silence();
-    if (reply.error) throw new UserError(`The board reported: ${reply.error}`);
-    return reply.value as Value;
+    const [error, value] = JSON.parse(reply.text) as [string | 0, Value];
+    if (error) throw new UserError(printable(`The board reported: ${error}`));
+    return value;
   }
 
   /** The reply with this id, or nothing if the attempts or the patience run out. */
-  exchange(id: number, line: string, attempts = MOST_ATTEMPTS): Promise<Reply | undefined> {
-    const accept = (printed: string): Reply | "again" | undefined => {
+  exchange(id: number, line: string, attempts = MOST_ATTEMPTS): Promise<Message | undefined> {
+    const accept = (printed: string): Message | "again" | undefined => {
       const message = parseMessage(printed);
       if (message === "damaged" || message?.id === MessageId.Garbled) return "again";
       return message?.id === id ? message : undefined;
@@ -92,7 +96,7 @@ export class BoardConsole {
       const message = parseMessage(line);
       if (!message) this.chatter = `${this.chatter}${line}\n`.slice(-LONGEST_LINE);
       else if (message !== "damaged" && message.id === MessageId.Event) {
-        this.events.push(message.value);
+        if (message.text.length === message.length) this.events.push(JSON.parse(message.text));
       }
     }
     return lines;
@@ -144,13 +148,10 @@ export class BoardConsole {
   }
 }
 
-type Message = Reply & { id: MessageId };
-
 /** Prompts and escape codes may come before a message on its line. */
 function parseMessage(line: string): Message | "damaged" | undefined {
   if (!line.includes("@E ")) return undefined;
-  const [, crc, json] = /@E (\d+) (.*)\r?$/.exec(line) ?? [];
-  if (!json || checksum(json) !== Number(crc)) return "damaged";
-  const [id, error, value] = JSON.parse(json) as [MessageId, string | 0, unknown];
-  return { id, error: error || "", value };
+  const [, crc, body, id, length, text] = /@E (\d+) ((\d+) (\d+) (.*))\r?$/.exec(line) ?? [];
+  if (!body || checksum(body) !== Number(crc)) return "damaged";
+  return { id: Number(id), length: Number(length), text };
 }

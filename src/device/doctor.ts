@@ -25,10 +25,10 @@ export async function examine(
   { wheelsLifted = false } = {},
 ): Promise<string[]> {
   talk.say(`Board: ${project.board.name}, with Espruino ${client.identity.version}.`);
-  const parts = await client.parts();
+  const { parts, build } = await client.info();
   const needs = partsOf(project.shape, project.config.emitter);
   if (parts.join() !== needs.join()) return [mismatch(needs, parts).message];
-  if (isStale(project, (await client.info()).build)) {
+  if (isStale(project, build)) {
     return [
       "The config or the leaves have changed since the board was flashed. Run `espalier flash`.",
     ];

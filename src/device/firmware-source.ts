@@ -47,23 +47,19 @@ function hardwareSource(project: Project): string {
   const outputs = Object.values(config.outputs).map((output) => outputSource(output, hold));
   const inputs = Object.values(config.inputs);
   const firstInput = 2 * shape.sonars.length;
-  const samples = inputs.map((input, i) => `inputs[${firstInput + i}] = ${sampleSource(input)};`);
+  const samples = inputs.map((input, i) => `readings[${firstInput + i}] = ${sampleSource(input)};`);
   const lines = [
     importAll("runtime", "runtime/boot"),
-    ...["motors", "outputs", "panel", "sonars"].map((name) => importAll(name, `drivers/${name}`)),
+    ...["motors", "outputs", "panel"].map((name) => importAll(name, `drivers/${name}`)),
     importAll("pins", "drivers/pin-robot"),
-    inputs.length > 0 && "var inputs;",
+    "export var readings;",
     `export var trims = ${list(motors.map(({ trim }) => trim))};`,
     "export var robot = pins.createPinRobot(",
     ...motors.map((motor, side) => `${motorSource(motor, side, hold)},`),
-    `${list(motorPins(project))}, function (readings) {`,
-    inputs.length > 0 && "inputs = readings;",
+    `${list(motorPins(project))}, function (attached) { readings = attached; });`,
     ...inputs.map(
       (input) => input.type === "digital" && `pinMode(${input.pin}, "${PULL_MODES[input.pull]}");`,
     ),
-    shape.sonars.length > 0 &&
-      `sonars.pingInTurn(${list(sonarSources(project))}, ${config.pingGapMs});`,
-    "});",
     // Written out, since a loop over drivers would cost every tick three times as much.
     inputs.length > 0 && `robot.sense = function () { ${samples.join(" ")} };`,
     outputs.length > 0 &&
@@ -138,13 +134,15 @@ function entrySource(project: Project): string {
   const layout = layoutOf(shape);
   const words = poolWords(project, config.pools);
   const engine =
-    config.emitter === "thumb" ? `thumbEngine(${words}, ${code})` : `scriptEngine(${words})`;
+    config.emitter === "thumb"
+      ? `thumbEngine(${words}, ${4 * words + code})`
+      : `scriptEngine(${words})`;
   const binders = [...shape.leaves].map(
     ([name, leaf]) => `(${binderSource(leaf, layout)})(leaves[${quote(name)}])`,
   );
   const build = [
     `id: ${BUILD_ID}`,
-    `parts: function () { return ${quote(partsOf(shape, config.emitter).join(";"))}; }`,
+    `parts: ${quote(partsOf(shape, config.emitter).join(";"))}`,
     `pools: ${list([nodes, blackboard, refs, code])}`,
     `reportedWords: ${Slot.FirstReading + 2 * shape.sonars.length + shape.inputs.length}`,
     `tickMs: ${config.tickMs}`,
@@ -152,22 +150,28 @@ function entrySource(project: Project): string {
     ...(config.seed === undefined ? [] : [`seed: ${config.seed}`]),
   ];
   const bootArguments = [
-    `robot, engines.${engine}, { ${build.join(", ")} }, trims, ${list(binders)}`,
+    `robot, engines.${engine}, function () { return { ${build.join(", ")} }; }, trims`,
+    list(binders),
     config.robot ? "makeExtension" : "Object",
-    ...(config.startAfterMs === undefined ? [] : [config.startAfterMs]),
   ];
-  const boot = `runtime.boot(${bootArguments.join(", ")})`;
   const { button } = config;
   const wiring =
     button?.pressed === "high" ? '"input_pulldown", "rising"' : '"input_pullup", "falling"';
   const lines = [
-    'import { robot, trims } from "hardware";',
+    'import { readings, robot, trims } from "hardware";',
     importAll("runtime", "runtime/boot"),
     importAll("engines", "runtime/engines"),
     importAll("panel", "drivers/panel"),
+    importAll("sonars", "drivers/sonars"),
     config.leaves && `import * as leaves from ${quote(config.leaves)};`,
     config.robot && `import makeExtension from ${quote(config.robot)};`,
-    button ? `panel.watchButton(${button.pin}, ${wiring}, ${boot});` : `${boot};`,
+    `var board = runtime.boot(${bootArguments.join(", ")});`,
+    shape.sonars.length > 0 &&
+      `sonars.pingInTurn(${list(sonarSources(project))}, ${config.pingGapMs});`,
+    config.once && "runtime.unmarkOnFinish(board);",
+    config.startAfterMs !== undefined && `runtime.startAfter(board, ${config.startAfterMs});`,
+    button &&
+      `panel.watchButton(${button.pin}, ${wiring}, function () { runtime.startOrStop(board); });`,
   ];
   return lines.filter(Boolean).join("\n");
 }

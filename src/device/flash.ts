@@ -155,7 +155,7 @@ async function restart(
   for (let tries = 0; tries < RESTART_TRIES && !console.chatter.includes("Uncaught"); tries++) {
     console.send(command);
     await console.pause(RESTART_MS);
-    if ((await identify(console)).hasEspalier === hasEspalier) return;
+    if ((await identify(console)).protocol > 0 === hasEspalier) return;
   }
   throw new UserError(`The board did not carry out \`${command}\`.`);
 }

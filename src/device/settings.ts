@@ -58,15 +58,15 @@ export function changeSettings(
   };
 }
 
-function findParam(name: string, tunable: readonly Tunable[]): Tunable[1] {
+function findParam(name: string, tunable: readonly Tunable[]): Tunable[3] {
   const found = tunable.find(([each]) => each === name);
-  if (found) return found[1];
+  if (found) return found[3];
   const names = tunable.map(([each]) => each);
   const hint = didYouMean(name, names) ?? `It has ${names.join(", ") || "none"}.`;
   throw new UserError(printable(`The tree on the board has no param \`${name}\`. ${hint}`));
 }
 
-function parseValue(name: string, text: string, choices: Tunable[1]): unknown {
+function parseValue(name: string, text: string, choices: Tunable[3]): unknown {
   if (choices) {
     const choice = choices.find((each) => String(each) === text);
     if (choice !== undefined) return choice;

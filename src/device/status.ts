@@ -84,7 +84,7 @@ export function table(rows: readonly (readonly [string, string | undefined | fal
 /** All that `espalier status` says. */
 export async function reportStatus(client: BoardClient, project?: Project): Promise<string> {
   const status = await client.status();
-  const parts = await client.parts();
+  const { parts } = await client.info();
   const { settings } = await client.readSettings();
   const { board, version } = client.identity;
   const { ticks, lateTicks, runningMs, motors } = status;

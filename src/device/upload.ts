@@ -4,7 +4,6 @@ import { printable, UserError } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 import type { BoardClient, Progress } from "./client.js";
-import { checksum } from "./console.js";
 import { refuseExcess, storageDemand, storedSize, uploadDemands, type BuiltTree } from "./fit.js";
 import { isStale, rememberTree } from "./records.js";
 
@@ -37,7 +36,7 @@ export async function uploadTree(
   const { file, compiled, image } = tree;
   const info = await client.info();
   const needs = partsOf(compiled.shape, image.emitter);
-  if (checksum(needs.join(";")) !== info.partsCrc) throw mismatch(needs, await client.parts());
+  if (needs.join() !== info.parts.join()) throw mismatch(needs, info.parts);
   const demands = uploadDemands(tree, project.board, info);
   if (save) demands.push(storageDemand(storedSize(image.bytes.length), info.freeStorageBytes));
   refuseExcess(demands, file);

@@ -1,27 +1,22 @@
-import type { Manifest } from "./abi.js";
+import type { Loader } from "./board.js";
 import type { EspruinoUtilities } from "./espruino.js";
-import type { Machine, Step } from "./machine.js";
+import type { Step } from "./machine.js";
 
 declare const E: EspruinoUtilities;
 
-/** Holds the pool, and turns an image's code into functions. A firmware has one of the two. */
-export interface Engine {
-  pool: Int32Array;
-  /** The machine must be stopped, since the old tree's code may be overwritten. */
-  load(machine: Machine, manifest: Manifest, code: string): void;
-}
+/** The pool, and the way to run code on it. A firmware has one of the two engines. */
+export type Engine = [pool: Int32Array, load: Loader];
 
 /** Pool and code share one flat string, so Espruino may move them but never apart. */
-export function thumbEngine(words: number, codeBytes: number): Engine {
-  const memory = E.toFlatString({ data: 0, count: 4 * words + codeBytes });
+export function thumbEngine(words: number, bytes: number): Engine {
+  const memory = E.toFlatString({ data: 0, count: bytes });
   if (!memory) throw Error("no room for the pools");
-  const pool = new Int32Array(E.toArrayBuffer(memory), 0, words);
-  return {
-    pool: pool,
-    load: function (machine, manifest, code) {
+  return [
+    new Int32Array(E.toArrayBuffer(memory), 0, words),
+    function (machine, manifest, code) {
       const start = 4 * manifest.words;
       // Espruino takes a string as its bytes.
-      new Uint8Array(pool.buffer).set(code as unknown as number[], start);
+      new Uint8Array(E.toArrayBuffer(memory)).set(code as unknown as number[], start);
       // An odd address means Thumb.
       machine.load(
         manifest,
@@ -29,16 +24,16 @@ export function thumbEngine(words: number, codeBytes: number): Engine {
         E.nativeCall(start + 3, "int(int)", memory),
       );
     },
-  };
+  ];
 }
 
 export function scriptEngine(words: number): Engine {
   const pool = new Int32Array(words);
-  return {
-    pool: pool,
-    load: function (machine, manifest, code) {
+  return [
+    pool,
+    function (machine, manifest, code) {
       const build = new Function("m", "c", code) as (pool: Int32Array, calls: unknown) => Step;
       machine.load(manifest, build(pool, machine.calls));
     },
-  };
+  ];
 }

@@ -33,7 +33,7 @@ export interface EspruinoUtilities {
 }
 
 export interface EspruinoProcess {
-  memory(collect: false): { free: number; blocksize: number };
+  memory(): { free: number; blocksize: number };
   on(event: "uncaughtException", handler: (error?: { stack?: string }) => void): void;
 }
 

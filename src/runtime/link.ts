@@ -1,53 +1,47 @@
+import type { Done } from "./board.js";
 import type { EspruinoUtilities } from "./espruino.js";
-import type { Done } from "./files.js";
-import { MessageId, Op, Refusal, type Frame } from "./protocol.js";
+import { MessageId, Op, Page, Refusal, Version, type Frame } from "./protocol.js";
 
 declare const E: EspruinoUtilities;
-declare const global: { $E: (crc: number, frame: Frame) => void };
+declare const global: { $E: { (crc: number, frame: Frame): void; v?: number } };
 declare function print(...parts: unknown[]): void;
 declare function atob(base64: string): string;
 
-/** Prints one checksummed message, and returns its JSON. */
-export function send(id: number, error?: unknown, value?: unknown): string {
-  return printMessage(JSON.stringify([id, error ? "" + (error as string) : 0, value]));
-}
-
-function printMessage(json: string): string {
-  print("@E", E.CRC32(json), json);
-  return json;
+/** Prints one checksummed page of a text. A longer print would wait for the line, or for ever. */
+export function send(id: number, text: string, offset?: number): void {
+  text = id + " " + text.length + " " + text.substr(offset!, Page.Bytes);
+  print("@E", E.CRC32(text), text);
 }
 
 /** Takes requests from the console. A repeated request is answered again but not run again. */
 export function openLink(handle: (op: Op, data: string, done: Done) => void): void {
   let inbox = "";
+  let reply: string;
   let lastCrc: number;
-  let lastReply: string;
 
   global.$E = function (crc, frame) {
-    function done(error?: unknown, value?: unknown): void {
-      lastReply = send(frame[0], error, value);
-    }
-
     if (E.CRC32(frame.join()) !== crc) {
-      send(MessageId.Garbled);
+      send(MessageId.Garbled, "");
+    } else if (frame[1] === Op.More) {
+      send(frame[0], reply, frame[2]);
     } else if (crc === lastCrc) {
-      if (lastReply) printMessage(lastReply);
+      if (reply) send(frame[0], reply);
     } else {
       lastCrc = crc;
-      lastReply = "";
+      reply = "";
+      const done: Done = function (error, value) {
+        send(frame[0], (reply = JSON.stringify([error ? "" + (error as string) : 0, value])));
+      };
       try {
         if (frame[2] > inbox.length) throw Error(Refusal.Damaged);
         const data = inbox.substr(0, frame[2]) + atob(frame[3]);
-        inbox = "";
-        if (frame[1] === Op.Part) {
-          inbox = data;
-          done();
-        } else {
-          handle(frame[1], data, done);
-        }
+        inbox = frame[1] === Op.Part ? data : "";
+        if (frame[1] === Op.Part) done();
+        else handle(frame[1], data, done);
       } catch (error) {
         done(error || "failed");
       }
     }
   };
+  global.$E.v = Version.Protocol;
 }

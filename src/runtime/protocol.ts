@@ -9,11 +9,10 @@ export const enum Version {
 }
 
 export const enum Op {
-  /** Keeps its number and the first item of its answer in every version of the protocol. */
-  Info,
   Part,
+  More,
+  Info,
   Status,
-  Describe,
   Start,
   Stop,
   Try,
@@ -41,7 +40,8 @@ export const enum Refusal {
 
 /** The faults that no leaf threw. */
 export const enum BoardFault {
-  Interrupted = "interrupted",
+  /** Espruino's error flags follow. */
+  Interrupted = "interrupted: ",
   UncleanReset = "unclean reset",
 }
 
@@ -65,30 +65,33 @@ export const enum Space {
   PerFile = 64,
 }
 
+export const enum Page {
+  /** The most text in one message. */
+  Bytes = 200,
+}
+
 export type Frame = [id: number, op: Op, offset: number, base64: string];
 
 /** A `param` that settings can change. A bool or a symbol lists its values in their slot order. */
-export type Tunable = [name: string, choices?: unknown[]];
+export type Tunable = [name: string, slot: number, fallback: number, choices?: unknown[]];
 
 export type ImageHeader = [version: number, needs: string, manifest: Manifest, tunable: Tunable[]];
 
 export type PoolReport = [nodes: number, blackboard: number, refs: number, code: number];
 
 export type Info = [
-  protocol: number,
   build: number,
-  partsCrc: number,
   pools: PoolReport,
   freeMemoryBytes: number,
   freeStorageBytes: number,
+  parts: string,
 ];
 
 export type StatusReport = [
   mode: RunMode,
   image: number,
   saved: boolean,
-  fault: string,
-  faultNode: number,
+  fault: 0 | [message: string, node: number],
   /** The pool up to the last reading. */
   words: number[],
 ];

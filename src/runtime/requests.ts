@@ -1,110 +1,78 @@
 import { Slot } from "./abi.js";
-import type { EspruinoProcess, EspruinoUtilities } from "./espruino.js";
-import { readSlots, storage, writeSlot, type Done } from "./files.js";
-import { send } from "./link.js";
-import type { Machine } from "./machine.js";
-import {
-  FileName,
-  MessageId,
-  Op,
-  Refusal,
-  Version,
-  type Info,
-  type StatusReport,
-} from "./protocol.js";
-import type { IRobot } from "./robot.js";
-import type { Switchboard } from "./switchboard.js";
-import type { Build, Trees } from "./trees.js";
+import type { Board, Done } from "./board.js";
+import type { EspruinoProcess } from "./espruino.js";
+import { openFiles, storage } from "./files.js";
+import { FileName, Op, Refusal, type Info, type StatusReport } from "./protocol.js";
+import { openSwitchboard } from "./switchboard.js";
+import { openTrees } from "./trees.js";
 
-declare const E: EspruinoUtilities;
 declare const process: EspruinoProcess;
 
-/** What the board does for each request. One function, because each costs variables. */
-export function serveRequests(
-  machine: Machine,
-  pool: Int32Array,
-  robot: IRobot,
-  switchboard: Switchboard,
-  trees: Trees,
-  build: Build,
-): (op: Op, data: string, done: Done) => void {
-  let saved = true;
-
-  function install(image: string, save: boolean, done: Done): void {
-    const swap = trees.check(image);
-    const resume = switchboard.pause(done);
-    function finish(error?: unknown): void {
-      saved = save || !!error;
-      if (error) {
-        switchboard.stop();
-        trees.restore();
-      }
-      resume(error, trees.id);
-    }
-    // Loading comes first, so that a tree whose setup throws or hangs is never there at boot.
-    try {
-      swap();
-      if (save) writeSlot(FileName.Tree, image, finish);
-      else finish();
-    } catch (error) {
-      finish(error || "failed");
-    }
+/** Does what the host asks. It may call `done` later, once a flash write is over. */
+export function serveRequest(board: Board, op: Op, data: string, done: Done): void {
+  const build = board.build();
+  if (op === Op.Status) {
+    const fault = board.machine.fault;
+    return done(0, [
+      board.pool[Slot.Mode] && board.mode!,
+      board.id,
+      !board.unsaved,
+      fault ? [("" + (fault.error as string)).substr(0, 200), fault.node] : 0,
+      [].slice.call(board.pool, 0, build.reportedWords),
+    ] satisfies StatusReport);
   }
 
-  return function (op, data, done) {
-    if (op === Op.Status) {
-      const fault = machine.fault;
-      done(0, [
-        pool[Slot.Mode] && switchboard.mode,
-        trees.id,
-        saved,
-        fault ? ("" + (fault.error as string)).substr(0, 120) || "?" : "",
-        fault ? fault.node : -1,
-        [].slice.call(pool, 0, build.reportedWords),
-      ] satisfies StatusReport);
-    } else if (op === Op.Run) {
-      const run = new Function("pool", "machine", "robot", "send", data) as (
-        ...hook: unknown[]
-      ) => unknown;
-      done(0, run(pool, machine, robot, send.bind(undefined, MessageId.Event, 0)));
-    } else if (op === Op.Stop) {
+  const switchboard = openSwitchboard(board);
+  if (op === Op.Stop) return done(switchboard.stop());
+  if (op === Op.Start) return board.id ? switchboard.start(+data, done) : done(Refusal.NoTree);
+
+  const files = openFiles();
+  if (op === Op.Info) {
+    const memory = process.memory();
+    const space = storage.getStats();
+    // A save frees the older slot.
+    const spare = (files.slots(FileName.Tree)[1][1] || "").length;
+    return done(0, [
+      build.id,
+      build.pools,
+      memory.free * memory.blocksize,
+      space.freeBytes + space.trashBytes + spare,
+      build.parts,
+    ] satisfies Info);
+  }
+  if (op === Op.ReadSettings) {
+    return done(0, [files.slots(FileName.Settings)[0][1], board.id && board.tunable]);
+  }
+
+  const trees = openTrees(board, files);
+  let resume: Done;
+  if (op === Op.WriteSettings) {
+    resume = switchboard.pause(done);
+    return files.save(FileName.Settings, data, function (error) {
+      trees.tune();
+      resume(error);
+    });
+  }
+
+  // From a tree that is only in RAM, the way back is to the newest slot.
+  if (op === Op.Rollback) data = files.slots(FileName.Tree)[+!board.unsaved][1]!;
+  if (!data) return done(Refusal.NoTree);
+  const swap = trees.check(data);
+  resume = switchboard.pause(done);
+  function finish(error?: unknown): void {
+    board.unsaved = op === Op.Try;
+    if (error) {
       switchboard.stop();
-      done();
-    } else if (op === Op.Start) {
-      if (!trees.id) throw Error(Refusal.NoTree);
-      switchboard.start(+data, done);
-    } else if (op === Op.Try || op === Op.Save) {
-      install(data, op === Op.Save, done);
-    } else if (op === Op.Rollback) {
-      // From a tree that is only in RAM, the way back is to the newest slot.
-      const image = readSlots(FileName.Tree)[+saved].text;
-      if (!image) throw Error(Refusal.NoTree);
-      install(image, true, done);
-    } else if (op === Op.Info) {
-      const memory = process.memory(false);
-      const space = storage.getStats();
-      const spare = (readSlots(FileName.Tree)[1].text || "").length;
-      done(0, [
-        Version.Protocol,
-        build.id,
-        E.CRC32(build.parts()),
-        build.pools,
-        memory.free * memory.blocksize,
-        // A save frees the older slot.
-        space.freeBytes + space.trashBytes + spare,
-      ] satisfies Info);
-    } else if (op === Op.Describe) {
-      done(0, build.parts().split(";")[+data]);
-    } else if (op === Op.ReadSettings) {
-      done(0, [readSlots(FileName.Settings)[0].text, trees.header && trees.header[3]]);
-    } else if (op === Op.WriteSettings) {
-      const resume = switchboard.pause(done);
-      writeSlot(FileName.Settings, data, function (error) {
-        trees.applySettings();
-        resume(error);
-      });
-    } else {
-      throw Error(Refusal.Format);
+      trees.restore();
     }
-  };
+    resume(error, board.id);
+  }
+  // Loading comes first, so that a tree whose setup throws or hangs is never there at boot.
+  try {
+    swap();
+    if (op === Op.Try) finish();
+    else files.save(FileName.Tree, data, finish);
+  } catch (error) {
+    finish(error || "failed");
+  }
 }

@@ -1,99 +1,65 @@
-import type { Engine } from "./engines.js";
-import { readSlots, unseal } from "./files.js";
-import type { Machine } from "./machine.js";
-import {
-  FileName,
-  Refusal,
-  Version,
-  type ImageHeader,
-  type PoolReport,
-  type Settings,
-} from "./protocol.js";
+import type { Board } from "./board.js";
+import type { Files } from "./files.js";
+import { FileName, Refusal, Version, type ImageHeader, type Settings } from "./protocol.js";
 
-/** What the build fixed about this firmware. */
-export interface Build {
-  id: number;
-  /** What it offers trees, joined by semicolons. A function, so that the text stays in flash. */
-  parts: () => string;
-  pools: PoolReport;
-  /** The slots up to the last reading. */
-  reportedWords: number;
-  tickMs: number;
-  /** The config's trims, left and right. */
-  trims: number[];
-  seed?: number;
-}
-
-/** Checks images, swaps them in, and applies the stored settings to them. */
 export interface Trees {
-  /** The loaded image's checksum, or 0. */
-  id: number;
-  header?: ImageHeader;
   /** Returns the function that swaps it in. Nothing is touched unless the image is whole and fits. */
   check(image: string): () => void;
   /** Loads the newest stored tree that loads. */
   restore(): void;
-  applySettings(): void;
+  /** Applies the stored trims and params. */
+  tune(): void;
 }
 
-export function createTrees(
-  machine: Machine,
-  engine: Engine,
-  build: Build,
-  trims: number[],
-): Trees {
+export function openTrees(board: Board, files: Files): Trees {
+  const build = board.build();
   const trees: Trees = {
-    id: 0,
-
     check: function (image) {
-      const text = unseal(image);
+      const text = files.unseal(image);
       if (!text) throw Error(Refusal.Damaged);
-      if (text.indexOf("[" + Version.Image + ",")) throw Error(Refusal.Format);
+      if (parseInt(text.substr(1, 9), 10) !== Version.Image) throw Error(Refusal.Format);
       const split = text.indexOf("\n");
       const header = JSON.parse(text.substr(0, split)) as ImageHeader;
       const code = text.substr(split + 1);
-      if (header[1] !== build.parts()) throw Error(Refusal.OtherRobot);
-      if (header[2].words > engine.pool.length || code.length > build.pools[3]) {
+      if (header[1] !== build.parts) throw Error(Refusal.OtherRobot);
+      if (header[2].words > board.pool.length || code.length > build.pools[3]) {
         throw Error(Refusal.TooLarge);
       }
       return function () {
-        trees.id = 0;
-        trees.header = undefined;
-        engine.load(machine, header[2], code);
-        trees.id = parseInt(image, 10);
-        trees.header = header;
-        trees.applySettings();
+        board.id = 0;
+        board.load(board.machine, header[2], code);
+        board.id = parseInt(image, 10);
+        board.tunable = header[3];
+        trees.tune();
       };
     },
 
     restore: function () {
-      readSlots(FileName.Tree).some(function (slot) {
+      board.unsaved = false;
+      files.slots(FileName.Tree).some(function (slot) {
         try {
-          if (slot.text) trees.check(slot.text)();
+          if (slot[1]) trees.check(slot[1])();
+          return slot[1];
         } catch (error) {
-          machine.fail(error);
-          return false;
+          return board.machine.fail(error);
         }
-        return slot.text;
       });
     },
 
-    applySettings: function () {
-      let settings = JSON.parse(readSlots(FileName.Settings)[0].text || "{}") as Settings;
-      if (settings.version !== Version.Settings) settings = { version: 0, trims: [], params: {} };
+    tune: function () {
+      let settings = JSON.parse(files.slots(FileName.Settings)[0][1] || "{}") as Settings;
+      if (settings.version !== Version.Settings) settings = { trims: [], params: {} } as never;
       build.trims.forEach(function (trim, side) {
-        trims[side] = typeof settings.trims[side] === "number" ? settings.trims[side] : trim;
+        const stored = settings.trims[side];
+        board.trims[side] = typeof stored === "number" ? stored : trim;
       });
-      const header = trees.header;
-      if (header) {
-        header[3].forEach(function (tunable) {
-          const param = header[2].params[tunable[0]];
-          let value = settings.params[tunable[0]];
-          if (tunable[1]) value = tunable[1].indexOf(value);
-          const usable = typeof value === "number" && (!tunable[1] || value >= 0);
-          engine.pool[param[0]] = usable ? (value as number) : param[1];
-        });
-      }
+      (board.id ? board.tunable! : []).forEach(function (param) {
+        const choices = param[3];
+        let value = settings.params[param[0]];
+        if (choices) value = choices.indexOf(value);
+        const usable = typeof value === "number" && (!choices || value >= 0);
+        board.pool[param[1]] = usable ? (value as number) : param[2];
+      });
     },
   };
   return trees;

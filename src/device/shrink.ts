@@ -1,0 +1,99 @@
+import { minify } from "terser";
+import ts from "typescript";
+
+/** Properties that only the runtime's own files use, and that nothing of Espruino's is called. */
+const INTERNAL_PROPERTIES =
+  "machine pool build tunable unsaved mode next unseal slots save check restore tune pause".split(
+    " ",
+  );
+
+const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const shortName = (n: number): string =>
+  (n < LETTERS.length ? "" : shortName(Math.floor(n / LETTERS.length) - 1)) +
+  LETTERS[n % LETTERS.length];
+
+function isPropertyName(node: ts.Node, parent: ts.Node): boolean {
+  return (
+    (ts.isPropertyAccessExpression(parent) || ts.isPropertyAssignment(parent)) &&
+    parent.name === node
+  );
+}
+
+/** Shortens the internal properties in the chosen files. Terser would rename the project's too. */
+export function shortenProperties(
+  applies: (file: string) => boolean,
+): ts.TransformerFactory<ts.SourceFile> {
+  return (context) => (file) => {
+    function visitChildren<Node extends ts.Node>(parent: Node): Node {
+      const visit = (node: ts.Node): ts.Node => {
+        const place =
+          ts.isIdentifier(node) && isPropertyName(node, parent)
+            ? INTERNAL_PROPERTIES.indexOf(node.text)
+            : -1;
+        return place < 0 ? visitChildren(node) : ts.factory.createIdentifier(shortName(place));
+      };
+      return ts.visitEachChild(parent, visit, context);
+    }
+    return applies(file.fileName) ? visitChildren(file) : file;
+  };
+}
+
+/**
+ * Minifies a bundle with the few settings that Espruino survives: it hoists nothing, and most of
+ * terser's compression gives wrong answers there.
+ *
+ * The top level stays global, as a wrapper would cost three variables for every closure. Its names
+ * start with an underscore, out of the way of anyone typing at the console.
+ */
+export async function shrink(code: string): Promise<string> {
+  const file = ts.createSourceFile("bundle.js", code, ts.ScriptTarget.ES5, true);
+  const globals = new Map(topLevelNames(file).map((name, i) => [name, `_${shortName(i)}`]));
+  const minified = await minify(code, {
+    ecma: 5,
+    compress: { defaults: false, hoist_funs: true, join_vars: true, booleans: true },
+    mangle: { toplevel: true, reserved: ["of", "E"] },
+    nameCache: {
+      vars: { props: Object.fromEntries([...globals].map(([from, to]) => [`$${from}`, to])) },
+    },
+    format: { ascii_only: true, comments: false },
+  });
+  const spent = calledOnlyAtBoot(file).map((name) => globals.get(name));
+  return `${minified.code}"${spent.join(" ")}".split(" ").map(function(n){delete global[n]})`;
+}
+
+function topLevelNames(file: ts.SourceFile): string[] {
+  const names = new Set<string>();
+  (function visit(node: ts.Node): void {
+    const declares = ts.isFunctionDeclaration(node) || ts.isVariableDeclaration(node);
+    if (declares && !ts.isCatchClause(node.parent)) names.add(node.name!.getText());
+    if (!ts.isFunctionLike(node)) node.forEachChild(visit);
+  })(file);
+  return [...names];
+}
+
+/** Each such function would hold six variables or more for ever. Its closures live on without it. */
+function calledOnlyAtBoot(file: ts.SourceFile): string[] {
+  const functions = new Map<ts.Node, string>(
+    file.statements.filter(ts.isFunctionDeclaration).map((each) => [each, each.name!.text]),
+  );
+  const uses: ts.Identifier[] = [];
+  (function visit(node: ts.Node): void {
+    const isUse =
+      ts.isIdentifier(node) && !functions.has(node.parent) && !isPropertyName(node, node.parent);
+    if (isUse) uses.push(node);
+    node.forEachChild(visit);
+  })(file);
+
+  const spent = new Set(functions.values());
+  function isCallAtBoot(use: ts.Identifier): boolean {
+    const caller = ts.findAncestor(use, ts.isFunctionLike);
+    const isCalled = ts.isCallExpression(use.parent) && use.parent.expression === use;
+    return isCalled && (!caller || spent.has(functions.get(caller) ?? ""));
+  }
+  // Keeping one function can keep those that it calls.
+  for (let before = -1; before !== spent.size;) {
+    before = spent.size;
+    for (const use of uses) if (!isCallAtBoot(use)) spent.delete(use.text);
+  }
+  return [...spent];
+}
