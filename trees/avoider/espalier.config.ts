@@ -8,9 +8,20 @@ export default defineConfig({
     right: { driver: "two-input", in1: "D4", in2: "D5" },
   },
   button: { pin: "D6" },
+  // Close together, and angled so that their cones leave almost no gap for a corner to hide in.
   sonars: {
     front: { trigger: "D10", echo: "D11", maxMm: 2000 },
-    portside: { trigger: "D12", echo: "D13", maxMm: 2000, at: { degrees: 45 } },
-    starboard: { trigger: "D14", echo: "D15", maxMm: 2000, at: { degrees: -45 } },
+    portside: {
+      trigger: "D12",
+      echo: "D13",
+      maxMm: 2000,
+      at: { forwardMm: 40, leftMm: 20, degrees: 35 },
+    },
+    starboard: {
+      trigger: "D14",
+      echo: "D15",
+      maxMm: 2000,
+      at: { forwardMm: 40, leftMm: -20, degrees: -35 },
+    },
   },
 });
