@@ -11,7 +11,6 @@ export const esp32: Board = {
   variableBytes: 14,
   storageBytes: 896 * 1024,
   baud: 115200,
-  sendBufferBytes: 256,
   usb: false,
   bluetooth: true,
   watchdog: true,

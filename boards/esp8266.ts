@@ -10,7 +10,6 @@ export const esp8266: Board = {
   variableBytes: 12,
   storageBytes: 192 * 1024,
   baud: 115200,
-  sendBufferBytes: 128,
   usb: false,
   bluetooth: false,
   watchdog: false,

@@ -10,7 +10,6 @@ export const jolt: Board = {
   variableBytes: 14,
   storageBytes: 400 * 1024,
   baud: 9600,
-  sendBufferBytes: 256,
   usb: true,
   bluetooth: true,
   watchdog: true,

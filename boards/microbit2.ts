@@ -10,7 +10,6 @@ export const microbit2: Board = {
   variableBytes: 13,
   storageBytes: 40 * 1024,
   baud: 9600,
-  sendBufferBytes: 256,
   usb: false,
   bluetooth: true,
   watchdog: true,

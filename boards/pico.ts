@@ -10,7 +10,6 @@ export const pico: Board = {
   variableBytes: 13,
   storageBytes: 48 * 1024,
   baud: 9600,
-  sendBufferBytes: 128,
   usb: true,
   bluetooth: false,
   watchdog: true,

@@ -10,7 +10,6 @@ export const pico2: Board = {
   variableBytes: 14,
   storageBytes: 3072 * 1024,
   baud: 115200,
-  sendBufferBytes: 256,
   usb: true,
   bluetooth: false,
   watchdog: true,

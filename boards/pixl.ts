@@ -10,7 +10,6 @@ export const pixl: Board = {
   variableBytes: 13,
   storageBytes: 36 * 1024,
   baud: 9600,
-  sendBufferBytes: 128,
   usb: false,
   bluetooth: true,
   watchdog: true,

@@ -10,7 +10,6 @@ export const rp2040: Board = {
   variableBytes: 14,
   storageBytes: 256 * 1024,
   baud: 115200,
-  sendBufferBytes: 256,
   usb: true,
   bluetooth: false,
   watchdog: true,

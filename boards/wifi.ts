@@ -10,7 +10,6 @@ export const wifi: Board = {
   variableBytes: 13,
   storageBytes: 64 * 1024,
   baud: 9600,
-  sendBufferBytes: 256,
   usb: true,
   bluetooth: false,
   watchdog: true,

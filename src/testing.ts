@@ -9,3 +9,5 @@ export { simulate } from "./desk/simulate.js";
 export type { SimulateOptions } from "./desk/simulate.js";
 export type { Stub } from "./desk/stubs.js";
 export type { Surroundings } from "./desk/surroundings.js";
+export { replay } from "./desk/recording/replay.js";
+export type { Replay, ReplayOptions } from "./desk/recording/replay.js";

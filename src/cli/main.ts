@@ -112,6 +112,16 @@ command(
   .option("--stubs", "accept unknown nodes, as in a tree written for another robot")
   .option(...CONFIG);
 
+command(
+  "replay <recording> [tree]",
+  "run a recording through a tree, and show where they part",
+  () => import("./replay.js"),
+  "replay run.jsonl",
+  "replay run.jsonl trees/edited.btc --html run.html",
+)
+  .option("--html <file>", "write the run as a page for a browser")
+  .option(...CONFIG);
+
 program.commandsGroup("With a robot:");
 
 /** Declares a command that talks to a board. */
@@ -165,6 +175,18 @@ robotCommand(
   () => import("./status.js"),
   "status",
 );
+
+robotCommand(
+  "monitor [tree]",
+  "watch the running tree, set its variables, and record it",
+  () => import("./monitor.js"),
+  "monitor",
+  "monitor --record run.jsonl --seconds 30",
+  "monitor --web",
+)
+  .option("--record <file>", "save the run for `espalier replay`")
+  .option("--seconds <seconds>", "quit after this long", wholeNumber(1, 1_000_000))
+  .option("--web [port]", "also show it in a browser on this computer", wholeNumber(1, 65_535));
 
 robotCommand(
   "rollback",

@@ -50,21 +50,26 @@ export function describeTree(image: number, project?: Project): string {
     : `image ${image}, not uploaded from here`;
 }
 
+/** Spells out the faults that the board has only a short name for. */
+export function explainFault(message: string): string {
+  if (message === String(BoardFault.UncleanReset)) {
+    return (
+      "the board was reset without a clean stop: by the watchdog (a leaf hung, the console froze " +
+      "or the timer was lost), by a loss of power, or after a fault"
+    );
+  }
+  if (!message.startsWith(BoardFault.Interrupted)) return message;
+  return message.includes("MEMORY")
+    ? "the board ran out of memory"
+    : "the tick was interrupted, as by Ctrl-C";
+}
+
 export function describeFault(
   { fault, image }: BoardStatus,
   project?: Project,
 ): string | undefined {
   if (!fault) return undefined;
-  let what = fault.message;
-  if (what === String(BoardFault.UncleanReset)) {
-    what =
-      "the board was reset without a clean stop: by the watchdog (a leaf hung, the console froze " +
-      "or the timer was lost), by a loss of power, or after a fault";
-  } else if (what.startsWith(BoardFault.Interrupted)) {
-    what = what.includes("MEMORY")
-      ? "the board ran out of memory"
-      : "the tick was interrupted, as by Ctrl-C";
-  }
+  const what = explainFault(fault.message);
   if (fault.node === undefined) return printable(what);
   const node = project && recallTree(project, image)?.map.nodes[fault.node];
   if (!node) return printable(`node ${fault.node}: ${what}`);

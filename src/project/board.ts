@@ -39,8 +39,6 @@ export interface Board {
   storageBytes: number;
   /** The console's speed. Native USB ignores it. */
   baud: number;
-  /** How much the board can print before `print` has to wait. */
-  sendBufferBytes: number;
   /** Whether the chip has USB of its own, as against a serial bridge or none. */
   usb: boolean;
   bluetooth: boolean;

@@ -1,0 +1,22 @@
+import { withProjectBoard, type PortOptions } from "../device/connect.js";
+import { describeState } from "../device/status.js";
+import { Monitor } from "../device/monitor/monitor.js";
+import { runSession, type SessionOptions } from "../device/monitor/session.js";
+import { requireProject } from "../project/project.js";
+
+export async function run(
+  tree: string | undefined,
+  options: PortOptions & SessionOptions,
+): Promise<void> {
+  const project = await requireProject({ from: tree, config: options.config });
+  await withProjectBoard(project, options.port, async (client) => {
+    const monitor = await Monitor.attach(client, project, tree);
+    const interrupt = new AbortController();
+    for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interrupt.abort());
+    const terminal = { input: process.stdin, output: process.stdout };
+    const ticks = await runSession(monitor, terminal, { ...options, signal: interrupt.signal });
+    await monitor.detach();
+    if (options.record) console.log(`Recorded ${ticks} ticks in ${options.record}.`);
+    console.log(`The robot is ${describeState(await client.status())}.`);
+  });
+}

@@ -1,0 +1,134 @@
+import { appendFileSync, closeSync, openSync, readFileSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { UserError } from "../../language/diagnostics.js";
+import { fileProblem } from "../../language/source.js";
+// prettier-ignore
+import {
+  flag, isRecord, list, named, object, oneOf, optional, optionals, rule, whole, type Schema,
+} from "../../project/schema.js";
+import { FORMAT, VERSION, type Header, type Recording, type Tick } from "./format.js";
+
+const word = whole(-(2 ** 31), 2 ** 31 - 1);
+const isWord = (value: unknown) => typeof value === "number" && value === (value | 0);
+const checksum = whole(0, 2 ** 32 - 1);
+const anyText = rule("text", (value) => typeof value === "string");
+const values = named(
+  rule(
+    "a whole number, true, false or text",
+    (value) => isWord(value) || typeof value === "boolean" || typeof value === "string",
+  ),
+);
+const speeds = rule(
+  "a list of two whole numbers",
+  (value) => Array.isArray(value) && value.length === 2 && value.every(isWord),
+);
+const fault = object({ message: anyText, node: optional(whole(0, 2 ** 31 - 1)) });
+
+const header = object({
+  format: oneOf(FORMAT),
+  version: oneOf(VERSION),
+  tree: anyText,
+  source: checksum,
+  layout: checksum,
+  tickMs: word,
+  sensors: rule(
+    "a list of names",
+    (value) => Array.isArray(value) && value.every((name) => typeof name === "string"),
+  ),
+  defaults: values,
+});
+
+const key = object({
+  dropped: whole(0, 2 ** 31 - 1),
+  running: flag,
+  fault: optional(fault),
+  clock: word,
+  ticks: word,
+  ms: word,
+  seed: word,
+  values,
+  ages: named(word),
+  words: list(word),
+});
+
+const leafCall = object({
+  leaf: anyText,
+  call: oneOf("start", "tick", "end"),
+  ...optionals({
+    given: values,
+    result: oneOf("success", "failure", "running"),
+    wrote: values,
+    drive: speeds,
+  }),
+});
+
+const tickFields = {
+  clock: word,
+  motors: speeds,
+  ...optionals({ key, set: values, read: values, leaves: list(leafCall), outputs: values, fault }),
+};
+const firstTick = object({ ...tickFields, key });
+const laterTick = object(tickFields);
+
+function parse(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+export function readRecording(file: string): Recording {
+  let text: string;
+  try {
+    text = legacyHookDecode(readFileSync(file), "utf-8");
+  } catch (error) {
+    throw new UserError(`Cannot read ${file}: ${fileProblem(error)}.`);
+  }
+  const texts = text.split(/\r\n?|\n/);
+  const lines = texts.flatMap((line, i) => (line.trim() ? { value: parse(line), at: i + 1 } : []));
+  // A monitor that was killed may have left half a line.
+  if (texts.at(-1)!.trim() && lines.at(-1)!.value === undefined) lines.pop();
+
+  const first = lines[0]?.value;
+  if (!isRecord(first) || first.format !== FORMAT) {
+    throw new UserError(`${file} is not a recording. Make one with \`espalier monitor --record\`.`);
+  }
+  if (typeof first.version === "number" && first.version > VERSION) {
+    throw new UserError(
+      `${file} is a version ${first.version} recording, and this Espalier reads version ${VERSION}. Update Espalier.`,
+    );
+  }
+  if (lines.length < 2) throw new UserError(`${file} holds no ticks.`);
+  lines.forEach(({ value, at }, place) => {
+    const schema: Schema = [header, firstTick][place] ?? laterTick;
+    const [problem] = isRecord(value) ? schema.problems(value, "") : ["This is no JSON object."];
+    if (problem) throw new UserError(`${file}:${at}: The recording is damaged. ${problem}`);
+  });
+  const [head, ...ticks] = lines.map(({ value }) => value);
+  return { header: head as Header, ticks: ticks as Tick[] };
+}
+
+/** Writes a recording as it comes, so that it is whole up to the moment of any crash. */
+export class Recorder {
+  private readonly descriptor: number;
+
+  constructor(file: string, first: Header) {
+    try {
+      this.descriptor = openSync(file, "wx");
+    } catch (error) {
+      const exists = (error as NodeJS.ErrnoException).code === "EEXIST";
+      const cause = exists ? "it is there already. Choose another name" : fileProblem(error);
+      throw new UserError(`Cannot record to ${file}: ${cause}.`);
+    }
+    this.add(first);
+  }
+
+  add(line: Header | Tick): void {
+    appendFileSync(this.descriptor, `${JSON.stringify(line)}\n`);
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+}

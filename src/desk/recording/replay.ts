@@ -1,0 +1,116 @@
+import { resolve } from "node:path";
+import { compileFile, type CompiledTree } from "../../compiler/compile.js";
+import { printable, UserError } from "../../language/diagnostics.js";
+import { loadProject } from "../../project/project.js";
+import { shortPath } from "../../project/user-modules.js";
+import { Slot } from "../../runtime/abi.js";
+import type { Frame, Run } from "../../viewer/types.js";
+import { sceneOf } from "../frames.js";
+import { readRecording } from "./file.js";
+import type { Header } from "./format.js";
+import { Player } from "./player.js";
+
+export interface ReplayOptions {
+  /** By default, the file that the robot's tree came from, as it is now. */
+  tree?: string;
+  /** By default, the nearest `espalier.config.ts`. */
+  config?: string;
+}
+
+interface Motors {
+  readonly left: number;
+  readonly right: number;
+}
+
+export interface ReplayedTick {
+  /** Since the recording began. */
+  readonly ms: number;
+  /** What the tree commands at the desk, and what the robot commanded. */
+  readonly motors: Motors;
+  readonly recordedMotors: Motors;
+}
+
+export interface Parting {
+  /** A place in the replay's `ticks`. */
+  readonly tick: number;
+  readonly ms: number;
+  readonly reason: string;
+  /** The tree's form has changed and it joined a run part-way, which may be the whole cause. */
+  readonly approximate: boolean;
+}
+
+export interface Replay {
+  readonly ticks: readonly ReplayedTick[];
+  /** About how many ticks the robot had to leave out. Nothing is known of those. */
+  readonly droppedTicks: number;
+  /** The first tick in which the tree and the robot differ. */
+  readonly parting?: Parting;
+}
+
+/** A replay with what it takes to show it. */
+export interface ShownReplay extends Replay {
+  readonly run: Run;
+  readonly isEdited: boolean;
+  readonly gaps: number;
+  /** How many of the ticks found the robot running. */
+  readonly runningTicks: number;
+}
+
+/** Runs a recording's readings through a tree, and compares that with what the robot did. */
+export async function replay(file: string, options: ReplayOptions = {}): Promise<Replay> {
+  const { ticks, droppedTicks, parting } = await replayToShow(file, options);
+  return { ticks, droppedTicks, parting };
+}
+
+export async function replayToShow(file: string, options: ReplayOptions): Promise<ShownReplay> {
+  const recording = readRecording(file);
+  const project = await loadProject({ from: options.tree, config: options.config });
+  const tree = options.tree ?? shortPath(resolve(project.root, recording.header.tree));
+  const compiled = compileFile(tree, project.shape);
+  refuseOtherRobot(file, recording.header, compiled);
+
+  const player = new Player(compiled, recording.header);
+  const frames: Frame[] = [];
+  const ticks: ReplayedTick[] = [];
+  let parting: Parting | undefined;
+  let runningTicks = 0;
+  for (const tick of recording.ticks) {
+    const ticksBefore = tick.key?.ticks ?? player.run.pool[Slot.Ticks];
+    const played = player.play(tick);
+    if (!played) continue;
+    let { frame } = played;
+    if (played.difference && !parting) {
+      const reason = printable(played.difference);
+      parting = { tick: ticks.length, ms: frame.ms, reason, approximate: player.isApproximate };
+      frame = { ...frame, events: [...(frame.events ?? []), { kind: "note", text: reason }] };
+    }
+    if (player.run.pool[Slot.Ticks] !== ticksBefore) runningTicks++;
+    const [left, right] = tick.fault ? [0, 0] : tick.motors;
+    frames.push(frame);
+    ticks.push({ ms: frame.ms, motors: frame.motors, recordedMotors: { left, right } });
+  }
+
+  const gaps = recording.ticks.flatMap(({ key }) => key?.dropped || []);
+  return {
+    ticks,
+    parting,
+    runningTicks,
+    gaps: gaps.length,
+    droppedTicks: gaps.reduce((sum, dropped) => sum + dropped, 0),
+    isEdited: player.isEdited,
+    run: { ...sceneOf(compiled, tree, `replay of ${file}`), frames },
+  };
+}
+
+function refuseOtherRobot(
+  file: string,
+  { sensors, tickMs }: Header,
+  { shape }: CompiledTree,
+): void {
+  const unrecorded = [...shape.sonars, ...shape.inputs].find(({ name }) => !sensors.includes(name));
+  if (!unrecorded && tickMs === shape.tickMs) return;
+  const fault = unrecorded
+    ? `has no readings of \`${unrecorded.name}\``
+    : `ticks every ${tickMs} ms, not ${shape.tickMs}`;
+  throw new UserError(`${file} is of another robot: it ${fault}. Name its config with --config.`);
+}

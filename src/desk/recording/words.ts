@@ -1,0 +1,80 @@
+import { crc32 } from "node:zlib";
+import type { CompiledTree } from "../../compiler/compile.js";
+import { layoutOf, type RobotShape } from "../../compiler/shape.js";
+import type { PortType } from "../../runtime/leaf.js";
+import { FORMAT, VERSION, type Header, type Plain, type Values } from "./format.js";
+
+/** What stands for a `ref`, whose value never leaves the board. */
+export const UNSEEN = "(on the robot)";
+
+export interface NamedSlot {
+  readonly name: string;
+  readonly type: PortType;
+  readonly slot: number;
+}
+
+/** What stands for a text that a leaf made up, which only the board knows. */
+export function leafText(index: number): string {
+  return `(text ${index + 1} from a leaf)`;
+}
+
+export function valueOfWord(word: number, type: PortType, texts: readonly string[]): Plain {
+  if (type === "symbol") return texts[word] ?? leafText(word - texts.length);
+  return { int: word, bool: word !== 0, ref: UNSEEN }[type];
+}
+
+/** The word for a value, unless the value is not of this type or is a text that the tree lacks. */
+export function wordOfValue(value: Plain, type: PortType, texts: readonly string[]) {
+  if (typeof value === "string") {
+    return type === "symbol" && texts.includes(value) ? texts.indexOf(value) : undefined;
+  }
+  return type === (typeof value === "boolean" ? "bool" : "int") ? Number(value) : undefined;
+}
+
+export function valuesAt(
+  slots: readonly NamedSlot[],
+  words: ArrayLike<number>,
+  texts: readonly string[] = [],
+): Values {
+  return Object.fromEntries(
+    slots.map(({ name, type, slot }) => [name, valueOfWord(words[slot], type, texts)]),
+  );
+}
+
+/** Where a robot's sonars, inputs and last sent outputs are in the pool. */
+export function robotSlots(
+  shape: RobotShape,
+): Record<"sonars" | "inputs" | "outputs", NamedSlot[]> {
+  const layout = layoutOf(shape);
+  return {
+    sonars: shape.sonars.map(({ name }, i) => ({ name, type: "int", slot: layout.sonar(i) })),
+    inputs: shape.inputs.map(({ name, type }, i) => ({ name, type, slot: layout.input(i) })),
+    outputs: shape.outputs.map(({ name, type }, i) => ({ name, type, slot: layout.output(i) + 1 })),
+  };
+}
+
+/** The params, variables and outputs that are held in words, as against refs. */
+export function ownVariables({ map }: CompiledTree) {
+  return map.variables.filter(({ role, type }) => role !== "sensor" && type !== "ref");
+}
+
+export function headerOf(compiled: CompiledTree, tree: string): Header {
+  const { shape, map, manifest, sources } = compiled;
+  // Tests keep no state, and changing a number moves none, so such edits keep the layout.
+  const nodes = map.nodes.map(({ kind, name, children }) => [
+    kind === "condition" ? kind : name.replace(/-?\b\d+/g, ""),
+    children,
+  ]);
+  const params = ownVariables(compiled).filter(({ role }) => role === "param");
+  const defaults = Object.assign([], Object.fromEntries(Object.values(manifest.params)));
+  return {
+    format: FORMAT,
+    version: VERSION,
+    tree,
+    source: crc32([...sources.values()].join()),
+    layout: crc32(JSON.stringify([nodes, map.variables, map.texts, manifest.words])),
+    tickMs: shape.tickMs,
+    sensors: [...shape.sonars, ...shape.inputs].map(({ name }) => name),
+    defaults: valuesAt(params, defaults, map.texts),
+  };
+}

@@ -1,0 +1,135 @@
+import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import { stripVTControlCharacters } from "node:util";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { readRecording } from "../../src/desk/recording/file.js";
+import { runSession } from "../../src/device/monitor/session.js";
+import { espalier, finished, startEspalier } from "../support/command.js";
+import { folderWith } from "../support/folders.js";
+import { WANDERER, Watcher } from "../support/monitoring.js";
+import { FAKE, flashedRigs, testRobotFolder } from "../support/rig.js";
+import { serveBoard } from "../support/serve.js";
+
+const cwd = testRobotFolder();
+const makeRig = await flashedRigs(FAKE, cwd);
+writeFileSync(join(cwd, "trees/main.btc"), WANDERER);
+const patiently = { timeout: 60_000, interval: 5 };
+
+async function wanderer() {
+  const rig = makeRig();
+  await rig.upload(WANDERER);
+  return rig;
+}
+
+async function served() {
+  const rig = await wanderer();
+  const server = await serveBoard(rig.board as any);
+  onTestFinished(() => server.close());
+  return { rig, port: ["--port", server.url] };
+}
+
+test("monitor takes commands from a pipe and records; replay agrees, then parts from an edit", async () => {
+  const { rig, port } = await served();
+  const args = ["monitor", ...port, "--record", "a run.jsonl", "--seconds", "1"];
+  const child = startEspalier(args, { cwd });
+  child.stdin!.end("start\nnear=200\n");
+  const monitored = await finished(child);
+  expect(monitored).toMatchObject({ code: 0, stderr: "" });
+  expect(monitored.stdout).toMatch(/Set near to 200.*running Cruise; motors 50 50; front 1000 mm/s);
+  expect(monitored.stdout).not.toContain("\x1b");
+  expect(rig.wheels).toEqual([50, 50]);
+
+  expect(await espalier(["replay", "a run.jsonl", "--html", "run.html"], { cwd })).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("No ticks were dropped.\nThe tree does what the robot did"),
+  });
+  expect(readFileSync(join(cwd, "run.html"), "utf8")).toContain('<script id="run"');
+
+  writeFileSync(join(cwd, "timid.btc"), WANDERER.replace("= 300", "= 1500"));
+  expect(await espalier(["replay", "a run.jsonl", "timid.btc"], { cwd })).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/not the text that the robot ran.*They part at tick \d.*Drive/s),
+  });
+
+  const recorded = readFileSync(join(cwd, "a run.jsonl"));
+  expect(await espalier(args, { cwd })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("it is there already"),
+  });
+  expect(readFileSync(join(cwd, "a run.jsonl"))).toEqual(recorded);
+});
+
+test("monitor --web serves the run, and its page can stop the robot", async () => {
+  const { rig, port } = await served();
+  rig.drive();
+  const child = startEspalier(["monitor", ...port, "--web"], { cwd });
+  onTestFinished(() => void child.kill());
+  const result = finished(child);
+  const url = /http\S+/.exec((await once(child.stdout!, "data"))[0])![0];
+  const stop = (origin: string) => fetch(`${url}stop`, { method: "POST", headers: { origin } });
+
+  let events = "";
+  for await (const part of (await fetch(`${url}frames`)).body!) {
+    if ((events += Buffer.from(part)).includes('"left":50')) break;
+  }
+  expect((await stop("null")).status).toBe(403);
+  expect(rig.motorsLow).toBe(false);
+  await stop(new URL(url).origin);
+  await vi.waitUntil(() => rig.motorsLow, patiently);
+  child.kill("SIGINT");
+  expect(await result).toMatchObject({ code: 0, stdout: expect.stringContaining("is stopped.") });
+});
+
+test("in a terminal, a variable is typed, Space stops even in a command, and Q quits", async () => {
+  const rig = (await wanderer()).drive();
+  const input = Object.assign(new PassThrough(), {
+    isTTY: true,
+    setRawMode: vi.fn().mockReturnThis(),
+  });
+  let screen = "";
+  const write = (text: string) => (screen = stripVTControlCharacters(text));
+  const output = { isTTY: true, columns: 100, rows: 30, hasColors: () => true, write };
+  const session = runSession((await Watcher.attach(rig)).monitor, { input, output } as any, {});
+  const shows = (pattern: RegExp) => vi.waitFor(() => expect(screen).toMatch(pattern), patiently);
+
+  await shows(/running .*0 late.*left motor +50 %.*front +1000 mm.*near +300/s);
+  input.write("\rnear=1x\x7f23\r");
+  await shows(/near +123 /);
+  input.write("\rnea ");
+  await shows(/^stopped /m);
+  expect(rig.motorsLow).toBe(true);
+  input.write("\rq");
+  await session;
+  expect(input.setRawMode).toHaveBeenLastCalledWith(false);
+});
+
+describe("a recording's file", async () => {
+  const watcher = await (await Watcher.attach((await wanderer()).drive())).watch(200);
+  const lines = [watcher.monitor.header, ...watcher.ticks].map((line) => JSON.stringify(line));
+  const text = `${lines.join("\n")}\n`;
+  const read = (content: string | Buffer) =>
+    readRecording(join(folderWith({ "r.jsonl": content }), "r.jsonl"));
+
+  test.each([
+    ["as written", text],
+    ["with Windows line endings and a mark", `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+    ["as UTF-16", Buffer.from(`\uFEFF${text}`, "utf16le")],
+    ["with half a line at its end", `${text}{"clock":12`],
+  ])("is read %s", (_, content) => {
+    expect(read(content)).toEqual({ header: watcher.monitor.header, ticks: watcher.ticks });
+  });
+
+  test.each([
+    ["", "is not a recording"],
+    ["tree main = Stop\n", "is not a recording"],
+    [text.replace('"version":1', '"version":2'), "is a version 2 recording"],
+    [`${lines[0]}\n`, "holds no ticks"],
+    [`${lines[0]}\n${lines[2]}\n`, ":2: The recording is damaged. `key` is missing"],
+    [text.replace(lines[3], "{oops"), ":4: The recording is damaged"],
+    [text.replace('"motors":[50,50]', '"motors":[50]'), "`motors` is [ 50 ]"],
+  ])("is refused, with the cause, when damaged (%#)", (content, message) => {
+    expect(() => read(content)).toThrow(message);
+  });
+});
