@@ -1,6 +1,7 @@
 import { didYouMean, hasErrors, type Diagnostic } from "../language/diagnostics.js";
 import type { Document, Span } from "../language/model.js";
 import { readDocument } from "../language/read.js";
+import { inOwnDialect } from "../language/xml/hints.js";
 import { Definitions } from "./check/definitions.js";
 import { Findings, GaveUp, inFileOrder } from "./check/findings.js";
 import { lint } from "./check/lints.js";
@@ -59,7 +60,7 @@ export function checkDocument(
   } catch (error) {
     if (!(error instanceof GaveUp)) throw error;
   }
-  const diagnostics = inFileOrder(findings.all);
+  const diagnostics = inFileOrder(findings.all).map(inOwnDialect);
   return { diagnostics, entry: hasErrors(diagnostics) ? undefined : entry };
 }
 

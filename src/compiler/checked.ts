@@ -10,7 +10,9 @@ import type { MappedVariable } from "./tree-map.js";
 export interface Literal {
   readonly kind: "literal";
   /** As written. `"3"` may stand for an int and `"true"` for a bool, as in the crate. */
-  readonly written: number | boolean | string;
+  written: number | boolean | string;
+  /** It is an XML attribute's text, until its type is settled. */
+  loose?: boolean;
   readonly type: Type;
   readonly span: Span;
 }

@@ -11,8 +11,7 @@ import {
 } from "node:fs";
 import { formatBtc } from "./btc/format.js";
 import { UserError } from "./diagnostics.js";
-import { dialectOf } from "./read.js";
-import { fileProblem, readText } from "./source.js";
+import { dialectOf, fileProblem, readText } from "./source.js";
 
 /** Formats a `.btc` file in place, or only looks. Returns whether its layout was out of order. */
 export function formatFile(file: string, { write }: { readonly write: boolean }): boolean {

@@ -31,7 +31,8 @@ export type BinaryOperator =
 export type Expression = { readonly span: Span } & (
   | { readonly kind: "number"; readonly value: number }
   | { readonly kind: "bool"; readonly value: boolean }
-  | { readonly kind: "text"; readonly value: string }
+  /** `loose` text is an XML attribute, which is a number or a truth if its place wants one. */
+  | { readonly kind: "text"; readonly value: string; readonly loose?: boolean }
   /** A variable, a sensor, or a dotted reading such as `front.age`. */
   | { readonly kind: "name"; readonly name: string }
   | { readonly kind: "unary"; readonly operator: UnaryOperator; readonly operand: Expression }
@@ -66,6 +67,8 @@ export interface CallNode {
   readonly name: string;
   /** Set by readers that mean Espalier's own node even if the user has one of that name. */
   readonly builtIn?: boolean;
+  /** Set where a port that is left out never means the variable of the same name. */
+  readonly explicit?: boolean;
   readonly ports: readonly PortMapping[];
   readonly children: readonly TreeNode[];
 }
@@ -120,6 +123,8 @@ export interface TreeDefinition {
 /** `node Name { ... }`: the ports of a leaf that is written elsewhere. */
 export interface LeafDeclaration {
   readonly name: string;
+  /** It is from an editor's palette, and so may only be describing a built-in node. */
+  readonly fromPalette?: boolean;
   readonly ports: readonly PortDeclaration[];
   readonly span: Span;
 }
@@ -127,6 +132,8 @@ export interface LeafDeclaration {
 /** A top-level variable that every tree sees. A `param` keeps its value when the robot restarts. */
 export interface GlobalDeclaration {
   readonly kind: "param" | "var";
+  /** Nobody declared it: it is needed only if nothing else has its name. */
+  readonly implied?: boolean;
   readonly name: string;
   readonly type?: string;
   readonly value?: Expression;
@@ -148,3 +155,8 @@ export interface Document {
 export const MAX_FILE_BYTES = 1024 * 1024;
 export const MAX_DEPTH = 64;
 export const MAX_NODES = 4096;
+
+export function literal(value: number | boolean | string, span: Span): Expression {
+  if (typeof value === "number") return { kind: "number", value, span };
+  return typeof value === "boolean" ? { kind: "bool", value, span } : { kind: "text", value, span };
+}

@@ -1,11 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, extname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 import { readBtc } from "./btc/declarations.js";
 import { UserError, type Diagnostic } from "./diagnostics.js";
-import type { Document, Span } from "./model.js";
-import { Problems, type FileContents } from "./reader.js";
-import { loadSource } from "./source.js";
+import type { Document } from "./model.js";
+import { Problems, type FileContents, type Opener, type Reader } from "./reader.js";
+import { dialectOf, loadSource, type Dialect } from "./source.js";
 import { refuseIfTooDeep } from "./walk.js";
+import { readXml } from "./xml/read.js";
 import { readYaml } from "./yaml/read.js";
 
 export interface Reading {
@@ -15,12 +16,7 @@ export interface Reading {
   readonly complete: boolean;
 }
 
-const READERS = { btc: readBtc, yaml: readYaml };
-
-export function dialectOf(file: string): keyof typeof READERS {
-  const extension = extname(file).toLowerCase();
-  return extension === ".yaml" || extension === ".yml" ? "yaml" : "btc";
-}
+const READERS: Record<Dialect, Reader> = { btc: readBtc, yaml: readYaml, xml: readXml };
 
 /** Reads a tree file and all that it imports. Only an unreadable or oversized `file` throws. */
 export function readDocument(file: string, text?: string): Reading {
@@ -29,27 +25,32 @@ export function readDocument(file: string, text?: string): Reading {
   const seen = new Set([identityOf(file)]);
   const files: FileContents[] = [];
 
-  function follow(path: string, span: Span): void {
+  const open: Opener = (path, span) => {
     const portable = path.replaceAll("\\", "/");
-    const imported = isAbsolute(portable) ? portable : join(dirname(span.file), portable);
-    const identity = identityOf(imported);
-    if (seen.has(identity)) return;
-    seen.add(identity);
+    const file = isAbsolute(portable) ? portable : join(dirname(span.file), portable);
+    const identity = identityOf(file);
+    if (seen.has(identity)) return undefined;
     try {
-      sources.set(imported, loadSource(imported));
+      sources.set(file, loadSource(file));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       problems.error("import", span, error.message, "The path starts from this file's folder.");
+      return undefined;
     }
-  }
+    seen.add(identity);
+    return { file, source: sources.get(file)! };
+  };
 
   problems.attempt(() => {
-    // A map's iterator also visits the entries that `follow` adds on the way.
-    for (const [name, source] of sources) {
-      const contents = READERS[dialectOf(name)](name, source, problems);
+    const queue = [{ file, source: sources.get(file)! }];
+    for (const { file, source } of queue) {
+      const contents = READERS[dialectOf(file)](file, source, problems, open);
       refuseIfTooDeep(contents, problems);
       files.push(contents);
-      for (const { path, span } of contents.imports) follow(path, span);
+      for (const { path, span } of contents.imports) {
+        const imported = open(path, span);
+        if (imported) queue.push(imported);
+      }
     }
   });
 

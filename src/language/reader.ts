@@ -17,6 +17,16 @@ export interface FileContents {
   readonly imports: { readonly path: string; readonly span: Span }[];
 }
 
+/** Loads a file that is named at `span`. Gives nothing if it is loaded already, or cannot be. */
+export type Opener = (path: string, span: Span) => { file: string; source: string } | undefined;
+
+export type Reader = (
+  file: string,
+  source: string,
+  problems: Problems,
+  open: Opener,
+) => FileContents;
+
 export function emptyContents(): FileContents {
   return { trees: [], leaves: [], globals: [], imports: [] };
 }
@@ -47,8 +57,13 @@ export class Problems {
     }
   }
 
+  /** Whether further warnings are dropped. */
+  get isFull(): boolean {
+    return this.diagnostics.length >= MAX_DIAGNOSTICS;
+  }
+
   warning(code: string, span: Span, message: string, hint?: string): void {
-    if (this.diagnostics.length >= MAX_DIAGNOSTICS) return;
+    if (this.isFull) return;
     this.diagnostics.push({ severity: "warning", code, message, hint, span });
   }
 

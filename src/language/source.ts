@@ -1,7 +1,21 @@
 import { readFileSync, statSync } from "node:fs";
+import { extname } from "node:path";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { UserError } from "./diagnostics.js";
 import { MAX_FILE_BYTES, type Span } from "./model.js";
+
+export type Dialect = "btc" | "yaml" | "xml";
+
+const DIALECTS: Readonly<Record<string, Dialect>> = {
+  ".yaml": "yaml",
+  ".yml": "yaml",
+  ".xml": "xml",
+  ".btproj": "xml",
+};
+
+export function dialectOf(file: string): Dialect {
+  return DIALECTS[extname(file).toLowerCase()] ?? "btc";
+}
 
 function refuseIfTooLarge(file: string, bytes: number): void {
   if (bytes <= MAX_FILE_BYTES) return;

@@ -47,8 +47,38 @@ export function operandsOf(expression: Expression): readonly Expression[] {
   }
 }
 
+/** A node and all below it, parents first. */
+export function nodesIn(root: TreeNode): TreeNode[] {
+  return [root, ...childrenOf(root).flatMap(nodesIn)];
+}
+
+/** An expression and all its parts. */
+export function termsIn(expression: Expression): Expression[] {
+  return [expression, ...operandsOf(expression).flatMap(termsIn)];
+}
+
+/** A copy of a node with each child replaced. */
+export function mapChildren(node: TreeNode, replace: (child: TreeNode) => TreeNode): TreeNode {
+  const all = (nodes: readonly TreeNode[]): TreeNode[] => nodes.map((each) => replace(each));
+  switch (node.kind) {
+    case "call":
+      return { ...node, children: all(node.children) };
+    case "if": {
+      const [condition, then] = [replace(node.condition), all(node.then)];
+      return { ...node, condition, then, otherwise: node.otherwise && all(node.otherwise) };
+    }
+    case "not":
+      return { ...node, operand: replace(node.operand) };
+    case "and":
+    case "or":
+      return { ...node, operands: all(node.operands) };
+    default:
+      return node;
+  }
+}
+
 /** Where an expression first passes the depth limit. It looks no deeper than that. */
-function tooDeepExpression(expression: Expression, depth = 1): Span | undefined {
+export function tooDeepExpression(expression: Expression, depth = 1): Span | undefined {
   if (depth > MAX_DEPTH) return expression.span;
   for (const operand of operandsOf(expression)) {
     const span = tooDeepExpression(operand, depth + 1);

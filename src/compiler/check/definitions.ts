@@ -2,6 +2,7 @@ import { formatSpan } from "../../language/diagnostics.js";
 import type {
   CallNode,
   Document,
+  LeafDeclaration,
   PortDeclaration,
   Span,
   TreeDefinition,
@@ -27,6 +28,12 @@ const KNOWN_AS = new Map([
   ["Condition", "WaitUntil"],
 ]);
 
+export function describesBuiltIn({ name, ports, fromPalette }: LeafDeclaration): boolean {
+  const type = BUILT_INS.get(name);
+  if (!type || !fromPalette) return false;
+  return ports.every((port) => type.otherPorts || Object.hasOwn(type.ports ?? {}, port.name));
+}
+
 /** What each node name stands for. A project's own nodes beat the built-in ones. */
 export class Definitions {
   readonly trees = new Map<string, TreeDefinition>();
@@ -46,7 +53,9 @@ export class Definitions {
         this.trees.set(tree.name, tree);
       }
     }
-    for (const { name, ports } of document.leaves) this.own.set(name, { kind: "declared", ports });
+    for (const leaf of document.leaves.filter((each) => !describesBuiltIn(each))) {
+      this.own.set(leaf.name, { kind: "declared", ports: leaf.ports });
+    }
     for (const [name, tree] of this.trees) this.own.set(name, { kind: "tree", tree });
     for (const [name, leaf] of leaves) {
       this.own.set(name, { kind: "leaf", leaf });

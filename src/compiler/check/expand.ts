@@ -246,7 +246,11 @@ export class Expander {
         return typed(leafType(node.name, definition.leaf));
       case "declared":
         definitions.reportUnwritten(node, allowStubs);
-        ports.bind(node, use.scope, declaredPorts(definition.ports, findings));
+        ports.bind(
+          node,
+          use.scope,
+          declaredPorts(definition.ports, findings, { optional: node.explicit }),
+        );
         return this.stub(node, use, depth);
       case "built-in":
         if (!allowStubs || !definitions.reportForeign(node, definition.type)) {
@@ -274,7 +278,7 @@ export class Expander {
 
   private subtree(node: Call, tree: TreeDefinition, use: Use, depth: number): CheckedNode {
     const { findings, blackboard, ports, parameters } = this.tools;
-    const specs = declaredPorts(tree.ports, findings);
+    const specs = declaredPorts(tree.ports, findings, { alias: true });
     const bound = ports.bind(node, use.scope, specs);
     if (use.callers.includes(tree.name)) {
       const cycle = [...use.callers.slice(use.callers.indexOf(tree.name)), tree.name].join(" -> ");

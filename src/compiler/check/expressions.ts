@@ -38,8 +38,9 @@ export class Expressions {
     switch (expression.kind) {
       case "number":
       case "bool":
-      case "text":
         return this.typing.literal(expression.value, span);
+      case "text":
+        return this.typing.literal(expression.value, span, expression.loose);
       case "name":
         return scope.read(expression.name, { span });
       case "unary": {
@@ -149,7 +150,9 @@ export class Expressions {
   private writes(operand: Expression, scope: Scope, by: string): Value {
     const { span } = operand;
     const value = operand.kind === "name" && scope.read(operand.name, { span, lenient: true });
-    if (!value || value.kind !== "variable" || value.variable.slot !== undefined) {
+    const isHardware = value && (value.kind !== "variable" || value.variable.slot !== undefined);
+    if (isHardware && by === "isSet") return this.int(1, span);
+    if (!value || value.kind !== "variable" || isHardware) {
       this.findings.error("not-a-variable", span, `\`${by}\` takes the name of a variable`);
       return this.int(0, span);
     }

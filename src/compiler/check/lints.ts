@@ -1,6 +1,7 @@
 import { Result } from "../../runtime/abi.js";
 import { flatten, variablesIn, type CheckedNode } from "../checked.js";
 import type { Outcomes } from "../lower/code.js";
+import { WHILE_DO_ELSE } from "../nodes/btcpp/branches.js";
 import { ASSIGN, IF, TEST } from "../nodes/language.js";
 import type { Findings } from "./findings.js";
 
@@ -34,9 +35,17 @@ export function lint(
     const unreached = node.children.at(children.length);
     if (unreached)
       reportUnreached(unreached, children.at(-1)!, can(children.at(-1)!, Result.Running));
+    if (node.type === IF || node.type === WHILE_DO_ELSE) reportSkippedCondition(node);
     if (!node.type.commits) continue;
     const index = children.findLastIndex((child) => stuckIn.get(child));
     if (index > 0) reportStale(node, children.slice(0, index), stuckIn.get(children[index])!);
+  }
+
+  function reportSkippedCondition({ children: [condition] }: CheckedNode): void {
+    if (!can(condition, Result.Skipped)) return;
+    const message = "this condition can be skipped, and then neither branch runs";
+    const hint = "BehaviorTree.CPP stops with an error there. Have it succeed or fail.";
+    findings.warn("skipped-condition", condition.span, message, hint);
   }
 
   function reportUnreached(node: CheckedNode, blocker: CheckedNode, mayRun: boolean): void {

@@ -12,6 +12,7 @@ export interface PortUse {
   readonly name: string;
   readonly span: Span;
   readonly ports: readonly PortMapping[];
+  readonly explicit?: boolean;
 }
 
 export interface BoundPorts {
@@ -22,6 +23,7 @@ export interface BoundPorts {
 /** Matches a node's port mappings with the ports that it has. */
 export class PortBinder {
   private readonly limited: { value: Value; spec: PortSpec; span: Span; place: string }[] = [];
+  private readonly presets: Variable[] = [];
 
   constructor(
     private readonly findings: Findings,
@@ -71,6 +73,13 @@ export class PortBinder {
     }
   }
 
+  /** To be called once every write is known. */
+  settle(): void {
+    for (const variable of this.presets) {
+      if (variable.writers === 0) variable.constant = variable.initial;
+    }
+  }
+
   /** To be called once types are settled and constants are known. */
   reportBadSettings(): void {
     for (const { value, spec, span, place } of this.limited) {
@@ -109,6 +118,15 @@ export class PortBinder {
   ): void {
     const arrow = ARROWS[spec.direction];
     const place = `\`${port}\` of \`${use.name}\``;
+    const isLiteral = value.kind === "number" || value.kind === "bool" || value.kind === "text";
+    if (spec.alias && isLiteral) {
+      const variable = scope.create(`${use.name}.${port}`);
+      variable.initial = this.expressions.resolve(value, scope) as Literal;
+      variable.initial.type.join(variable.type);
+      this.presets.push(variable);
+      this.connect(bound, port, spec, valueOf(variable), value.span, place);
+      return;
+    }
     if (direction && direction !== spec.direction) {
       const message = `${place} is ${ROLES[spec.direction]}, so its arrow is \`${arrow}\``;
       const shown = value.kind === "name" ? value.name : port;
@@ -124,6 +142,9 @@ export class PortBinder {
           ? scope.read(value.name, read)
           : this.expressions.resolve(value, scope);
       this.connect(bound, port, spec, input, value.span, place);
+    } else if (value.kind === "name" && spec.alias && scope.find(value.name).kind === "variable") {
+      const variable = scope.read(value.name, { span: value.span, lenient: true });
+      this.connect(bound, port, spec, variable, value.span, place);
     } else if (value.kind === "name") {
       this.connect(
         bound,
@@ -147,7 +168,7 @@ export class PortBinder {
   }
 
   private bindUnmapped(
-    { name, span }: PortUse,
+    { name, span, explicit }: PortUse,
     port: string,
     spec: PortSpec,
     scope: Scope,
@@ -158,10 +179,12 @@ export class PortBinder {
     const initial =
       spec.default === undefined ? undefined : this.expressions.typing.literal(spec.default, span);
     // A distance must not become a speed by accident, nor a result reach a pin.
-    const meansVariable = spec.implicit && !initial && !scope.isHardware(port);
+    const meansVariable = spec.implicit && !explicit && !initial && !scope.isHardware(port);
 
     if (spec.optional) return;
-    if (spec.direction !== "in") {
+    if (spec.alias && explicit && scope.isHardware(port)) {
+      connect(scope.find(port));
+    } else if (spec.direction !== "in") {
       const variable = meansVariable ? scope.write(port, span) : scope.create(`${name}.${port}`);
       if (initial) {
         variable.initial = initial;

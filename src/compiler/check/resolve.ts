@@ -35,7 +35,11 @@ export class Resolver {
       parameters: new Parameters(typing),
     };
     this.expander = new Expander(this.tools);
-    for (const global of document.globals) this.declare(global);
+    const { globals } = document;
+    for (const global of globals.filter(({ implied }) => !implied)) this.declare(global);
+    for (const global of globals.filter(({ implied }) => implied)) {
+      if (!this.tools.blackboard.shared.has(global.name)) this.declare(global);
+    }
   }
 
   hasUsed(tree: TreeDefinition): boolean {
@@ -51,6 +55,7 @@ export class Resolver {
   /** Makes the checks that must wait until every use of every variable has been seen. */
   finish(): void {
     const { findings, blackboard, expressions, ports, parameters, allowStubs } = this.tools;
+    ports.settle();
     parameters.settle();
     expressions.typing.settle();
     expressions.reportOpenedRefs();

@@ -35,6 +35,7 @@ export function declaredType(
 export function declaredPorts(
   ports: readonly PortDeclaration[],
   findings: Findings,
+  { alias, optional }: Pick<PortSpec, "alias" | "optional"> = {},
 ): Map<string, PortSpec & { type: Type }> {
   return new Map(
     ports.map((port) => [
@@ -44,6 +45,8 @@ export function declaredPorts(
         type: declaredType(port, findings),
         default: plainValue(port.default, findings),
         implicit: true,
+        alias: alias && port.direction === "inout",
+        optional,
         lenient: !isTypeName(port.type),
       },
     ]),

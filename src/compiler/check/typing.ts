@@ -1,3 +1,4 @@
+import { meaningOf } from "../../language/loose-text.js";
 import type { Span } from "../../language/model.js";
 import type { PortType } from "../../runtime/leaf.js";
 import { convert, type Literal, type Value } from "../checked.js";
@@ -11,14 +12,17 @@ const HOW_TO_CONVERT: Partial<Record<`${PortType} to ${PortType}`, string>> = {
   "ref to bool": "Only leaves can look inside a ref. Have the leaf write a bool port.",
 };
 
+/** Loose text that can be fewer things decides first: `"x"` before `"1.5"` before `"1"`. */
+const LOOSE_TURNS: Record<PortType, number> = { symbol: 1, ref: 2, bool: 3, int: 4 };
+
 /** Infers types. A literal takes the type of its place, so literals are judged last. */
 export class Typing {
   private readonly literals: Literal[] = [];
 
   constructor(private readonly findings: Findings) {}
 
-  literal(written: Literal["written"], span: Span): Literal {
-    const literal: Literal = { kind: "literal", written, type: new Type(), span };
+  literal(written: Literal["written"], span: Span, loose?: boolean): Literal {
+    const literal: Literal = { kind: "literal", written, loose, type: new Type(), span };
     this.literals.push(literal);
     return literal;
   }
@@ -39,8 +43,10 @@ export class Typing {
 
   settle(): void {
     // Text can stand for any type, so it has the last word.
-    const isText = ({ written }: Literal): number => Number(typeof written === "string");
-    for (const literal of this.literals.toSorted((a, b) => isText(a) - isText(b))) {
+    const turn = ({ written, loose }: Literal): number =>
+      typeof written !== "string" ? 0 : loose ? LOOSE_TURNS[naturalType(meaningOf(written))] : 1;
+    for (const literal of this.literals.toSorted((a, b) => turn(a) - turn(b))) {
+      if (literal.loose) literal.written = meaningOf(String(literal.written), literal.type.known);
       if (!literal.type.known) literal.type.join(new Type(naturalType(literal.written)));
       if (convert(literal.written, literal.type.settled) === undefined) this.refuse(literal);
     }

@@ -71,6 +71,11 @@ export function on(child: Code, handlers: Handlers = {}): Block {
   return block(steps, match(value, busy, otherwise));
 }
 
+/** Gives a child one tick, halts it if that was not enough, and goes on whatever its result. */
+export function tickOnce(child: Code): Block {
+  return on(child, { running: child.halt, otherwise: () => [] });
+}
+
 /** The child as statements that do not return, and then its result. */
 function straighten({ tick, guard }: Lowered): { steps: Block; value: Expr } {
   const steps = tick.slice(0, -1);

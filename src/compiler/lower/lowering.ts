@@ -32,6 +32,7 @@ export class Lowering {
   readonly uses: string[] = [];
   private readonly survey: Survey;
   private readonly cleanUps: CleanUp[] = [];
+  private readonly haltHandlers: Expr[] = [];
   private current: CheckedNode;
 
   /** To trace, it takes the outcomes of a plain lowering, so that both use the same slots. */
@@ -171,6 +172,14 @@ export class Lowering {
     return lowered;
   }
 
+  /** Like `cleanUp`, but it gives way only over the motors: in BehaviorTree.CPP its writes stand. */
+  haltHandler<T>(halting: Expr, lower: () => T): T {
+    this.haltHandlers.push(halting);
+    const lowered = lower();
+    this.haltHandlers.pop();
+    return lowered;
+  }
+
   private get halting(): Expr {
     return ir.or(this.cleanUps.map(({ halting }) => halting));
   }
@@ -178,7 +187,7 @@ export class Lowering {
   /** The node's say in the motor command. Clean-up after a halt has none. */
   motorRequest(mayRun: boolean): MotorRequest {
     const request = this.motors.add(mayRun && this.survey.withdrawable.has(this.current));
-    const hasSay = ir.not(this.halting);
+    const hasSay = ir.not(ir.or([this.halting, ...this.haltHandlers]));
     return { ...request, ask: (left, right) => ir.when(hasSay, request.ask(left, right)) };
   }
 }

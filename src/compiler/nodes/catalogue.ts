@@ -1,3 +1,8 @@
+import { BRANCHES } from "./btcpp/branches.js";
+import { GATES } from "./btcpp/gates.js";
+import { LOOPS } from "./btcpp/loops.js";
+import { COUNTING_PARALLELS } from "./btcpp/parallels.js";
+import { STEPPING } from "./btcpp/stepping.js";
 import { CHANCE } from "./chance.js";
 import { DECORATORS } from "./decorators.js";
 import { CLEAN_UPS } from "./finally.js";
@@ -9,9 +14,20 @@ import { SEQUENCES } from "./sequences.js";
 import { TIMED } from "./timed.js";
 import { VALUES } from "./values.js";
 
+const FOR_XML = [STEPPING, COUNTING_PARALLELS, BRANCHES, LOOPS, GATES];
+
 /** Every built-in node, by its `.btc` name. */
 export const BUILT_INS: ReadonlyMap<string, NodeType> = new Map(
-  [SEQUENCES, PARALLELS, CLEAN_UPS, DECORATORS, REPEATS, TIMED, MOTION, VALUES, CHANCE].flatMap(
-    (group) => Object.entries(group),
-  ),
+  [
+    SEQUENCES,
+    PARALLELS,
+    CLEAN_UPS,
+    DECORATORS,
+    REPEATS,
+    TIMED,
+    MOTION,
+    VALUES,
+    CHANCE,
+    ...FOR_XML,
+  ].flatMap((group) => Object.entries(group)),
 );

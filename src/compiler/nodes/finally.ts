@@ -1,7 +1,7 @@
 import { Result } from "../../runtime/abi.js";
 import { flatten } from "../checked.js";
 import { block, exit, load, shared, slotIs, store, when } from "../ir/build.js";
-import { on } from "../lower/code.js";
+import { on, tickOnce } from "../lower/code.js";
 import type { Catalogue, NodeType } from "./node-type.js";
 
 const enum Run {
@@ -38,10 +38,7 @@ const FINALLY: NodeType = {
     const cleanUp = lowering.cleanUp(slotIs(state, "==", Run.Halting), () =>
       lowering.child(node.children[CLEAN_UP]),
     );
-    const finish = shared(
-      on(cleanUp, { running: cleanUp.halt, otherwise: () => [] }),
-      store(state, Run.Idle),
-    );
+    const finish = shared(tickOnce(cleanUp), store(state, Run.Idle));
     return {
       tick: on(work, {
         running: [store(state, Run.Running), exit(Result.Running)],

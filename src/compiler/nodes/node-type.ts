@@ -18,6 +18,8 @@ export interface PortSpec {
   readonly implicit?: boolean;
   /** Naming a variable that nothing writes is only worth a warning, as the crate allows it. */
   readonly lenient?: boolean;
+  /** A subtree's `inout`. Mapping it writes nothing yet, and a literal makes a new variable. */
+  readonly alias?: boolean;
   /** The node asks whether the variable is set. */
   readonly tracked?: boolean;
   /** The value must be known when the tree is compiled. */

@@ -10,7 +10,7 @@ import type { Catalogue, NodeType } from "./node-type.js";
 type GoOn = Result.Success | Result.Failure;
 
 /** The children up to the first that never lets its parent go on. */
-function reachable(children: readonly Code[], goOn: GoOn): readonly Code[] {
+export function reachable(children: readonly Code[], goOn: GoOn): readonly Code[] {
   const last = children.findIndex(
     ({ outcomes }) => !outcomes.has(goOn) && !outcomes.has(Result.Skipped),
   );

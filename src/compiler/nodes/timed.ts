@@ -30,7 +30,10 @@ export function timer(lowering: Lowering): Timer {
 }
 
 /** Handlers that reset the timer when the child's run is over. */
-function untilOver({ reset }: Timer): { running: Parts; otherwise: (result: Result) => Parts } {
+export function untilOver({ reset }: Timer): {
+  running: Parts;
+  otherwise: (result: Result) => Parts;
+} {
   return { running: exit(Result.Running), otherwise: (result) => [reset, exit(result)] };
 }
 

@@ -27,3 +27,13 @@ export const FUNCTIONS = ["abs", "min", "max", "clamp", "int", "bool", "isSet", 
 export function isName(text: string): boolean {
   return /^[A-Za-z_]\w*$/.test(text);
 }
+
+const RESERVED = ["if", "else", "var", "param", "tree", "true", "false"];
+
+/** A `.btc` name, as near to `wanted` as can be, that is not taken. */
+export function uniqueName(wanted: string, isTaken: (name: string) => boolean): string {
+  const plain = wanted.replace(/\W/g, "_").replace(/^(?=\d|$)/, "_");
+  let name = plain;
+  for (let n = 2; RESERVED.includes(name) || isTaken(name); n++) name = `${plain}_${n}`;
+  return name;
+}

@@ -1,3 +1,4 @@
+import { meaningOf } from "../loose-text.js";
 import type {
   Document,
   Expression,
@@ -23,8 +24,10 @@ export function printExpression(expression: Expression): string {
     case "number":
     case "bool":
       return String(expression.value);
-    case "text":
-      return quote(expression.value);
+    case "text": {
+      const value = expression.loose ? meaningOf(expression.value) : expression.value;
+      return typeof value === "string" ? quote(value) : String(value);
+    }
     case "name":
       return expression.name;
     case "unary":

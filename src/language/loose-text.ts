@@ -1,0 +1,17 @@
+type Plain = number | boolean | string;
+
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+
+/**
+ * What the text of an XML attribute means in a place of the given type, or else by its looks.
+ * Text that does not fit the type is returned as it is, for the checker to refuse.
+ */
+export function meaningOf(text: string, type?: string): Plain {
+  if (type === "symbol") return text;
+  if (type === "bool") {
+    if (/^(?:1|true|True|TRUE)$/.test(text)) return true;
+    return /^(?:0|false|False|FALSE)$/.test(text) ? false : text;
+  }
+  if (DECIMAL.test(text.trim()) && Number.isFinite(Number(text))) return Number(text) + 0;
+  return type !== "int" && (text === "true" || text === "false") ? text === "true" : text;
+}

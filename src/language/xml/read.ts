@@ -1,0 +1,128 @@
+import { didYouMean } from "../diagnostics.js";
+import type { PortDeclaration, PortMapping, TreeDefinition, TreeNode } from "../model.js";
+import type { FileContents, Opener, Problems } from "../reader.js";
+import { mapChildren } from "../walk.js";
+import { Keys, type Board, type Call } from "./keys.js";
+import { kindOfEntry, Kinds } from "./kinds.js";
+import { always } from "./make.js";
+import { declaredLeaves, portModels } from "./models.js";
+import { NodeReader } from "./nodes.js";
+import { loadProject, type XmlProject } from "./project.js";
+import { Values } from "./values.js";
+
+/** Reads BehaviorTree.CPP's XML, version 4 or 3, with all that it includes. */
+export function readXml(
+  file: string,
+  source: string,
+  problems: Problems,
+  open: Opener,
+): FileContents {
+  const project = loadProject(file, source, problems, open);
+  const reader = new NodeReader(project, problems);
+  const roots = new Map([...project.trees].map(([id, tree]) => [id, reader.root(tree)]));
+  const entry = entryOf(project, [...reader.calls.keys()] as Call[], problems);
+  const keys = new Keys(roots, reader.calls, entry, problems);
+  const kinds = new Kinds(keys);
+
+  function parametersOf(board: Board): PortDeclaration[] {
+    // A tree's ports in the model are what a `.btc` file that imports it can map.
+    const modelled = board.id === entry ? [] : portModels(project.models.get(board.id));
+    const used = modelled.filter(({ name }) => board.keys.has(name));
+    const spans = new Map([
+      ...used.map(({ name, span }) => [name, span] as const),
+      ...board.parameters,
+    ]);
+    return [...spans].map(([key, span]) => {
+      return { name: keys.nameOf(board, key), direction: "inout", span };
+    });
+  }
+
+  /** Left to itself, the checker would take a variable that is first given `2` for an int. */
+  function typeOf(board: Board, key: string): string | undefined {
+    return kindOfEntry(kinds.entry(board, key)) === "real" ? "ref" : undefined;
+  }
+
+  function treeOf(board: Board): TreeDefinition {
+    const values = new Values(board, keys, kinds, problems);
+
+    function portsOf(call: Call): PortMapping[] {
+      const link = keys.links.get(call);
+      if (!link) {
+        return call.ports.map(({ value, ...port }) => ({
+          ...port,
+          value: value.kind === "name" ? { ...value, name: keys.nameOf(board, value.name) } : value,
+        }));
+      }
+      return [...link.values].map(([key, value]) => ({
+        port: keys.nameOf(link.callee, key),
+        value:
+          value.kind === "name"
+            ? { ...value, name: keys.nameOf(board, value.name) }
+            : values.stored(kinds.entry(link.callee, key), value),
+        span: value.span,
+      }));
+    }
+
+    function typed(node: TreeNode): TreeNode {
+      switch (node.kind) {
+        case "test":
+          return { ...node, condition: values.condition(node.condition) };
+        case "assign": {
+          const value = values.stored(kinds.entry(board, node.target), node.value);
+          const name = keys.nameOf(board, node.target);
+          const type = keys.home(board, node.target)[0] === board && typeOf(board, node.target);
+          const { span, label } = node;
+          return type
+            ? { kind: "var", name, type, value, span, label }
+            : { ...node, target: name, value };
+        }
+        case "call":
+          if (unsetsAnothersKey(node, board, problems)) return always(true, node.span);
+          return mapChildren({ ...node, ports: portsOf(node) }, typed);
+        default:
+          return mapChildren(node, typed);
+      }
+    }
+
+    const { span } = project.trees.get(board.id)!.element;
+    const root = typed(roots.get(board.id)!);
+    return { name: board.id, ports: parametersOf(board), children: [], root, span };
+  }
+
+  return {
+    entry,
+    trees: [...keys.boards.values()].map(treeOf),
+    leaves: declaredLeaves(project.models),
+    globals: [...keys.root.keys].map(([key, span]) => {
+      const name = keys.root.names.get(key)!;
+      return { kind: "var", name, type: typeOf(keys.root, key), implied: true, span };
+    }),
+    imports: project.imports,
+  };
+}
+
+/** The tree that `main_tree_to_execute` names, or else the only one that no other calls. */
+function entryOf(
+  { main, trees }: XmlProject,
+  calls: Call[],
+  problems: Problems,
+): string | undefined {
+  if (main && trees.has(main.value)) return main.value;
+  if (main) {
+    const hint = didYouMean(main.value, trees.keys()) ?? "Give the `ID` of a `<BehaviorTree>`.";
+    problems.error("no-entry", main.spanOf(), `There is no tree called \`${main.value}\`.`, hint);
+  }
+  const called = new Set(calls.map(({ name }) => name));
+  const tops = [...trees.keys()].filter((id) => trees.size === 1 || !called.has(id));
+  return tops.length === 1 ? tops[0] : trees.has("main") ? "main" : undefined;
+}
+
+/** `UnsetBlackboard` removes only a tree's own entries, and silently leaves the others. */
+function unsetsAnothersKey(call: Call, { aliased }: Board, problems: Problems): boolean {
+  const key = call.builtIn && call.name === "Unset" ? call.ports[0]?.value : undefined;
+  if (key?.kind !== "name" || !(key.name.startsWith("@") || aliased.has(key.name))) return false;
+  const message = `\`${key.name}\` belongs to another tree, so it cannot be unset from here.`;
+  const hint = "Unset it in the tree that owns it, or give it a value that means none.";
+  problems.error("xml-limit", key.span, message, hint);
+  return true;
+}
