@@ -4,7 +4,7 @@ import type { Project } from "../project/project.js";
 import { isFile, moduleLoader, shortPath } from "../project/user-modules.js";
 import type { Fault } from "../runtime/machine.js";
 import type { RobotExtension } from "../runtime/robot.js";
-import { describeFault, messageOf } from "./frames.js";
+import { describeFault } from "./frames.js";
 import type { Surroundings } from "./surroundings.js";
 
 /** A project's additions to `IRobot` mostly need a board, so something must stand in for them. */
@@ -51,6 +51,9 @@ function made(make: () => RobotExtension, file: string, where: Where): RobotExte
     throw new Error("the default export must return an object");
   } catch (error) {
     const cure = needsBoard(error) ? ` ${CURES[where]}` : "";
-    throw new UserError(`${shortPath(file)}: ${messageOf(error)}.${cure}`, { cause: error });
+    throw new UserError(
+      `${shortPath(file)}: ${(error as Error | undefined)?.message ?? error}.${cure}`,
+      { cause: error },
+    );
   }
 }

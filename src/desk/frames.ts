@@ -6,6 +6,7 @@ import { shortPath } from "../project/user-modules.js";
 import { Slot } from "../runtime/abi.js";
 import type { Fault } from "../runtime/machine.js";
 import type { Frame, RunEvent, Scene, Value } from "../viewer/types.js";
+import { faultError } from "./fault.js";
 import type { LogEntry, TreeRun } from "./tree-run.js";
 
 /** The viewer shows the clock and the motors in its own way. */
@@ -68,12 +69,7 @@ export function placeOf(node: MappedNode): string {
   return formatSpan(withShortPath(node).span);
 }
 
-export function messageOf(error: unknown): string {
-  return (error as Error | undefined)?.message ?? String(error);
-}
-
 /** A fault in words, after the place in the tree if that is known. */
-export function describeFault({ error, node }: Fault, { map }: CompiledTree): string {
-  const leaf: MappedNode | undefined = map.nodes[node];
-  return leaf ? `${placeOf(leaf)}: ${leaf.name}: ${messageOf(error)}` : messageOf(error);
+export function describeFault(fault: Fault, { map }: CompiledTree): string {
+  return faultError(fault, { ...map, nodes: map.nodes.map(withShortPath) }).message;
 }

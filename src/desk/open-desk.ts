@@ -3,7 +3,8 @@ import { shortPath } from "../project/user-modules.js";
 import type { IRobot, RobotExtension } from "../runtime/robot.js";
 import { Desk, onlyKeys } from "./desk.js";
 import { realExtension } from "./extension.js";
-import { Stubs, compileWithStubs, type Stub } from "./stubs.js";
+import { compileWithStubs } from "./stub-ports.js";
+import { Stubs, type Stub } from "./stubs.js";
 import { explainVitestFailures } from "./vitest-hook.js";
 
 export interface DeskOptions<Robot extends IRobot = IRobot> {

@@ -1,10 +1,5 @@
 import { inspect } from "node:util";
-import { compileFile, compileTree, type CompiledTree } from "../compiler/compile.js";
-import { BUILT_INS } from "../compiler/nodes/catalogue.js";
-import type { RobotShape } from "../compiler/shape.js";
-import { TreeError, UserError, hasErrors } from "../language/diagnostics.js";
-import type { Document, LeafDeclaration } from "../language/model.js";
-import { readDocument } from "../language/read.js";
+import { UserError } from "../language/diagnostics.js";
 import { FAILURE, RUNNING, SUCCESS, type Leaf, type Status } from "../runtime/leaf.js";
 import { unknown } from "./mock-robot.js";
 import { inTurn } from "./scripts.js";
@@ -31,59 +26,6 @@ const STATUSES = new Map<unknown, Status>([
 interface Context {
   readonly inputs: Values;
   readonly outputs: Readonly<Record<string, (value: unknown) => void>>;
-}
-
-/** Compiles a tree in which each of these names is a leaf, whether or not it has been written. */
-export function compileWithStubs(
-  file: string,
-  shape: RobotShape,
-  names: readonly string[],
-): CompiledTree {
-  const toAdd = names.filter((name) => !shape.leaves.has(name));
-  if (toAdd.length === 0) return compileFile(file, shape);
-
-  const { document: written, diagnostics } = readDocument(file);
-  if (hasErrors(diagnostics)) throw new TreeError(diagnostics, written.sources);
-  const document = withDeclarations(written, toAdd);
-  const compiled = compileTree(document, shape, { stubs: true });
-  const { leaves } = compiled.shape;
-  const stray = toAdd.find((name) => !leaves.has(name));
-  if (stray) throw unknown("leaf", stray, [...leaves.keys()]);
-
-  const known = [...leaves].filter(([name]) => shape.leaves.has(name) || names.includes(name));
-  // Any other unknown node is the user's mistake, which a strict compile reports in its place.
-  if (known.length < leaves.size)
-    return compileTree(document, { ...shape, leaves: new Map(known) });
-  return compiled;
-}
-
-/** Declares the subtrees and built-in leaves among the names as leaves that are written elsewhere. */
-function withDeclarations(document: Document, names: readonly string[]): Document {
-  const { file, trees, leaves } = document;
-  const span = { file, line: 1, column: 1, length: 0 };
-  const declarationOf = (name: string): LeafDeclaration | [] => {
-    const tree = trees.find((each) => each.name === name);
-    const builtIn = leaves.some((each) => each.name === name) ? undefined : BUILT_INS.get(name);
-    const takesChildren = tree
-      ? tree.children.length > 0
-      : builtIn?.kind === "composite" || builtIn?.kind === "decorator";
-    if (takesChildren || name === document.entry) {
-      throw new UserError(`\`${name}\` is not a leaf, so it cannot be stubbed.`);
-    }
-    if (tree) return tree;
-    if (!builtIn) return [];
-    const ports = Object.entries(builtIn.ports ?? {});
-    return {
-      name,
-      span,
-      ports: ports.map(([port, { direction }]) => ({ name: port, direction, span })),
-    };
-  };
-  return {
-    ...document,
-    leaves: [...leaves, ...names.flatMap(declarationOf)],
-    trees: trees.filter(({ name }) => !names.includes(name)),
-  };
 }
 
 /** Stands between a tree and its leaves, so that a test can stub one at any time. */

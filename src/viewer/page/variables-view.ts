@@ -4,6 +4,11 @@ import type { Player, View } from "./player.js";
 
 const ROLE_ORDER = ["variable", "output", "param", "sensor"];
 
+/** Details of a sensor, such as `front.age`, come after everything else. */
+function rank({ name, role }: Scene["variables"][number]): number {
+  return role === "sensor" && name.includes(".") ? ROLE_ORDER.length : ROLE_ORDER.indexOf(role);
+}
+
 export class VariablesView implements View {
   readonly element: HTMLElement;
   private readonly cells: HTMLElement[];
@@ -13,13 +18,12 @@ export class VariablesView implements View {
     private readonly player: Player,
   ) {
     this.cells = scene.variables.map(() => html("td", { class: "value" }));
-    const rows = ROLE_ORDER.flatMap((wanted) =>
-      scene.variables.flatMap(({ name, role }, index) => {
-        if (role !== wanted) return [];
+    const rows = [...scene.variables.entries()]
+      .sort(([, a], [, b]) => rank(a) - rank(b))
+      .map(([index, { name, role }]) => {
         const heading = html("th", { scope: "row", title: name }, name);
         return html("tr", {}, heading, html("td", { class: "role" }, role), this.cells[index]);
-      }),
-    );
+      });
     const table = html("table", {}, html("tbody", {}, ...rows));
     this.element = panel("Variables", [], html("div", { class: "scroll", tabindex: 0 }, table));
   }
