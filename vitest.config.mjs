@@ -18,7 +18,7 @@ export default defineConfig({
         test: {
           name: "host",
           include: ["test/**/*.test.ts", "trees/**/*.test.ts"],
-          exclude: ["test/firmware/**"],
+          exclude: ["test/firmware/**", "test/walk/**"],
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
@@ -28,6 +28,15 @@ export default defineConfig({
         test: {
           name: "firmware",
           include: ["test/firmware/**/*.test.ts"],
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "walk",
+          include: ["test/walk/**/*.test.ts"],
           testTimeout: 600_000,
           hookTimeout: 600_000,
         },

@@ -22,7 +22,7 @@ if (!changed("rollup.config.mjs")) process.exit();
 
 const isStale = changed("node_modules/.package-lock.json") < changed("package-lock.json");
 if (isStale && !process.argv.includes("--installed")) {
-  // Nothing that we use needs its install script, and `espruino`'s optional packages compile C++.
+  // No package needs its install script, and our own would run this again.
   npm("install --ignore-scripts --include=dev --no-save --no-audit --no-fund");
 }
 

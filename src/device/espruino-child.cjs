@@ -2,7 +2,7 @@
 // Its only device is the channel to the parent, which owns the port: it lists and opens nothing.
 /* global Espruino */
 // eslint-disable-next-line @typescript-eslint/no-require-imports
-const espruino = require("espruino");
+const espruino = require("../../dist/espruino/index.js");
 
 const PORT = "parent";
 
