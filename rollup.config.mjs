@@ -1,6 +1,6 @@
 import { chmodSync, cpSync, readFileSync, rmSync } from "node:fs";
-import { isAbsolute } from "node:path";
 import typescript from "@rollup/plugin-typescript";
+import { dependencies } from "./scripts/dependencies-plugin.mjs";
 
 const entries = {
   cli: "src/cli/main.ts",
@@ -40,14 +40,18 @@ rmSync("dist", { recursive: true, force: true });
 export default [
   {
     input: entries,
-    external: (id, importer) => importer !== undefined && !id.startsWith(".") && !isAbsolute(id),
     output: {
       dir: "dist",
       chunkFileNames: "chunks/[name].js",
       generatedCode: "es2015",
       banner: ({ name, isEntry }) => (isEntry && name === "cli" ? "#!/usr/bin/env node" : ""),
     },
-    plugins: [typescript({ tsconfig: "tsconfig.build.json" }), espruinoTools, executable],
+    plugins: [
+      dependencies,
+      typescript({ tsconfig: "tsconfig.build.json" }),
+      espruinoTools,
+      executable,
+    ],
   },
   {
     input: `${PAGE}/main.ts`,

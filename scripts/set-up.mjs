@@ -26,5 +26,11 @@ if (isStale && !process.argv.includes("--installed")) {
   npm("install --ignore-scripts --include=dev --no-save --no-audit --no-fund");
 }
 
-const sources = [...filesIn("src"), ...filesIn("boards"), "rollup.config.mjs", "tsconfig.json"];
+const sources = [
+  ...filesIn("src"),
+  ...filesIn("boards"),
+  ...filesIn("scripts"),
+  "rollup.config.mjs",
+  "tsconfig.json",
+];
 if (sources.some((file) => changed(file) > changed("dist/cli.js"))) npm("run --silent build");

@@ -1,9 +1,11 @@
 import { statSync } from "node:fs";
 import { createRequire } from "node:module";
-import { isAbsolute, join, relative } from "node:path";
-import type { Jiti } from "jiti";
+import { dirname, isAbsolute, relative, resolve } from "node:path";
+import { compileFunction } from "node:vm";
 import * as espalier from "../index.js";
 import { printable, UserError } from "../language/diagnostics.js";
+import { readText } from "../language/source.js";
+import { transpile } from "./transpile.js";
 
 export type Exports = Record<string, unknown>;
 
@@ -21,43 +23,55 @@ export function isFile(path: string): boolean {
   }
 }
 
+/** The file that a relative import means, as TypeScript and the firmware's bundler see it. */
+function resolveImport(specifier: string, importer: string): string {
+  const path = resolve(dirname(importer), specifier);
+  const endings = [".ts", ".js", "/index.ts", "/index.js"].map((ending) => path + ending);
+  const found = [path.replace(/\.(m?)js$/, ".$1ts"), path, ...endings].find(isFile);
+  if (found) return resolve(found);
+  throw new Error(`Cannot find module '${specifier}'`);
+}
+
 /**
  * Makes a function that runs a project's TypeScript modules. Modules that it loads share their
  * imports, as they do on the board; another loader starts afresh, and so sees edits.
  */
 export function moduleLoader(root: string): (file: string) => Exports {
-  // Required here, as a project with no config should not pay for loading it.
-  const { createJiti } = createRequire(import.meta.url)("jiti") as typeof import("jiti");
-  const entry = join(root, "espalier-loader.cjs");
-  const jiti = createJiti(entry, {
-    fsCache: join(root, ".espalier", "cache"),
-    moduleCache: false,
-    interopDefault: false,
-    virtualModules: { espalier },
-  });
-  const load = jiti.evalModule("module.exports = require", {
-    filename: entry,
-    forceTranspile: true,
-    cache: {},
-  }) as Jiti;
+  const modules = new Map<string, { exports: Exports }>();
+
+  function run(file: string): Exports {
+    if (modules.has(file)) return modules.get(file)!.exports;
+    const source = readText(file);
+    const module = { exports: file.endsWith(".json") ? (JSON.parse(source) as Exports) : {} };
+    modules.set(file, module);
+    if (file.endsWith(".json")) return module.exports;
+    const require = (specifier: string): unknown => {
+      if (specifier === "espalier") return espalier;
+      const isOwn = specifier.startsWith(".");
+      return isOwn ? run(resolveImport(specifier, file)) : createRequire(file)(specifier);
+    };
+    const code = transpile(file, source, root);
+    const body = compileFunction(code, ["module", "exports", "require"], { filename: file });
+    body(module, module.exports, require);
+    return module.exports;
+  }
+
   return (file) => {
-    if (!isFile(file))
-      throw new UserError(`Cannot load ${shortPath(file)}: there is no such file.`);
     try {
-      return load(file) as Exports;
+      return run(file);
     } catch (error) {
-      throw new UserError(explain(error, file), { cause: error });
+      if (error instanceof UserError) throw error;
+      throw new UserError(explain(error, [...modules.keys()]), { cause: error });
     }
   };
 }
 
-/** What went wrong in a user's module and where, without the stack. */
-function explain(error: unknown, file: string): string {
+/** What went wrong and where, without the stack: the innermost place in a user's own file. */
+function explain(error: unknown, files: string[]): string {
   const { message = String(error), stack = "" } = (error ?? {}) as Partial<Error>;
-  const place = [...stack.matchAll(/(?:^ +|\()(?:at )?((?:\/|[A-Z]:)[^\n]+?):(\d+):\d+/gm)].find(
-    ([, path]) => !/node_modules|espalier-loader/.test(path),
-  );
-  const where = place ? `${shortPath(place[1])}:${place[2]}` : shortPath(file);
-  const what = message.split("\n")[0].replace(/^ParseError: (.*?: )?(?=[A-Z])/, "");
-  return printable(`${where}: ${what.trim()}`);
+  const places = stack.split("\n").flatMap((frame) => {
+    const file = files.find((each) => frame.includes(`${each}:`));
+    return file ? `${shortPath(file)}:${parseInt(frame.split(`${file}:`)[1], 10)}` : [];
+  });
+  return printable(`${places[0] ?? shortPath(files.at(-1)!)}: ${message.split("\n")[0].trim()}`);
 }

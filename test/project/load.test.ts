@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { UserError } from "../../src/language/diagnostics.js";
@@ -52,6 +52,29 @@ test("leaves come in order of name, and share modules with the robot's additions
   expect([...shape.leaves.keys()]).toEqual(["Abe", "Zed"]);
   expect(shape.leaves.get("Zed")!.inputs).toEqual({ n: { type: "int", default: 3 } });
   expect(makeExtension!()).toEqual({ seen: ["leaves"] });
+});
+
+test("modules may import with or without an ending, from folders, JSON and Node", async () => {
+  const { config } = await load({
+    "a.ts": "export const enum Pace { Slow = 40 }",
+    "b/index.ts": "export default 2;",
+    "c.json": "3",
+    "espalier.config.ts": `
+      import { basename } from "node:path";
+      import { Pace } from "./a";
+      import b from "./b";
+      import c from "./c.json";
+      export default { ...${JSON.stringify(defaultConfig())}, tickMs: Pace.Slow + b + c, seed: +basename("x/7") };`,
+  });
+  expect(config).toMatchObject({ tickMs: 45, seed: 7 });
+});
+
+test("a damaged or unwritable cache does no harm", async () => {
+  const { root } = await load({});
+  const cache = join(root, ".espalier", "cache");
+  for (const name of readdirSync(cache)) writeFileSync(join(cache, name), "[1,");
+  expect((await loadProject({ from: root })).board.id).toBe("rp2040");
+  expect((await load({ ".espalier": "a file" })).board.id).toBe("rp2040");
 });
 
 test("loading again sees an edit", async () => {

@@ -1,0 +1,24 @@
+import { isAbsolute } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** CommonJS packages. To `import` one, Node first has to parse it for its exports. */
+const REQUIRED = ["commander", "fastest-levenshtein"];
+/** A package of many small modules, of which we use one function. */
+const INLINED = "@exodus/bytes/";
+const REQUIRE = "\0require:";
+
+/** A Rollup plugin that leaves dependencies outside the build, but loads them the quickest way. */
+export const dependencies = {
+  name: "dependencies",
+  resolveId(id, importer) {
+    if (importer === undefined || id.startsWith(".") || isAbsolute(id)) return null;
+    if (id.startsWith(INLINED)) return fileURLToPath(import.meta.resolve(id));
+    if (REQUIRED.includes(id)) return { id: REQUIRE + id, syntheticNamedExports: true };
+    return { id, external: true };
+  },
+  load(id) {
+    if (!id.startsWith(REQUIRE)) return null;
+    return `import { createRequire } from "node:module";
+      export default createRequire(import.meta.url)("${id.slice(REQUIRE.length)}");`;
+  },
+};
