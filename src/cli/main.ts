@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
 import { packagePath } from "../project/package-path.js";
 import { exitQuietlyOnClosedPipe, reportFailure } from "./failure.js";
-import { numberUpTo, wholeNumber } from "./numbers.js";
+import { htmlFile, numberUpTo, wholeNumber } from "./option-parsers.js";
 
 // `never` admits a `run` with any parameters: each takes its own arguments, then its options.
 type Loader = () => Promise<{ run(...parameters: never[]): Promise<number | void> }>;
@@ -93,7 +93,7 @@ command(
   .option("--runs <n>", "make this many runs, each from a random start", wholeNumber(1, 100_000))
   .option("--speed <n>", "how many times real time the terminal plays at", numberUpTo(1000), 4)
   .option("--json", "print the results as JSON")
-  .option("--html <file>", "save the run, or the first that went wrong, as a web page")
+  .option("--html <file>", "save the run, or the first that went wrong, as a web page", htmlFile)
   .option("--stubs", "let leaves that are not written yet succeed")
   .option(...CONFIG);
 
@@ -119,7 +119,7 @@ command(
   "replay run.jsonl",
   "replay run.jsonl trees/edited.btc --html run.html",
 )
-  .option("--html <file>", "write the run as a page for a browser")
+  .option("--html <file>", "write the run as a page for a browser", htmlFile)
   .option(...CONFIG);
 
 program.commandsGroup("With a robot:");
@@ -129,11 +129,6 @@ function robotCommand(...declaration: Parameters<typeof command>): Command {
   return command(...declaration)
     .option("--port <port>", "a serial device or tcp://host:port (default: the only likely board)")
     .option(...CONFIG);
-}
-
-function trimPercent(text: string): number {
-  if (/^[+-]?\d+$/.test(text) && Math.abs(Number(text)) <= 50) return Number(text);
-  throw new InvalidArgumentError("It takes a whole number from -50 to 50.");
 }
 
 command(
@@ -204,8 +199,12 @@ robotCommand(
   "set near=",
 )
   .option("--name <name>", "what `espalier status` calls this robot")
-  .option("--trim-left <percent>", "replaces the config's trim for the left wheel", trimPercent)
-  .option("--trim-right <percent>", "the same for the right wheel", trimPercent)
+  .option(
+    "--trim-left <percent>",
+    "replaces the config's trim for the left wheel",
+    wholeNumber(-50, 50),
+  )
+  .option("--trim-right <percent>", "the same for the right wheel", wholeNumber(-50, 50))
   .option("--clear", "forget all that is stored");
 
 robotCommand(

@@ -8,9 +8,10 @@ import { formatSeconds } from "../viewer/marks.js";
 import { oneLine } from "../viewer/terminal.js";
 import { statusLegend, treeLines } from "../viewer/tree-text.js";
 import { trackCoverage } from "./coverage.js";
-import { explainFault } from "./extension.js";
+import { blaming, explainFault } from "./extension.js";
 import { logText, shownValue } from "./frames.js";
 import { MockRobot, unknown, type Motors } from "./mock-robot.js";
+import { onlyKeys } from "./only-keys.js";
 import { DEAD, inTurn, type Reading, type Script } from "./scripts.js";
 import type { Stub, Stubs } from "./stubs.js";
 import { TreeRun } from "./tree-run.js";
@@ -56,7 +57,11 @@ export class Desk {
   constructor(private readonly bench: Bench) {
     const { file, compiled, extension, stubs, seed } = bench;
     this.robot = new MockRobot(compiled.shape);
-    this.tree = new TreeRun(compiled, this.robot, { extension, leaves: stubs.leaves() });
+    this.tree = blaming(
+      "A leaf's `setup` failed",
+      "desk",
+      () => new TreeRun(compiled, this.robot, { extension, leaves: stubs.leaves() }),
+    );
     trackCoverage({ file, nodes: compiled.map.nodes, reached: this.tree.reached });
     this.tree.start(seed);
   }
@@ -234,14 +239,4 @@ export class Desk {
   private explained(problem: string): string {
     return `${problem}\n\n${this.toString()}\n`;
   }
-}
-
-/** A misspelt key must not make a test that checks nothing. */
-export function onlyKeys<Options extends object>(
-  options: Options,
-  keys: readonly (keyof Options & string)[],
-): Options {
-  const stray = Object.keys(options).find((key) => !keys.some((each) => each === key));
-  if (stray !== undefined) throw unknown("option", stray, keys);
-  return options;
 }

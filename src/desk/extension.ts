@@ -45,15 +45,18 @@ export function simulatedExtension(
 }
 
 function made(make: () => RobotExtension, file: string, where: Where): RobotExtension {
+  const extension = blaming(shortPath(file), where, make);
+  if (typeof extension === "object" && extension !== null) return extension;
+  throw new UserError(`${shortPath(file)}: The default export must return an object.`);
+}
+
+/** Runs some of the user's code, and turns what it throws into a message that names the culprit. */
+export function blaming<Result>(culprit: string, where: Where, action: () => Result): Result {
   try {
-    const extension = make();
-    if (typeof extension === "object" && extension !== null) return extension;
-    throw new Error("the default export must return an object");
+    return action();
   } catch (error) {
-    const cure = needsBoard(error) ? ` ${CURES[where]}` : "";
-    throw new UserError(
-      `${shortPath(file)}: ${(error as Error | undefined)?.message ?? error}.${cure}`,
-      { cause: error },
-    );
+    const message = (error as Error | undefined)?.message ?? error;
+    const cure = needsBoard(error) ? `. ${CURES[where]}` : "";
+    throw new UserError(`${culprit}: ${message}${cure}`, { cause: error });
   }
 }

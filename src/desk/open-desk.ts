@@ -1,8 +1,9 @@
 import { loadProject } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 import type { IRobot, RobotExtension } from "../runtime/robot.js";
-import { Desk, onlyKeys } from "./desk.js";
+import { Desk } from "./desk.js";
 import { realExtension } from "./extension.js";
+import { onlyKeys } from "./only-keys.js";
 import { compileWithStubs } from "./stub-ports.js";
 import { Stubs, type Stub } from "./stubs.js";
 import { explainVitestFailures } from "./vitest-hook.js";

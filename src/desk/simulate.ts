@@ -5,6 +5,7 @@ import { shortPath } from "../project/user-modules.js";
 import type { Run, Scene } from "../viewer/types.js";
 import { simulatedExtension } from "./extension.js";
 import { sceneOf } from "./frames.js";
+import { onlyKeys } from "./only-keys.js";
 import { loadRoom } from "./room-file.js";
 import { reportOf, type SimulationReport } from "./sim-report.js";
 import { Simulation, type Setting } from "./simulation.js";
@@ -12,6 +13,8 @@ import { Simulation, type Setting } from "./simulation.js";
 const DEFAULT_ROOM = "empty";
 const DEFAULT_SECONDS = 60;
 const DEFAULT_SEED = 1;
+/** An hour of 20 ms ticks. Many more would not fit in one string. */
+const MOST_FRAMES = 180_000;
 
 export interface SimulateOptions {
   /** The config file, if not the nearest to the tree. */
@@ -35,6 +38,7 @@ export async function simulate(
   tree: string,
   options: SimulateOptions = {},
 ): Promise<SimulationReport> {
+  onlyKeys(options, ["config", "room", "seconds", "seed", "runs"]);
   return runTrial(await planTrial(tree, options));
 }
 
@@ -83,6 +87,10 @@ export function simulatedScene(
 
 /** Makes one of a trial's runs again, and keeps every tick. */
 export function filmRun(trial: Trial, seed: number): Run {
+  const longestMs = MOST_FRAMES * trial.project.shape.tickMs;
+  if (trial.ms > longestMs) {
+    throw new UserError(`A page holds at most ${longestMs / 1000} s of a run. Lower --seconds.`);
+  }
   const simulation = new Simulation(trial, seed);
   const frames = [simulation.frame()];
   while (!simulation.isOver) {

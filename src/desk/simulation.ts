@@ -3,7 +3,7 @@ import type { Project } from "../project/project.js";
 import type { RobotExtension } from "../runtime/robot.js";
 import type { Frame, RunEvent, World } from "../viewer/types.js";
 import { HALF_CONE } from "./echo.js";
-import { explainFault } from "./extension.js";
+import { blaming, explainFault } from "./extension.js";
 import { frameOf } from "./frames.js";
 import { degrees } from "./geometry.js";
 import { Obstacles } from "./obstacles.js";
@@ -66,7 +66,11 @@ export class Simulation {
     this.endMs = setting.ms;
 
     const extension = makeExtension(surroundingsOf(chassis, this.obstacles));
-    this.run = new TreeRun(compiled, this.robot, { extension });
+    this.run = blaming(
+      "A leaf's `setup` failed",
+      "simulator",
+      () => new TreeRun(compiled, this.robot, { extension }),
+    );
     while (this.ms < 0) {
       this.robot.advance(project.shape.tickMs);
       this.run.tick();

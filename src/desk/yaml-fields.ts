@@ -7,6 +7,9 @@ import {
 } from "../language/diagnostics.js";
 import { spanFinder } from "../language/source.js";
 
+/** It comes with text copied from a web page, and YAML does not count it as a space. */
+const NO_BREAK_SPACE = "\u00A0";
+
 /** A YAML file that is being checked. Its errors are gathered, so that one run reports them all. */
 export class YamlFile {
   readonly root: Field;
@@ -20,7 +23,7 @@ export class YamlFile {
     what: string,
   ) {
     this.spanAt = spanFinder(file, text);
-    this.document = parseDocument(text, { prettyErrors: false });
+    this.document = parseDocument(text.replaceAll(NO_BREAK_SPACE, " "), { prettyErrors: false });
     // What follows a syntax error is usually its echo.
     for (const { pos, message } of this.document.errors.slice(0, 1)) this.report(pos, message);
     this.throwErrors();
@@ -69,7 +72,8 @@ export class Field {
   }
 
   number(min: number, max: number): number {
-    const value = this.scalar();
+    const written = this.scalar();
+    const value = /^-?\d+(\.\d+)?$/.test(String(written)) ? Number(written) : written;
     if (typeof value === "number" && value >= min && value <= max) return value;
     const hint = /^-?[\d.,]+\s*\D+$/.test(String(value)) ? "Leave the unit out." : undefined;
     this.report(`${this.what} must be a number from ${min} to ${max}`, hint);

@@ -58,6 +58,12 @@ describe("espalier sim", () => {
     expect(stderr).toContain("with no unit");
   });
 
+  test("does not take a tree for the page to write", async () => {
+    const cwd = folderWith(RECKLESS);
+    expect((await espalier(["sim", "--html", "trees/main.btc"], { cwd })).code).toBe(2);
+    expect(readFileSync(join(cwd, "trees/main.btc"), "utf8")).toBe(RECKLESS["trees/main.btc"]);
+  });
+
   test("names every built-in room in its help", async () => {
     const { stdout } = await espalier(["sim", "--help"]);
     for (const name of builtInRooms()) expect(stdout).toContain(name);

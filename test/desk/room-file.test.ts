@@ -27,6 +27,10 @@ test("a box is placed by its centre, and can be turned", () => {
   ]);
 });
 
+test("numbers in quotes and no-break spaces are read", () => {
+  expect(parse('size:\u00A0["2000",\u00A01000]')).toEqual(parse(SIZE));
+});
+
 test("anchors and empty lists are read", () => {
   const room = parse(
     `${SIZE}walls:\nstart: { at: &door [90, 90] }\nposts: [{ at: *door, radius: 5 }]`,

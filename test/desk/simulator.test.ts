@@ -81,6 +81,12 @@ test("a filmed run is the run that was reported", async () => {
   expect(frames.at(-1).pose).toMatchObject({ x: end.x, y: end.y });
 });
 
+test("a run too long for a page, and a misspelt option, are refused", async () => {
+  const trial = await planTrial(AVOIDER, { seconds: 3601 });
+  expect(() => filmRun(trial, 1)).toThrow("at most 3600 s");
+  await expect(simulate(AVOIDER, { rooms: "busy" })).rejects.toThrow("Did you mean `room`?");
+});
+
 describe("a simulated sensor", () => {
   const sonar = (trigger, echo, degrees) => ({ trigger, echo, at: { degrees } });
 

@@ -49,13 +49,13 @@ describe.skipIf(!chromiumPath)(title, () => {
 
   test("a saved run shows any tick's statuses, readings and pose, and loads nothing", async () => {
     const { page, complaints, requests } = await open(avoider);
-    const frame = avoider.frames.find(({ motors }) => motors.left < 0);
+    const frame = avoider.frames.find(({ motors }) => motors.left !== motors.right);
     await page.getByRole("slider").fill(String(frame.ms));
 
     await eventually(() => statusWords(page)).toEqual(frame.statuses);
     const front = frame.values[avoider.variables.findIndex(({ name }) => name === "front")];
     const plotted = await page.locator(".plot .value").allTextContents();
-    expect([plotted[0], plotted[3]]).toEqual([`${front} mm`, "-35 %"]);
+    expect([plotted[0], plotted[3]]).toEqual([`${front} mm`, `${frame.motors.left} %`]);
     expect(await page.getByRole("row", { name: `front sensor ${front}` }).count()).toBe(1);
     expect(await page.locator(".robot").getAttribute("transform")).toContain(
       `translate(${frame.pose.x} ${frame.pose.y})`,
@@ -87,7 +87,7 @@ describe.skipIf(!chromiumPath)(title, () => {
     const { page, clock } = await open(avoider);
     const all = avoider.nodes.length;
     await page.getByRole("treeitem", { name: "Cruise" }).click();
-    await eventually(() => rowCount(page)).toBe(all - 10);
+    await eventually(() => rowCount(page)).toBe(all - 11);
     await page.getByRole("treeitem").first().focus();
     await page.keyboard.press("End");
     await page.keyboard.press("ArrowRight");

@@ -14,4 +14,5 @@ export default defineConfig({
     lamp: { type: "digital", pin: "D7" },
     horn: { type: "digital", pin: "D8" },
   },
+  pools: { code: 6144 },
 });

@@ -15,3 +15,9 @@ export function numberUpTo(max: number): OptionParser {
     throw new InvalidArgumentError(`It takes a number above 0 and up to ${max}, with no unit.`);
   };
 }
+
+/** In `sim --html main.btc` the tree would otherwise be taken for the page, and overwritten. */
+export function htmlFile(text: string): string {
+  if (/\.html?$/i.test(text)) return text;
+  throw new InvalidArgumentError("It takes the name of the page to write, ending in .html.");
+}
