@@ -73,6 +73,28 @@ command(
   .option(...CONFIG);
 
 command(
+  "fmt [paths...]",
+  "lay out .btc files: those given, or all under this folder",
+  () => import("./fmt.js"),
+  "fmt trees/main.btc",
+  "fmt --check",
+).option("--check", "change nothing, and fail if a file is not formatted");
+
+command(
+  "convert [tree]",
+  "turn XML or YAML into .btc, and .btc into XML",
+  () => import("./convert.js"),
+  "convert patrol.xml --output trees/patrol.btc",
+  "convert trees/main.btc --output main.xml",
+  "convert --palette --output palette.xml",
+)
+  .option("-o, --output <file>", "the .btc or .xml file to write, in place of printing")
+  .option("--force", "replace that file if it exists")
+  .option("--palette", "describe the project's leaves and the built-in nodes for Groot2")
+  .option("--stubs", "accept unknown nodes, as in a tree written for another robot")
+  .option(...CONFIG);
+
+command(
   "sim [tree]",
   "drive a tree round a simulated room",
   () => import("./sim.js"),

@@ -3,15 +3,26 @@ import {
   accessSync,
   chmodSync,
   constants,
+  readdirSync,
   realpathSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
+import { join } from "node:path";
 import { formatBtc } from "./btc/format.js";
 import { UserError } from "./diagnostics.js";
 import { dialectOf, fileProblem, readText } from "./source.js";
+
+/** The file itself, or the `.btc` files under a folder, apart from hidden and installed ones. */
+export function btcFilesIn(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  return readdirSync(path, { withFileTypes: true })
+    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+    .filter((entry) => entry.isDirectory() || (entry.isFile() && entry.name.endsWith(".btc")))
+    .flatMap(({ name }) => btcFilesIn(join(path, name)));
+}
 
 /** Formats a `.btc` file in place, or only looks. Returns whether its layout was out of order. */
 export function formatFile(file: string, { write }: { readonly write: boolean }): boolean {

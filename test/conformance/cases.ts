@@ -34,7 +34,9 @@ function sourceOf({ source }) {
 /** Runs a case for 16 ticks. The crate has no halting, so its traces have no `halted`. */
 export function runCase(testCase, emitter) {
   const { file, text, conditions } = sourceOf(testCase);
-  const showsHalts = file.endsWith(".xml") || conditions !== undefined;
+  // A case that was converted to another form is still traced as its own peer traces it.
+  const peer = /^(btc|btcpp)-/.exec(testCase.id)?.[1];
+  const showsHalts = peer ? peer === "btcpp" : file.endsWith(".xml") || conditions !== undefined;
   let tick;
   const leaves = Object.entries(testCase.leaves).map(([name, script]) => {
     let turn = 0;

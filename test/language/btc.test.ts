@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { printDocument } from "../../src/language/btc/print.js";
 import { readDocument } from "../../src/language/read.js";
-import { TOUR, brief, folderWith, meaning, readCleanly } from "./support.js";
+import { TOUR, brief, filesWith, meaning, readCleanly } from "./support.js";
 
 const inBlock = (body) => `tree main = Sequence {\n${body}\n}`;
 const childrenOf = (body) => meaning(readCleanly("t.btc", inBlock(body))).trees[0].root.children;
@@ -136,7 +136,7 @@ describe("limits", () => {
   });
 
   test("a file over 1 MB is refused", () => {
-    const path = folderWith({ "big.btc": "#".repeat(1024 * 1024 + 1) });
+    const path = filesWith({ "big.btc": "#".repeat(1024 * 1024 + 1) });
     expect(() => readDocument(path("big.btc"))).toThrow(/too large.*1 MB/);
   });
 });
@@ -152,12 +152,12 @@ describe("files", () => {
     ["big-endian UTF-16", Buffer.from(utf16).swap16()],
     ["no last newline", TOUR.trimEnd()],
   ])("with %s reads the same, positions and all", (_, content) => {
-    const file = folderWith({ "t.btc": content })("t.btc");
+    const file = filesWith({ "t.btc": content })("t.btc");
     expect(readCleanly(file).trees).toEqual(readCleanly(file, TOUR).trees);
   });
 
   test("imports are relative, read once, and may form a cycle", () => {
-    const path = folderWith({
+    const path = filesWith({
       "main.btc": 'import "lib/a.btc"\nimport "lib\\b.btc"\ntree main = A',
       "lib/a.btc": 'import "../main.btc"\nimport "./b.btc"\ntree A = B',
       "lib/b.btc": "param near = 1\ntree B = Stop",
@@ -168,7 +168,7 @@ describe("files", () => {
   });
 
   test("a missing import is an error at its line, and a missing file a refusal", () => {
-    const path = folderWith({ "main.btc": '\nimport "gone.btc"' });
+    const path = filesWith({ "main.btc": '\nimport "gone.btc"' });
     expect(readDocument(path("main.btc")).diagnostics.map(brief)).toEqual([
       expect.stringMatching(/^2:8 Cannot read .*gone\.btc: there is no such file/),
     ]);

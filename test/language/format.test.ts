@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { formatBtc } from "../../src/language/btc/format.js";
 import { printDocument } from "../../src/language/btc/print.js";
 import { formatFile } from "../../src/language/format-file.js";
-import { TOUR, folderWith, meaning, readCleanly } from "./support.js";
+import { TOUR, filesWith, meaning, readCleanly } from "./support.js";
 
 const format = (text) => formatBtc("t.btc", text);
 
@@ -53,7 +53,7 @@ node A {
 });
 
 test("a file is rewritten only when asked, and keeps its line endings", () => {
-  const file = folderWith({ "t.btc": "tree main=Stop\r\n" })("t.btc");
+  const file = filesWith({ "t.btc": "tree main=Stop\r\n" })("t.btc");
   expect(formatFile(file, { write: false })).toBe(true);
   expect(readFileSync(file, "utf8")).toBe("tree main=Stop\r\n");
   expect(formatFile(file, { write: true })).toBe(true);
@@ -66,7 +66,7 @@ test.each([
   ["t.btc", Buffer.from("tree main=Stop # café", "latin1"), /Save it as UTF-8/],
   ["t.yaml", Buffer.from("behavior_tree: { type: Stop }"), /not a .btc file/],
 ])("a file that could come to harm is left alone (%#)", (name, bytes, reason) => {
-  const file = folderWith({ [name]: bytes })(name);
+  const file = filesWith({ [name]: bytes })(name);
   expect(() => formatFile(file, { write: true })).toThrow(reason);
   expect(readFileSync(file)).toEqual(bytes);
 });

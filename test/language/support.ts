@@ -1,8 +1,6 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { join } from "node:path";
 import { readDocument } from "../../src/language/read.js";
+import { folderWith } from "../support/folders.js";
 
 /** A document without its positions, for comparing. */
 export function meaning({ trees, leaves, globals }) {
@@ -24,13 +22,8 @@ export function readCleanly(file, text?) {
 }
 
 /** Writes files to a folder that lasts for one test, and gives a function for their paths. */
-export function folderWith(files) {
-  const folder = mkdtempSync(join(tmpdir(), "espalier trees "));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
+export function filesWith(files) {
+  const folder = folderWith(files);
   return (name) => join(folder, name);
 }
 

@@ -18,6 +18,11 @@ export type Sharing = "none" | "public" | "all";
 
 const CATEGORIES = ["Action", "Condition", "Control", "Decorator", "SubTree", "SubTreePlus"];
 
+/** Whether XML reads this name as something other than a user's node. */
+export function isReservedTag(name: string): boolean {
+  return CATEGORIES.includes(name) || name.startsWith(OWN_PREFIX);
+}
+
 type Wrap = (node: TreeNode, script: TreeNode) => TreeNode;
 
 const handler =

@@ -1,0 +1,31 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { convertFile } from "../compiler/convert/convert.js";
+import { printPalette } from "../compiler/convert/palette.js";
+import { formatDiagnostic, UserError } from "../language/diagnostics.js";
+import { dialectOf } from "../language/source.js";
+import { loadProject } from "../project/project.js";
+import { shortPath } from "../project/user-modules.js";
+
+interface Options {
+  readonly output?: string;
+  readonly palette?: boolean;
+  readonly force?: boolean;
+  readonly stubs?: boolean;
+  readonly config?: string;
+}
+
+export async function run(tree: string | undefined, options: Options): Promise<void> {
+  const { output, palette, force, stubs, config } = options;
+  const to = output === undefined ? undefined : dialectOf(output);
+  if (to === "yaml") throw new UserError("YAML is only read. Write a .btc or an .xml file.");
+  if (output !== undefined && existsSync(output) && !force) {
+    throw new UserError(`${output} exists already. Add --force to replace it.`);
+  }
+  const project = await loadProject({ from: tree, config });
+  const { text, notes, sources } = palette
+    ? { text: printPalette(project.shape), notes: [], sources: new Map() }
+    : convertFile(tree ?? shortPath(project.config.tree), project.shape, { to, stubs });
+  for (const note of notes) console.error(`${formatDiagnostic(note, sources)}\n`);
+  if (output === undefined) process.stdout.write(text);
+  else writeFileSync(output, text);
+}

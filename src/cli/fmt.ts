@@ -1,0 +1,20 @@
+import { UserError } from "../language/diagnostics.js";
+import { btcFilesIn, formatFile } from "../language/format-file.js";
+import { reportFailure } from "./failure.js";
+
+export async function run(paths: string[], { check }: { check?: boolean }): Promise<number> {
+  const files = (paths.length ? paths : ["."]).flatMap(btcFilesIn);
+  if (files.length === 0) throw new UserError("There are no .btc files here.");
+  let failed = false;
+  for (const file of files) {
+    try {
+      if (!formatFile(file, { write: !check })) continue;
+      console.log(check ? `${file} is not formatted.` : `Formatted ${file}.`);
+      failed ||= check === true;
+    } catch (error) {
+      reportFailure(error);
+      failed = true;
+    }
+  }
+  return Number(failed);
+}

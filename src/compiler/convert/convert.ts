@@ -1,0 +1,61 @@
+import { hasErrors, TreeError, UserError, type Diagnostic } from "../../language/diagnostics.js";
+import { dialectOf } from "../../language/source.js";
+import { checkFile, type CheckOptions } from "../check.js";
+import { inFileOrder } from "../check/findings.js";
+import type { RobotShape } from "../shape.js";
+import { Source } from "./source.js";
+import { toBtc } from "./to-btc.js";
+import { XmlWriter } from "./to-xml.js";
+
+export interface ConvertOptions extends CheckOptions {
+  readonly text?: string;
+  /** By default `.btc` becomes XML, and the others become `.btc`. */
+  readonly to?: "btc" | "xml";
+}
+
+export interface Converted {
+  readonly text: string;
+  /** What was not kept, or was guessed. */
+  readonly notes: readonly Diagnostic[];
+  readonly sources: ReadonlyMap<string, string>;
+}
+
+const COMMENTS = { btc: /^[^"\n]*#/m, yaml: /(?:^|\s)#/, xml: /<!--/ };
+
+/** Writes a tree file, with all that it imports, in another form. Throws if behaviour would change. */
+export function convertFile(
+  file: string,
+  shape: RobotShape,
+  options: ConvertOptions = {},
+): Converted {
+  const from = dialectOf(file);
+  const { to = from === "btc" ? "xml" : "btc", stubs } = options;
+  if (to === from) throw new UserError(`${file} is in that form already.`);
+  const { document, diagnostics } = checkFile(file, shape, options);
+  const { sources } = document;
+  const refuseIfAny = (found: readonly Diagnostic[]): void => {
+    const errors = found.filter(({ severity }) => severity === "error");
+    if (errors.length > 0) throw new TreeError(errors, sources);
+  };
+  refuseIfAny(diagnostics);
+
+  const source = new Source(document, shape);
+  const text = to === "btc" ? toBtc(source) : new XmlWriter(source).print();
+  if (COMMENTS[from].test(sources.get(file)!)) {
+    source.note({ file, line: 1, column: 1, length: 1 }, "comments are not carried over");
+  }
+  refuseIfAny(source.diagnostics);
+
+  const result = checkFile(`converted.${to}`, shape, { text, stubs });
+  if (hasErrors(result.diagnostics)) {
+    const errors = result.diagnostics.filter(({ severity }) => severity === "error");
+    const { message } = new TreeError(errors, result.document.sources);
+    throw new UserError(
+      `${file} cannot be converted, as the result would have errors:\n\n${message}`,
+    );
+  }
+  const differences = diagnostics.filter(
+    ({ code }) => code.startsWith("xml-") || code === "stubbed-parent",
+  );
+  return { text, notes: inFileOrder([...differences, ...source.diagnostics]), sources };
+}

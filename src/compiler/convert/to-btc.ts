@@ -1,0 +1,127 @@
+import { uniqueName } from "../../language/btc/operators.js";
+import { printDocument } from "../../language/btc/print.js";
+import { meaningOf } from "../../language/loose-text.js";
+import { literal } from "../../language/model.js";
+import type { CallNode, PortMapping, TreeDefinition, TreeNode } from "../../language/model.js";
+import { expressionsOf, mapChildren, nodesIn, termsIn } from "../../language/walk.js";
+import { describesBuiltIn } from "../check/definitions.js";
+import { BUILT_INS } from "../nodes/catalogue.js";
+import type { PortSpec } from "../nodes/node-type.js";
+import { typeName, type Source } from "./source.js";
+
+type Call = TreeNode & CallNode;
+
+/** Spells out what XML and YAML leave to the checker, as `.btc` has no way to leave it open. */
+export function toBtc(source: Source): string {
+  const { document, definitions } = source;
+  const treeNames = nameTrees(source);
+  const everyNode = document.trees.flatMap(({ root }) => nodesIn(root));
+  const variables = new Set([
+    ...document.globals.map(({ name }) => name),
+    ...everyNode.flatMap(namesUsedBy),
+  ]);
+
+  function mapped({ port, value, span }: PortMapping, spec?: PortSpec): PortMapping {
+    if (value.kind === "name") {
+      const guess = source.isHardware(value.name) ? "in" : "inout";
+      return { port, direction: spec?.direction ?? guess, value, span };
+    }
+    const isLoose = value.kind === "text" && value.loose;
+    const plain = isLoose ? literal(meaningOf(value.value, spec && typeName(spec)), span) : value;
+    return { port, direction: "in", value: plain, span };
+  }
+
+  /** In `.btc` an output that is left out writes the variable of its own name. */
+  function spare(call: Call, port: string, spec: PortSpec, isTree: boolean): PortMapping[] {
+    const isLeftOut = call.explicit && !call.ports.some((each) => each.port === port);
+    if (!isLeftOut || !spec.implicit || spec.direction === "in" || spec.default !== undefined) {
+      return [];
+    }
+    const isShared = isTree && spec.direction === "inout" && source.isHardware(port);
+    const name = isShared ? port : uniqueName(`unused_${port}`, (each) => variables.has(each));
+    variables.add(name);
+    const { span } = call;
+    return [{ port, direction: spec.direction, value: { kind: "name", name, span }, span }];
+  }
+
+  function called(call: Call): Call {
+    const { name, span } = call;
+    const { definition, ports } = source.callee(call);
+    const isTree = definition?.kind === "tree";
+    const rival = call.builtIn && definitions.find({ ...call, builtIn: false })?.kind;
+    if (rival === "leaf" || rival === "declared") {
+      const message = `this needs the built-in \`${name}\`, which a leaf of that name would hide`;
+      source.refuse(span, message, "Rename the leaf.");
+    }
+    if (!definition && call.ports.some((each) => !each.direction && each.value.kind === "name")) {
+      source.note(span, `the ports of \`${name}\` are not known, so their arrows are guesses`);
+    }
+    return {
+      ...call,
+      name: isTree ? treeNames.get(name)! : name,
+      ports: [
+        ...call.ports.map((each) => (each.direction ? each : mapped(each, ports.get(each.port)))),
+        ...[...ports].flatMap(([port, spec]) => spare(call, port, spec, isTree)),
+      ],
+    };
+  }
+
+  function spelt(node: TreeNode): TreeNode {
+    if (node.kind === "test" && namesUsedBy(node).some(isNodeName)) {
+      const { span, condition } = node;
+      return {
+        ...node,
+        condition: { kind: "function", name: "bool", operands: [condition], span },
+      };
+    }
+    return mapChildren(node.kind === "call" ? called(node) : node, spelt);
+  }
+
+  function isNodeName(name: string): boolean {
+    return name === "main" || !!definitions.find({ kind: "call", name, ports: [], children: [] });
+  }
+
+  const declared = new Set(document.globals.flatMap((each) => (each.implied ? [] : each.name)));
+  const trees = [...definitions.trees.values()].map((tree): TreeDefinition => ({
+    ...tree,
+    name: treeNames.get(tree.name)!,
+    root: spelt(tree.root),
+  }));
+  return printDocument({
+    ...document,
+    trees: trees.toSorted((a, b) => Number(b.name === "main") - Number(a.name === "main")),
+    globals: document.globals.filter(
+      ({ name, implied }) => !implied || !(source.isHardware(name) || declared.has(name)),
+    ),
+    leaves: document.leaves
+      .filter((leaf) => !describesBuiltIn(leaf) && !source.shape.leaves.has(leaf.name))
+      .map((leaf) => {
+        // A typed input must be mapped in `.btc`, and a palette does not say which are optional.
+        const ports = leaf.ports.map((port) => ({ ...port, type: undefined }));
+        return leaf.fromPalette ? { ...leaf, ports } : leaf;
+      }),
+  });
+}
+
+function namesUsedBy(node: TreeNode): string[] {
+  const read = expressionsOf(node)
+    .flatMap(termsIn)
+    .flatMap((term) => (term.kind === "name" ? term.name : []));
+  if (node.kind === "assign") return [node.target, ...read];
+  return node.kind === "var" ? [node.name, ...read] : read;
+}
+
+/** The entry becomes `main`, and no tree may hide a built-in node. */
+function nameTrees({ document, definitions, shape }: Source): Map<string, string> {
+  const names = new Map<string, string>();
+  const given = new Set(["main"]);
+  for (const own of definitions.trees.keys()) {
+    const isTaken = (name: string): boolean =>
+      given.has(name) ||
+      BUILT_INS.has(name) ||
+      (name !== own && (definitions.trees.has(name) || shape.leaves.has(name)));
+    names.set(own, own === document.entry ? "main" : uniqueName(own, isTaken));
+    given.add(names.get(own)!);
+  }
+  return names;
+}

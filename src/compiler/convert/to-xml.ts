@@ -1,0 +1,267 @@
+import { uniqueName } from "../../language/btc/operators.js";
+import { meaningOf } from "../../language/loose-text.js";
+import { literal, type Expression, type TreeNode } from "../../language/model.js";
+import { expressionsOf, nodesIn, termsIn } from "../../language/walk.js";
+import { keyIn } from "../../language/xml/make.js";
+import { NATIVES } from "../../language/xml/natives.js";
+import { isReservedTag } from "../../language/xml/nodes.js";
+import { needsIntScript, printScript, printXml, tag, type Tag } from "../../language/xml/print.js";
+import { BUILT_INS } from "../nodes/catalogue.js";
+import { INT_CONDITION, INT_SCRIPT, modelOf, NATIVE_NAMES, ownName } from "./palette.js";
+import { typeName, type Source } from "./source.js";
+import { subtreeTag } from "./subtree-tag.js";
+import { TreeKeys, type Argument, type Call } from "./tree-keys.js";
+
+const CLEAN_UPS = ["Finally", "OnHalted", "TryCatch"];
+const COUNTERS = ["WasEntryUpdated", "Unset", "writes"];
+
+/** Writes a document as XML. Nodes with no exact equal in BehaviorTree.CPP stay Espalier's own. */
+export class XmlWriter {
+  readonly trees = new Map<string, { readonly id: string; readonly keys: TreeKeys }>();
+  /** Whether anything runs during a halt, when a copy and an alias can differ. */
+  readonly hasCleanUp: boolean;
+  /** Whether anything counts writes, which a copy makes on every tick. */
+  readonly countsWrites: boolean;
+  private readonly maySkip: boolean;
+  private readonly models = new Map<string, Tag>();
+
+  constructor(readonly source: Source) {
+    const { definitions, document } = source;
+    const rootKeys = new Set<string>();
+    const ids = new Set<string>();
+    for (const tree of definitions.trees.values()) {
+      const isTaken = (id: string): boolean =>
+        ids.has(id) || isReservedTag(id) || NATIVES.has(id) || BUILT_INS.has(id);
+      const id = uniqueName(tree.name.replace(/^Espalier/, "My$&"), isTaken);
+      ids.add(id);
+      this.trees.set(tree.name, { id, keys: new TreeKeys(tree, source, rootKeys) });
+    }
+    const nodes = document.trees.flatMap(({ root }) => nodesIn(root));
+    const used = new Set(
+      [...nodes, ...nodes.flatMap(expressionsOf).flatMap(termsIn)].flatMap((each) =>
+        each.kind === "call" || each.kind === "function" ? each.name : [],
+      ),
+    );
+    this.hasCleanUp = CLEAN_UPS.some((name) => used.has(name));
+    this.countsWrites = COUNTERS.some((name) => used.has(name));
+    this.maySkip = ["Skip", "RunOnce", "ForEach"].some((name) => used.has(name));
+  }
+
+  print(): string {
+    const { entry } = this.source.document;
+    const trees = [...this.trees].map(([name, { id, keys }]) => {
+      const [child] = keys.tree.children;
+      if (child) {
+        const hint = "Keep this tree in a `.btc` file of its own, and `<include>` that in the XML.";
+        this.source.refuse(child.span, "an XML subtree cannot take children", hint);
+      }
+      const root = this.node(keys.tree.root, keys);
+      return tag("BehaviorTree", { ID: id }, name === entry ? this.started(root, keys) : root);
+    });
+    const models = this.models.size > 0 ? [tag("TreeNodesModel", {}, ...this.models.values())] : [];
+    return printXml([...trees, ...models], this.trees.get(entry)?.id);
+  }
+
+  /** XML has no first values, so a script sets them once. */
+  private started(root: Tag, keys: TreeKeys): Tag {
+    const { source } = this;
+    for (const { kind, name, span } of source.document.globals) {
+      const hint =
+        "To keep that, leave it in a `.btc` file, `<include>` it, and remove its script.";
+      if (kind === "param")
+        source.note(span, `\`${name}\` can no longer be tuned by \`set\``, hint);
+    }
+    const firsts = [
+      ...source.document.globals.map(
+        ({ name, value }) => value && this.script(`@${name}`, value, keys),
+      ),
+      ...keys.tree.ports.map(
+        (port) => port.default && this.script(keys.keyOf(port.name), port.default, keys),
+      ),
+    ].filter((script) => script !== undefined);
+    if (firsts.length === 0) return root;
+    const code = firsts.map(({ attributes }) => attributes.code).join("; ");
+    return tag("Sequence", {}, tag("RunOnce", {}, tag("Script", { code })), root);
+  }
+
+  /** Assigns the value to a key, or with no key tests it. */
+  script(key: string | undefined, value: Expression, keys: TreeKeys): Tag {
+    const quoted = termsIn(value).find((term) => term.kind === "text" && term.value.includes("'"));
+    if (quoted) this.source.refuse(quoted.span, "a script's text cannot hold a `'`", "Reword it.");
+    const text = printScript(value, (name) => keys.keyOf(name));
+    const code = key === undefined ? text : `${key} := ${text}`;
+    if (!needsIntScript(value)) return tag(key ? "Script" : "ScriptCondition", { code });
+    return tag(this.described(key ? INT_SCRIPT : INT_CONDITION), { code });
+  }
+
+  /** Runs some instant steps before each tick of a node. */
+  before(steps: readonly Tag[], node: Tag): Tag {
+    if (steps.length === 0) return node;
+    // A sequence would turn the node's "skipped" into success.
+    if (this.maySkip) return tag("WhileDoElse", {}, this.group(steps), node);
+    return tag("ReactiveSequence", {}, ...steps, node);
+  }
+
+  group(tags: readonly Tag[]): Tag {
+    return tags.length > 1 ? tag("Sequence", {}, ...tags) : (tags[0] ?? tag("AlwaysSuccess"));
+  }
+
+  /** One of Espalier's own nodes, which is then described in the file's model. */
+  own(name: string, attributes: Tag["attributes"], ...children: Tag[]): Tag {
+    const { kind, ports = {}, otherPorts } = BUILT_INS.get(name)!;
+    const bare = { kind: "call", name, ports: [], children: [] } as const;
+    const id = ownName(name, this.source.definitions.find(bare)?.kind !== "built-in");
+    const earlier = this.models.get(id)?.children.map((port) => port.attributes.name!) ?? [];
+    const names = new Set([...Object.keys(ports), ...earlier, ...Object.keys(attributes)]);
+    this.described(
+      modelOf(
+        id,
+        kind,
+        [...names].map((port) => [port, ports[port] ?? otherPorts]),
+      ),
+    );
+    return tag(id, attributes, ...children);
+  }
+
+  private described(model: Tag): string {
+    this.models.set(model.attributes.ID!, model);
+    return model.attributes.ID!;
+  }
+
+  /** The value as a port's attribute, if that would be read back as the same value. */
+  attribute(value: Expression, type: string | undefined, keys: TreeKeys): string | undefined {
+    if (value.kind === "name") return `{${keys.keyOf(value.name)}}`;
+    if (value.kind === "number" || value.kind === "bool") return String(value.value);
+    if (value.kind !== "text" || keyIn({ name: "", value: value.value }) !== undefined)
+      return undefined;
+    const staysText = meaningOf(value.value) === value.value;
+    return value.loose || staysText || (type && type !== "ref") ? value.value : undefined;
+  }
+
+  private nodes(nodes: readonly TreeNode[], keys: TreeKeys): Tag[] {
+    const real = nodes.filter((node) => node.kind !== "var" || node.value);
+    return real.map((node) => this.node(node, keys));
+  }
+
+  private node(node: TreeNode, keys: TreeKeys): Tag {
+    const { name, attributes, children } = this.unlabelled(node, keys);
+    const named = node.label ? { name: node.label, ...attributes } : attributes;
+    return { name, attributes: named, children };
+  }
+
+  private unlabelled(node: TreeNode, keys: TreeKeys): Tag {
+    const condition = asCondition(node, keys);
+    if (condition?.kind === "bool") return tag(condition.value ? "AlwaysSuccess" : "AlwaysFailure");
+    if (condition) return this.script(undefined, condition, keys);
+    switch (node.kind) {
+      case "assign":
+      case "var":
+        return this.script(
+          keys.keyOf(node.kind === "var" ? node.name : node.target),
+          node.value!,
+          keys,
+        );
+      case "if": {
+        const parts = [[node.condition], node.then, node.otherwise ?? []];
+        return tag("IfThenElse", {}, ...parts.map((part) => this.group(this.nodes(part, keys))));
+      }
+      case "not":
+        return tag("Inverter", {}, this.node(node.operand, keys));
+      case "and":
+      case "or":
+        return tag(
+          node.kind === "and" ? "Sequence" : "Fallback",
+          {},
+          ...this.nodes(node.operands, keys),
+        );
+      default:
+        return this.call(node as Call, keys);
+    }
+  }
+
+  private call(call: Call, keys: TreeKeys): Tag {
+    const { source } = this;
+    const { name, span } = call;
+    const { definition, ports } = source.callee(call);
+    const given = keys.argumentsOf(call);
+    if (definition?.kind === "tree") return subtreeTag(call, given, keys, this);
+    const children = this.nodes(call.children, keys);
+    const plain = definition?.kind === "built-in" && this.plainer(name, given, children, keys);
+    if (plain) return plain;
+
+    const steps: Tag[] = [];
+    const attributes: Record<string, string> = {};
+    for (const { port, value } of given) {
+      if (port === "name" || port === "ID" || port.startsWith("_")) {
+        source.refuse(span, `XML has its own use for \`${port}\``, "Give the port another name.");
+      }
+      const spec = ports.get(port);
+      const text = this.attribute(value, spec && typeName(spec), keys);
+      const key = text === undefined ? keys.spare(`${name}_${port}`) : undefined;
+      if (key) steps.push(this.script(key, value, keys));
+      attributes[port] = text ?? `{${key}}`;
+    }
+
+    if (definition?.kind === "built-in") {
+      const isNative = Object.hasOwn(NATIVE_NAMES, name) && !("yield" in attributes);
+      const node = isNative
+        ? tag(NATIVE_NAMES[name], attributes, ...children)
+        : this.own(name, attributes, ...children);
+      return this.before(steps, node);
+    }
+    if (NATIVES.has(name) || isReservedTag(name)) {
+      source.refuse(span, `in XML, \`${name}\` means another node`, "Give yours another name.");
+    }
+    const isCondition = definition?.kind === "leaf" && definition.leaf.test !== undefined;
+    if (definition) this.described(modelOf(name, isCondition ? "condition" : "action", ports));
+    return this.before(steps, tag(name, attributes, ...children));
+  }
+
+  /** BehaviorTree.CPP's way to say what a built-in node says, where these ports allow one. */
+  private plainer(
+    name: string,
+    given: Argument[],
+    children: Tag[],
+    keys: TreeKeys,
+  ): Tag | undefined {
+    const ports = Object.fromEntries(given.map(({ port, value }) => [port, value]));
+    const { input, value, output, ms } = ports;
+    if (children.length === 0 && /^(?:Reactive)?(?:Sequence|Fallback)$/.test(name)) {
+      return tag(name.endsWith("Sequence") ? "AlwaysSuccess" : "AlwaysFailure");
+    }
+    if (name === "IsTrue") return this.script(undefined, asTruth(input), keys);
+    if (name === "SetBool" && value.kind !== "name" && output?.kind === "name") {
+      return this.script(keys.keyOf(output.name), asTruth(value), keys);
+    }
+    if (ms?.kind !== "number" || ms.value === 0) return undefined;
+    const msec = String(ms.value);
+    if (name === "Wait") return tag("Sleep", { msec });
+    if (name === "Delay") return tag("Delay", { delay_msec: msec }, ...children);
+    return name === "Deadline" ? tag("Timeout", { msec }, ...children) : undefined;
+  }
+}
+
+function asTruth(value: Expression): Expression {
+  return value.kind === "text" ? literal(meaningOf(value.value, "bool"), value.span) : value;
+}
+
+/** A chain longer than this stays a composite, so that it nests no deeper. */
+const MOST_MERGED_OPERANDS = 8;
+
+/** The node as one expression, if there is no real node in it. */
+function asCondition(node: TreeNode, keys: TreeKeys): Expression | undefined {
+  const { span } = node;
+  if (node.kind === "test") return asTruth(node.condition);
+  if (node.kind === "call")
+    return keys.isVariable(node) ? { kind: "name", name: node.name, span } : undefined;
+  if (node.kind === "not") {
+    const operand = asCondition(node.operand, keys);
+    return operand && { kind: "unary", operator: "!", operand, span };
+  }
+  if (node.kind !== "and" && node.kind !== "or") return undefined;
+  const operator = node.kind === "and" ? "&&" : "||";
+  const operands = node.operands.map((operand) => asCondition(operand, keys));
+  return operands.length <= MOST_MERGED_OPERANDS && operands.every((each) => each !== undefined)
+    ? operands.reduce((left, right) => ({ kind: "binary", operator, left, right, span }))
+    : undefined;
+}

@@ -1,0 +1,12 @@
+import { fileURLToPath } from "node:url";
+import type { Span } from "../model.js";
+
+const FRAME = /^\s*at (?:.*? \()?(.+?):(\d+):(\d+)\)?$/;
+
+/** The place in the user's code that called the builder, `depth` calls above this one's caller. */
+export function callerSpan(depth = 1): Span {
+  const frame = new Error().stack?.split("\n")[depth + 2] ?? "";
+  const [, file = "(builder)", line = 1, column = 1] = FRAME.exec(frame) ?? [];
+  const path = file.startsWith("file:") ? fileURLToPath(file) : file;
+  return { file: path, line: Number(line), column: Number(column), length: 1 };
+}
