@@ -116,6 +116,8 @@ export interface TreeDefinition {
   readonly name: string;
   readonly ports: readonly PortDeclaration[];
   readonly children: readonly ChildDeclaration[];
+  /** An XML tree that nothing calls yet: a caller may come to share any of its variables. */
+  readonly awaitsCaller?: boolean;
   readonly root: TreeNode;
   readonly span: Span;
 }

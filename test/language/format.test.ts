@@ -39,9 +39,7 @@ tree main(in a: int) = Fallback { # first
     Stop
 
     if (!a &&
-        b) {
-        Stop
-    } else {}
+        b) { Stop } else {}
     # last
 }
 

@@ -1,7 +1,7 @@
 import { DEAD, desk, noisy, ramp, unreached } from "espalier/testing";
 import { describe, expect, test } from "vitest";
 
-const TREES = ["trees/avoider/main.btc"];
+const TREES = ["trees/avoider/main.btc", "trees/avoider/main.xml"];
 
 const FORWARD = { left: 60, right: 60 };
 const BACK = { left: -50, right: -50 };

@@ -81,7 +81,7 @@ export class Expander {
     const { findings, blackboard, parameters } = this.tools;
     this.nodeCount = 0;
     this.useCounts.set(tree.name, 1);
-    const scope = new Scope(blackboard, "");
+    const scope = new Scope(blackboard, "", tree.awaitsCaller);
     parameters.declare(tree, declaredPorts(tree.ports, findings), NO_PORTS, scope);
     const children = new Map<string, Placed[]>();
     const use = this.enter(tree, scope, [], children);

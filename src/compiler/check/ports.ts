@@ -44,7 +44,7 @@ export class PortBinder {
         const message = `\`${mapping.port}\` is given twice, and only the last counts`;
         this.findings.warn("repeated-port", mapping.span, message, "Remove one of them.");
       }
-      mappings.set(mapping.port, mapping);
+      if (!isLeftBlank(mapping, specs.get(mapping.port))) mappings.set(mapping.port, mapping);
     }
 
     const misspelt = new Set<string>();
@@ -230,6 +230,13 @@ export class PortBinder {
     if (value.kind === "name") excuse(value.name, scope);
     return hint;
   }
+}
+
+/** Groot2 writes `ms=""` for a port that was left alone. Only where text is wanted is that text. */
+export function isLeftBlank({ value }: PortMapping, spec?: PortSpec): boolean {
+  if (!spec || value.kind !== "text" || !value.loose || value.value !== "") return false;
+  const type = typeof spec.type === "object" ? spec.type.known : spec.type;
+  return type === "int" || type === "bool" || (spec.direction !== "in" && !spec.alias);
 }
 
 /** A mapping in error may have been meant to write this variable, so its readers are not blamed. */

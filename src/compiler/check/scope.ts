@@ -80,6 +80,7 @@ export class Scope {
   constructor(
     readonly blackboard: Blackboard,
     private readonly prefix: string,
+    private readonly awaitsCaller = false,
   ) {
     blackboard.scopes.push(this);
   }
@@ -151,6 +152,7 @@ export class Scope {
 
   /** With `lenient`, as when unknown leaves may write anything, these are all warnings. */
   reportUnwritten(lenient: boolean): void {
+    if (this.awaitsCaller) return;
     const { findings } = this.blackboard;
     for (const { name, variable, span, unmappedOn, ...read } of this.reads) {
       if (variable.writers || variable.initial || variable.role !== "variable") continue;

@@ -31,7 +31,7 @@ export function convertFile(
   const from = dialectOf(file);
   const { to = from === "btc" ? "xml" : "btc", stubs } = options;
   if (to === from) throw new UserError(`${file} is in that form already.`);
-  const { document, diagnostics } = checkFile(file, shape, options);
+  const { document, diagnostics, entry } = checkFile(file, shape, options);
   const { sources } = document;
   const refuseIfAny = (found: readonly Diagnostic[]): void => {
     const errors = found.filter(({ severity }) => severity === "error");
@@ -39,7 +39,7 @@ export function convertFile(
   };
   refuseIfAny(diagnostics);
 
-  const source = new Source(document, shape);
+  const source = new Source(document, shape, entry?.tree);
   const text = to === "btc" ? toBtc(source) : new XmlWriter(source).print();
   if (COMMENTS[from].test(sources.get(file)!)) {
     source.note({ file, line: 1, column: 1, length: 1 }, "comments are not carried over");

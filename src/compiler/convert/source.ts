@@ -1,12 +1,17 @@
 import type { Diagnostic } from "../../language/diagnostics.js";
-import type { CallNode, Document, Span } from "../../language/model.js";
+import { literal } from "../../language/model.js";
+import type { CallNode, Document, Expression, Span, TreeDefinition } from "../../language/model.js";
+import { nodesIn } from "../../language/walk.js";
 import { Definitions, type Definition } from "../check/definitions.js";
 import { Findings } from "../check/findings.js";
 import { Blackboard } from "../check/scope.js";
 import { declaredPorts } from "../check/subtrees.js";
+import { convert, flatten, type CheckedTree, type Literal, type Value } from "../checked.js";
 import { leafType } from "../nodes/leaf.js";
 import type { PortSpec } from "../nodes/node-type.js";
 import type { RobotShape } from "../shape.js";
+
+const CLEAN_UPS = ["Finally", "OnHalted", "TryCatch", "Count"];
 
 export interface Callee {
   /** Undefined for a node that nobody has defined. */
@@ -18,6 +23,8 @@ export interface Callee {
 export class Source {
   readonly definitions: Definitions;
   private readonly findings = new Findings();
+  private readonly literals = new Map<Span, Literal[]>();
+  private readonly cleaning = new Map<TreeDefinition, boolean>();
   private readonly blackboard: Blackboard;
   /** The check has reported all that there is to say of the document itself. */
   private readonly unheard = new Findings();
@@ -25,13 +32,30 @@ export class Source {
   constructor(
     readonly document: Document,
     readonly shape: RobotShape,
+    entry?: CheckedTree,
   ) {
+    const given = entry ? flatten(entry.root).flatMap(({ inputs }) => [...inputs.values()]) : [];
+    const firsts = entry?.variables.flatMap(({ initial }) => initial ?? []) ?? [];
+    for (const each of [...given.flatMap(literalsIn), ...firsts]) {
+      if (!this.literals.has(each.span)) this.literals.set(each.span, []);
+      this.literals.get(each.span)!.push(each);
+    }
     this.definitions = new Definitions(document, shape.leaves, this.unheard);
     this.blackboard = new Blackboard(this.unheard, shape);
   }
 
   isHardware(name: string): boolean {
     return this.blackboard.isHardware(name);
+  }
+
+  /** Quoted text as the number or truth that the check found it to stand for, if it did. */
+  settled(term: Expression): Expression {
+    if (term.kind !== "text") return term;
+    const uses = this.literals.get(term.span)?.filter(({ written }) => written === term.value);
+    const [meaning, other] = new Set(
+      uses?.map(({ written, type }) => convert(written, type.settled)),
+    );
+    return meaning === undefined || other !== undefined ? term : literal(meaning, term.span);
   }
 
   callee(call: CallNode): Callee {
@@ -50,12 +74,30 @@ export class Source {
     return { definition, ports };
   }
 
+  /** Whether a halt of this tree can read or write variables. */
+  cleansUp(tree: TreeDefinition): boolean {
+    if (!this.cleaning.has(tree)) {
+      this.cleaning.set(
+        tree,
+        nodesIn(tree.root).some((node) => {
+          if (node.kind !== "call") return false;
+          const definition = this.definitions.find(node);
+          if (definition?.kind === "tree") return this.cleansUp(definition.tree);
+          if (definition?.kind === "leaf")
+            return !!definition.leaf.end && !!definition.leaf.outputs;
+          return CLEAN_UPS.includes(node.name);
+        }),
+      );
+    }
+    return this.cleaning.get(tree)!;
+  }
+
   /** Something that has no equal in the other form, so that nothing is written. */
   refuse(span: Span, message: string, hint: string): void {
     this.findings.error("cannot-convert", span, message, hint);
   }
 
-  /** Something that is lost, though the tree still behaves the same. */
+  /** Something that is lost, but is no reason to write nothing. */
   note(span: Span, message: string, hint?: string): void {
     this.findings.warn("not-kept", span, message, hint);
   }
@@ -63,6 +105,11 @@ export class Source {
   get diagnostics(): Diagnostic[] {
     return this.findings.all;
   }
+}
+
+function literalsIn(value: Value): Literal[] {
+  if (value.kind === "operation") return value.operands.flatMap(literalsIn);
+  return value.kind === "literal" ? [value] : [];
 }
 
 export function typeName({ type }: PortSpec): string | undefined {

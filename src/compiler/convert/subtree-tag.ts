@@ -13,8 +13,9 @@ function copy(from: string, to: string): Tag {
  * keys. A key is shared only where nothing could tell the two apart, and is otherwise copied.
  */
 export function subtreeTag(call: Call, given: Argument[], keys: TreeKeys, writer: XmlWriter): Tag {
-  const { source, trees, hasCleanUp, countsWrites } = writer;
+  const { source, trees, countsWrites } = writer;
   const { id, keys: inner } = trees.get(call.name)!;
+  const hasCleanUp = source.cleansUp(inner.tree);
 
   const mentions = (name: string, others: Argument[]): boolean =>
     others.some(({ value }) => termsIn(value).some((t) => t.kind === "name" && t.name === name));

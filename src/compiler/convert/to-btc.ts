@@ -2,14 +2,19 @@ import { uniqueName } from "../../language/btc/operators.js";
 import { printDocument } from "../../language/btc/print.js";
 import { meaningOf } from "../../language/loose-text.js";
 import { literal } from "../../language/model.js";
-import type { CallNode, PortMapping, TreeDefinition, TreeNode } from "../../language/model.js";
+import type {
+  PortDeclaration,
+  PortMapping,
+  TreeDefinition,
+  TreeNode,
+} from "../../language/model.js";
 import { expressionsOf, mapChildren, nodesIn, termsIn } from "../../language/walk.js";
 import { describesBuiltIn } from "../check/definitions.js";
+import { isLeftBlank } from "../check/ports.js";
 import { BUILT_INS } from "../nodes/catalogue.js";
 import type { PortSpec } from "../nodes/node-type.js";
 import { typeName, type Source } from "./source.js";
-
-type Call = TreeNode & CallNode;
+import { TreeKeys, type Call } from "./tree-keys.js";
 
 /** Spells out what XML and YAML leave to the checker, as `.btc` has no way to leave it open. */
 export function toBtc(source: Source): string {
@@ -44,10 +49,14 @@ export function toBtc(source: Source): string {
     return [{ port, direction: spec.direction, value: { kind: "name", name, span }, span }];
   }
 
-  function called(call: Call): Call {
-    const { name, span } = call;
-    const { definition, ports } = source.callee(call);
+  function called(written: Call): Call {
+    const { name, span } = written;
+    const { definition, ports } = source.callee(written);
     const isTree = definition?.kind === "tree";
+    const filled = written.ports.filter(
+      (each) => isTree || !isLeftBlank(each, ports.get(each.port)),
+    );
+    const call = { ...written, ports: filled };
     const rival = call.builtIn && definitions.find({ ...call, builtIn: false })?.kind;
     if (rival === "leaf" || rival === "declared") {
       const message = `this needs the built-in \`${name}\`, which a leaf of that name would hide`;
@@ -85,6 +94,7 @@ export function toBtc(source: Source): string {
   const trees = [...definitions.trees.values()].map((tree): TreeDefinition => ({
     ...tree,
     name: treeNames.get(tree.name)!,
+    ports: tree.awaitsCaller ? [...tree.ports, ...unwrittenIn(tree, source)] : tree.ports,
     root: spelt(tree.root),
   }));
   return printDocument({
@@ -101,6 +111,15 @@ export function toBtc(source: Source): string {
         return leaf.fromPalette ? { ...leaf, ports } : leaf;
       }),
   });
+}
+
+/** The variables that a tree can only be given, as the parameters that `.btc` needs for that. */
+function unwrittenIn(tree: TreeDefinition, source: Source): PortDeclaration[] {
+  const keys = new TreeKeys(tree, source, new Set());
+  const names = new Set(nodesIn(tree.root).flatMap(namesUsedBy));
+  return [...names]
+    .filter((name) => !keys.writesTo(name) && !keys.isShared(name) && !keys.directionOf(name))
+    .map((name) => ({ name, direction: "inout", span: tree.span }));
 }
 
 function namesUsedBy(node: TreeNode): string[] {

@@ -7,19 +7,17 @@ import { NATIVES } from "../../language/xml/natives.js";
 import { isReservedTag } from "../../language/xml/nodes.js";
 import { needsIntScript, printScript, printXml, tag, type Tag } from "../../language/xml/print.js";
 import { BUILT_INS } from "../nodes/catalogue.js";
+import type { PortSpec } from "../nodes/node-type.js";
 import { INT_CONDITION, INT_SCRIPT, modelOf, NATIVE_NAMES, ownName } from "./palette.js";
 import { typeName, type Source } from "./source.js";
 import { subtreeTag } from "./subtree-tag.js";
 import { TreeKeys, type Argument, type Call } from "./tree-keys.js";
 
-const CLEAN_UPS = ["Finally", "OnHalted", "TryCatch"];
 const COUNTERS = ["WasEntryUpdated", "Unset", "writes"];
 
 /** Writes a document as XML. Nodes with no exact equal in BehaviorTree.CPP stay Espalier's own. */
 export class XmlWriter {
   readonly trees = new Map<string, { readonly id: string; readonly keys: TreeKeys }>();
-  /** Whether anything runs during a halt, when a copy and an alias can differ. */
-  readonly hasCleanUp: boolean;
   /** Whether anything counts writes, which a copy makes on every tick. */
   readonly countsWrites: boolean;
   private readonly maySkip: boolean;
@@ -42,7 +40,6 @@ export class XmlWriter {
         each.kind === "call" || each.kind === "function" ? each.name : [],
       ),
     );
-    this.hasCleanUp = CLEAN_UPS.some((name) => used.has(name));
     this.countsWrites = COUNTERS.some((name) => used.has(name));
     this.maySkip = ["Skip", "RunOnce", "ForEach"].some((name) => used.has(name));
   }
@@ -56,6 +53,11 @@ export class XmlWriter {
         this.source.refuse(child.span, "an XML subtree cannot take children", hint);
       }
       const root = this.node(keys.tree.root, keys);
+      const ports = keys.tree.ports.map((port): [string, PortSpec] => [
+        keys.keyOf(port.name),
+        { direction: port.direction },
+      ]);
+      if (name !== entry && ports.length > 0) this.described(modelOf(id, "subtree", ports));
       return tag("BehaviorTree", { ID: id }, name === entry ? this.started(root, keys) : root);
     });
     const models = this.models.size > 0 ? [tag("TreeNodesModel", {}, ...this.models.values())] : [];
@@ -80,6 +82,10 @@ export class XmlWriter {
       ),
     ].filter((script) => script !== undefined);
     if (firsts.length === 0) return root;
+    if (source.cleansUp(keys.tree)) {
+      const message = "first values become a script, which clean-up gives way to on the first tick";
+      source.note(keys.tree.span, message);
+    }
     const code = firsts.map(({ attributes }) => attributes.code).join("; ");
     return tag("Sequence", {}, tag("RunOnce", {}, tag("Script", { code })), root);
   }
@@ -88,7 +94,9 @@ export class XmlWriter {
   script(key: string | undefined, value: Expression, keys: TreeKeys): Tag {
     const quoted = termsIn(value).find((term) => term.kind === "text" && term.value.includes("'"));
     if (quoted) this.source.refuse(quoted.span, "a script's text cannot hold a `'`", "Reword it.");
-    const text = printScript(value, (name) => keys.keyOf(name));
+    const text = printScript(value, (term) =>
+      term.kind === "name" ? { ...term, name: keys.keyOf(term.name) } : this.source.settled(term),
+    );
     const code = key === undefined ? text : `${key} := ${text}`;
     if (!needsIntScript(value)) return tag(key ? "Script" : "ScriptCondition", { code });
     return tag(this.described(key ? INT_SCRIPT : INT_CONDITION), { code });
@@ -129,7 +137,8 @@ export class XmlWriter {
   }
 
   /** The value as a port's attribute, if that would be read back as the same value. */
-  attribute(value: Expression, type: string | undefined, keys: TreeKeys): string | undefined {
+  attribute(given: Expression, type: string | undefined, keys: TreeKeys): string | undefined {
+    const value = this.source.settled(given);
     if (value.kind === "name") return `{${keys.keyOf(value.name)}}`;
     if (value.kind === "number" || value.kind === "bool") return String(value.value);
     if (value.kind !== "text" || keyIn({ name: "", value: value.value }) !== undefined)

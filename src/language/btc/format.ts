@@ -48,6 +48,7 @@ function meaningOf({ contents }: Parsed): string {
 
 function layOut({ tokens, cursor }: Parsed): string {
   const open: { readonly bracket: string; readonly level: number }[] = [];
+  const inline = oneLiners(tokens, cursor);
   let level = 0;
   let output = "";
   tokens.slice(0, -1).forEach((token, index) => {
@@ -55,7 +56,7 @@ function layOut({ tokens, cursor }: Parsed): string {
     const closes = token.text === "}" || token.text === ")";
     if (index > 0) {
       const previous = tokens[index - 1];
-      if (startsLine(token, previous, cursor, inside?.bracket)) {
+      if (!inline.has(token) && startsLine(token, previous, cursor, inside?.bracket)) {
         level = inside ? inside.level + Number(!closes) : 0;
         const blank = !closes && wantsBlankLine(token, previous, !inside);
         output += (blank ? "\n\n" : "\n") + INDENT.repeat(level);
@@ -68,6 +69,24 @@ function layOut({ tokens, cursor }: Parsed): string {
     if (closes) level = open.pop()!.level;
   });
   return output && `${output}\n`;
+}
+
+/** The child and the `}` of each block that has one child and was written on one line. */
+function oneLiners(tokens: readonly Token[], cursor: Cursor): Set<Token> {
+  const inline = new Set<Token>();
+  const open: { readonly line: number; readonly children: Token[]; broken?: boolean }[] = [];
+  for (const token of tokens) {
+    if (cursor.roles.get(token) === "line") open.at(-1)?.children.push(token);
+    if (token.text === "{") open.push({ line: token.span.line, children: [] });
+    if (token.text !== "}") continue;
+    const { line, children, broken } = open.pop()!;
+    if (line === token.span.line && children.length <= 1 && !broken) {
+      for (const each of [...children, token]) inline.add(each);
+    } else if (open.length > 0) {
+      open.at(-1)!.broken = true;
+    }
+  }
+  return inline;
 }
 
 function startsLine(token: Token, previous: Token, cursor: Cursor, inside?: string): boolean {
@@ -88,6 +107,7 @@ function gapBetween(previous: Token, token: Token, cursor: Cursor): string {
   if (token.kind === "comment") {
     return " ".repeat(Math.max(1, token.offset - previous.offset - previous.text.length));
   }
-  const hugs = [")", ",", "}"].includes(token.text) || cursor.roles.get(token) === "attached";
+  if (token.text === "}") return previous.text === "{" ? "" : " ";
+  const hugs = token.text === ")" || token.text === "," || cursor.roles.get(token) === "attached";
   return hugs || previous.text === "(" || cursor.prefixes.has(previous) ? "" : " ";
 }

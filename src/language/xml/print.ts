@@ -53,8 +53,12 @@ const CHOICE = 0;
 const UNARY = 8;
 
 /** An expression as a script. Its text must hold no `'`, for which scripts have no escape. */
-export function printScript(expression: Expression, keyOf: (name: string) => string): string {
-  function print(value: Expression, loosest: number): string {
+export function printScript(
+  expression: Expression,
+  restate: (term: Expression) => Expression,
+): string {
+  function print(term: Expression, loosest: number): string {
+    const value = restate(term);
     const within = (level: number, text: string): string => (level < loosest ? `(${text})` : text);
     switch (value.kind) {
       case "number":
@@ -63,7 +67,7 @@ export function printScript(expression: Expression, keyOf: (name: string) => str
       case "text":
         return `'${value.value}'`;
       case "name":
-        return keyOf(value.name);
+        return value.name;
       case "unary":
         return value.operator + print(value.operand, UNARY);
       case "binary": {

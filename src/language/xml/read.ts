@@ -20,14 +20,17 @@ export function readXml(
   const project = loadProject(file, source, problems, open);
   const reader = new NodeReader(project, problems);
   const roots = new Map([...project.trees].map(([id, tree]) => [id, reader.root(tree)]));
-  const entry = entryOf(project, [...reader.calls.keys()] as Call[], problems);
+  const called = new Set([...reader.calls.keys()].map((call) => (call as Call).name));
+  const entry = entryOf(project, called, problems);
   const keys = new Keys(roots, reader.calls, entry, problems);
   const kinds = new Kinds(keys);
 
   function parametersOf(board: Board): PortDeclaration[] {
     // A tree's ports in the model are what a `.btc` file that imports it can map.
-    const modelled = board.id === entry ? [] : portModels(project.models.get(board.id));
-    const used = modelled.filter(({ name }) => board.keys.has(name));
+    const modelled = portModels(project.models.get(board.id));
+    const used = modelled.filter(
+      ({ name }) => board.keys.has(name) && keys.home(board, name)[0] === board,
+    );
     const spans = new Map([
       ...used.map(({ name, span }) => [name, span] as const),
       ...board.parameters,
@@ -86,7 +89,8 @@ export function readXml(
 
     const { span } = project.trees.get(board.id)!.element;
     const root = typed(roots.get(board.id)!);
-    return { name: board.id, ports: parametersOf(board), children: [], root, span };
+    const awaitsCaller = board.id !== entry && !called.has(board.id);
+    return { name: board.id, ports: parametersOf(board), children: [], awaitsCaller, root, span };
   }
 
   return {
@@ -104,7 +108,7 @@ export function readXml(
 /** The tree that `main_tree_to_execute` names, or else the only one that no other calls. */
 function entryOf(
   { main, trees }: XmlProject,
-  calls: Call[],
+  called: ReadonlySet<string>,
   problems: Problems,
 ): string | undefined {
   if (main && trees.has(main.value)) return main.value;
@@ -112,7 +116,6 @@ function entryOf(
     const hint = didYouMean(main.value, trees.keys()) ?? "Give the `ID` of a `<BehaviorTree>`.";
     problems.error("no-entry", main.spanOf(), `There is no tree called \`${main.value}\`.`, hint);
   }
-  const called = new Set(calls.map(({ name }) => name));
   const tops = [...trees.keys()].filter((id) => trees.size === 1 || !called.has(id));
   return tops.length === 1 ? tops[0] : trees.has("main") ? "main" : undefined;
 }
