@@ -107,7 +107,7 @@ export function variants(tag: string, common: Fields, byTag: Record<string, Fiel
   return recordRule(`an object with a ${tag} of ${tags.accepts}`, (record, path) => {
     const problems = tags.problems(record[tag], within(path, tag));
     if (problems.length > 0) return problems;
-    return object({ [tag]: tags, ...byTag[String(record[tag])], ...common }).problems(record, path);
+    return object({ [tag]: tags, ...common, ...byTag[String(record[tag])] }).problems(record, path);
   });
 }
 

@@ -51,7 +51,7 @@ const motor = variants(
   {
     "two-input": { in1: pin, in2: pin },
     "three-pin": { in1: pin, in2: pin, pwm: pin },
-    "direction-pwm": { direction: pin, pwm: pin },
+    "direction-pwm": { direction: pin, pwm: pin, idle: optional(oneOf("coast")) },
     servo: { pin },
     jolt: { in1: pin, in2: pin },
   },
@@ -106,7 +106,7 @@ const config = object({
     statusLed: pin,
     startAfterMs: whole(0, 3_600_000, "ms"),
     bluetoothConsole: flag,
-    seed: whole(1, LARGEST_INT),
+    seed: whole(0, LARGEST_INT),
     pools: object(
       optionals({
         nodes: whole(0, 16_000, "words"),

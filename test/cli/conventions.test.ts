@@ -4,6 +4,7 @@ import { packagePath } from "../../src/project/package-path.js";
 import { espalier, finished, startEspalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
 
+const manual = readFileSync(packagePath("docs/commands.md"), "utf8");
 const overview = await espalier(["--help"]);
 const commands = [...overview.stdout.matchAll(/^ {2}(?!help|espalier)([a-z]+) /gm)].map(
   (m) => m[1],
@@ -16,11 +17,17 @@ test("--help lists the commands, and --version is the package's", async () => {
   expect(await espalier(["--version"])).toEqual({ code: 0, stdout: `${version}\n`, stderr: "" });
 });
 
-test.each(commands)("%s --help has an example", async (command) => {
-  const { code, stdout } = await espalier([command, "--help"]);
-  expect(code).toBe(0);
-  expect(stdout).toMatch(new RegExp(`Examples?:\n  espalier ${command}\\b`));
-});
+test.each(commands)(
+  "%s has an example in --help, and its options in the manual",
+  async (command) => {
+    const { code, stdout } = await espalier([command, "--help"]);
+    expect(code).toBe(0);
+    expect(stdout).toMatch(new RegExp(`Examples?:\n  espalier ${command}\\b`));
+    const section = manual.split(/^#+ /m).find((text) => text.match(/^`(\w+)/)?.[1] === command);
+    const options = stdout.match(/(?<=^ {2}(?:-[^h], )?)--(?!config|port)[\w-]+/gm) ?? [];
+    for (const word of [command, ...options]) expect(section).toContain(`\`${word}`);
+  },
+);
 
 describe("a mistake prints no stack trace", () => {
   const files = { "broken.ts": "export default { board: 'pico' }", taken: "" };
@@ -32,6 +39,9 @@ describe("a mistake prints no stack trace", () => {
     [["init", "--board"], 2, "argument missing"],
     [["init", "--board", "piko"], 1, "Did you mean `pico`?"],
     [["init", "taken/robot"], 1, "not a directory"],
+    [["replay", "taken"], 1, "taken is not a recording"],
+    [["replay", "taken", "--html", "./taken"], 1, "names the recording itself"],
+    [["monitor", "--seconds", "soon"], 2, "It takes a whole number"],
     [["wiring"], 1, "There is no espalier.config.ts"],
     [["wiring", "--config", "broken.ts"], 1, "error: broken.ts: `motors` is missing"],
   ])("espalier %j exits %i", async (args, code, message) => {

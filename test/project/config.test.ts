@@ -20,6 +20,10 @@ test.each([
   ],
   [{ motors: { left, right: { driver: "twoinput" } } }, "Did you mean `two-input`?"],
   [{ motors: { left, right: { driver: "servo", in1: "D4" } } }, "`motors.right.pin` is missing"],
+  [
+    { motors: { left, right: { driver: "direction-pwm", idle: "brake" } } },
+    'is "brake". It takes "coast"',
+  ],
   [{ statusLed: 25 }, "`statusLed` is 25. It takes a pin's name in quotes"],
   [{ statusLed: 'D2");reset("' }, "It takes a pin's name"],
   [{ sonars: [sonar] }, "`sonars` is [ [Object] ]. It takes an object that gives each name"],
@@ -31,7 +35,7 @@ test.each([
   [{ inputs: { front: { type: "analog", pin: "D26" } } }, "has the same name as `sonars.front`"],
   [{ outputs: { arm: { type: "servo", pin: "D8", safe: 200 } } }, "degrees from 0 to 180"],
   [{ board: "esp32", emitter: "thumb" }, 'the ESP32 is no ARM board. It takes "js"'],
-  [{ once: 1, seed: 0 }, "has 2 mistakes"],
+  [{ once: 1, seed: -1 }, "has 2 mistakes"],
 ])("%j is refused", (extra, message) => {
   expect(() => resolve(extra)).toThrow(message);
 });
