@@ -96,3 +96,9 @@ test("a damaged room gives a room or a message, never a crash", () => {
     { seed: 1, numRuns: 300 },
   );
 });
+
+test("the room in the manual is a sound one", () => {
+  const [, text] = /```yml\n(.*?)```/s.exec(readFileSync("docs/simulator.md", "utf8"));
+  const room = parse(text);
+  expect(new Obstacles(room).inTheWay(room.start, 80)).toBeUndefined();
+});

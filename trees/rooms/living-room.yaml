@@ -1,6 +1,6 @@
 # Furniture: flat sides, sharp corners and round feet.
 size: [4200, 3000]
-start: { at: [600, 1300], degrees: 10 }
+start: { at: [1200, 800], degrees: 5 }
 boxes:
   - { name: sofa, at: [2000, 2600], size: [1800, 800] }
   - { name: shelves, at: [2100, 160], size: [1400, 320] }
