@@ -32,9 +32,10 @@ export function rig(emitter, text, { leaves = {}, seed = 1, extension, ...shape 
     name,
     typeof leaf === "string" ? scripted(name, leaf) : leaf,
   ]);
-  const source = text.includes("tree main") ? text : `tree main = ${text}`;
+  const isXml = text.startsWith("<");
+  const source = isXml || text.includes("tree main") ? text : `tree main = ${text}`;
   const robotShape = { ...RANDOM_ROBOT, ...shape, leaves: new Map(all) };
-  const compiled = compileFile("test.btc", robotShape, { text: source });
+  const compiled = compileFile(isXml ? "test.xml" : "test.btc", robotShape, { text: source });
   const robot = new MockRobot(compiled.shape);
   const run = new TreeRun(compiled, robot, { engine: ENGINES[emitter]?.(compiled), extension });
   run.start(seed);

@@ -75,7 +75,7 @@ test("random trees behave the same as XML, and again as .btc, or are refused", (
     try {
       asXml = convertFile("t.btc", shape, { text: original }).text;
     } catch (error) {
-      if (/no equal for how|too large for an int/.test(error.message)) continue;
+      if (/no equal for how|from asking again|too large for an int/.test(error.message)) continue;
       throw error;
     }
     const back = convertFile("t.xml", shape, { text: asXml }).text;

@@ -54,8 +54,6 @@ export function convertFile(
       `${file} cannot be converted, as the result would have errors:\n\n${message}`,
     );
   }
-  const differences = diagnostics.filter(
-    ({ code }) => code.startsWith("xml-") || code === "stubbed-parent",
-  );
+  const differences = diagnostics.filter(({ code }) => code.startsWith("xml-"));
   return { text, notes: inFileOrder([...differences, ...source.diagnostics]), sources };
 }

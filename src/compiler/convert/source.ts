@@ -6,9 +6,11 @@ import { Definitions, type Definition } from "../check/definitions.js";
 import { Findings } from "../check/findings.js";
 import { Blackboard } from "../check/scope.js";
 import { declaredPorts } from "../check/subtrees.js";
-import { convert, flatten, type CheckedTree, type Literal, type Value } from "../checked.js";
+import { convert, flatten } from "../checked.js";
+import type { CheckedNode, CheckedTree, Literal, Value } from "../checked.js";
 import { leafType } from "../nodes/leaf.js";
 import type { PortSpec } from "../nodes/node-type.js";
+import { PARALLELS } from "../nodes/parallel.js";
 import type { RobotShape } from "../shape.js";
 
 const CLEAN_UPS = ["Finally", "OnHalted", "TryCatch", "Count"];
@@ -22,6 +24,8 @@ export interface Callee {
 /** A document that has passed its check, and what has come up in converting it. */
 export class Source {
   readonly definitions: Definitions;
+  /** The nodes that a `Parallel` asks again on every tick, only because they do nothing. */
+  readonly askedAgain: ReadonlySet<Span>;
   private readonly findings = new Findings();
   private readonly literals = new Map<Span, Literal[]>();
   private readonly cleaning = new Map<TreeDefinition, boolean>();
@@ -34,7 +38,9 @@ export class Source {
     readonly shape: RobotShape,
     entry?: CheckedTree,
   ) {
-    const given = entry ? flatten(entry.root).flatMap(({ inputs }) => [...inputs.values()]) : [];
+    const nodes = entry ? flatten(entry.root) : [];
+    this.askedAgain = new Set(nodes.flatMap(checksIn).map(({ span }) => span));
+    const given = nodes.flatMap(({ inputs }) => [...inputs.values()]);
     const firsts = entry?.variables.flatMap(({ initial }) => initial ?? []) ?? [];
     for (const each of [...given.flatMap(literalsIn), ...firsts]) {
       if (!this.literals.has(each.span)) this.literals.set(each.span, []);
@@ -105,6 +111,12 @@ export class Source {
   get diagnostics(): Diagnostic[] {
     return this.findings.all;
   }
+}
+
+function checksIn({ type, inputs, children }: CheckedNode): CheckedNode[] {
+  if (type !== PARALLELS.Parallel || inputs.has("synchronise")) return [];
+  const branches = children.map(flatten);
+  return branches.filter((nodes) => nodes.every((node) => node.type.kind !== "action")).flat();
 }
 
 function literalsIn(value: Value): Literal[] {

@@ -65,9 +65,10 @@ export function subtreeTag(call: Call, given: Argument[], keys: TreeKeys, writer
       source.refuse(call.span, message, "Make the parameter `inout`, and give it a variable.");
     }
   }
+  if (copiesOut.length > 0) writer.refuseIfAskedAgain(call.span);
   const subtree = tag("SubTree", attributes);
   const handingBack = copiesOut.length
     ? writer.own("OnTick", {}, subtree, writer.group(copiesOut))
     : subtree;
-  return writer.before(copiesIn, handingBack);
+  return writer.before(copiesIn, handingBack, call);
 }

@@ -1,6 +1,6 @@
 import { uniqueName } from "../../language/btc/operators.js";
 import { meaningOf } from "../../language/loose-text.js";
-import { literal, type Expression, type TreeNode } from "../../language/model.js";
+import { literal, type Expression, type Span, type TreeNode } from "../../language/model.js";
 import { expressionsOf, nodesIn, termsIn } from "../../language/walk.js";
 import { keyIn } from "../../language/xml/make.js";
 import { NATIVES } from "../../language/xml/natives.js";
@@ -103,11 +103,18 @@ export class XmlWriter {
   }
 
   /** Runs some instant steps before each tick of a node. */
-  before(steps: readonly Tag[], node: Tag): Tag {
+  before(steps: readonly Tag[], node: Tag, { span }: Call): Tag {
     if (steps.length === 0) return node;
+    this.refuseIfAskedAgain(span);
     // A sequence would turn the node's "skipped" into success.
     if (this.maySkip) return tag("WhileDoElse", {}, this.group(steps), node);
     return tag("ReactiveSequence", {}, ...steps, node);
+  }
+
+  refuseIfAskedAgain(span: Span): void {
+    if (!this.source.askedAgain.has(span)) return;
+    const message = "these ports need a script, which would stop the `Parallel` from asking again";
+    this.source.refuse(span, message, "Give the `Parallel` its `synchronise` port.");
   }
 
   group(tags: readonly Tag[]): Tag {
@@ -216,14 +223,14 @@ export class XmlWriter {
       const node = isNative
         ? tag(NATIVE_NAMES[name], attributes, ...children)
         : this.own(name, attributes, ...children);
-      return this.before(steps, node);
+      return this.before(steps, node, call);
     }
     if (NATIVES.has(name) || isReservedTag(name)) {
       source.refuse(span, `in XML, \`${name}\` means another node`, "Give yours another name.");
     }
     const isCondition = definition?.kind === "leaf" && definition.leaf.test !== undefined;
     if (definition) this.described(modelOf(name, isCondition ? "condition" : "action", ports));
-    return this.before(steps, tag(name, attributes, ...children));
+    return this.before(steps, tag(name, attributes, ...children), call);
   }
 
   /** BehaviorTree.CPP's way to say what a built-in node says, where these ports allow one. */

@@ -86,6 +86,8 @@ export function parseElements(file: string, source: string, problems: Problems):
   }
 
   function text(start: number, end: number): void {
+    // The library ends a file that stops inside a tag with text that has no start.
+    if (start < 0) return;
     const indent = source.slice(start, end).search(/\S/);
     const inTree = open[OUTER_LEVELS]?.tag === "BehaviorTree";
     if (indent < 0 || !inTree) return;
