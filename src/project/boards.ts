@@ -34,6 +34,11 @@ export function findBoard(wanted: string | BoardDescription): Board {
   throw new UserError(`There is no board \`${printable(wanted)}\`. ${hint}`);
 }
 
+/** Whether the runtime leaves this board room for only the smallest of trees. */
+export function isCramped({ variables }: Board): boolean {
+  return variables < 2000;
+}
+
 export function pinsIn(list: PinList | undefined): string[] {
   return list?.match(/\S+/g) ?? [];
 }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { DEFAULT_TICK_MS } from "../compiler/shape.js";
 import type { Board } from "./board.js";
+import { isCramped } from "./boards.js";
 import type { Body, Config, InputConfig, MotorConfig, MotorTuning } from "./config.js";
 import type { OutputConfig, PinName, PoolSizes, SonarConfig } from "./config.js";
 
@@ -49,9 +50,12 @@ function mapValues<From, To>(record: Record<string, From> = {}, change: (value: 
 }
 
 /** JavaScript takes more room than Thumb code, and gets as much as the board can spare. */
-function codeRoom(board: Board, emitter: "thumb" | "js"): number {
-  if (emitter === "thumb") return 3072;
-  return board.variables * board.variableBytes >= 48 * 1024 ? 12 * 1024 : 4096;
+function defaultPools(board: Board, emitter: "thumb" | "js"): PoolSizes {
+  const scriptRoom = board.variables * board.variableBytes >= 48 * 1024 ? 12 * 1024 : 4096;
+  const code = emitter === "thumb" ? 3072 : scriptRoom;
+  return isCramped(board)
+    ? { nodes: 32, blackboard: 16, refs: 2, code }
+    : { nodes: 128, blackboard: 64, refs: 8, code };
 }
 
 export function fillDefaults(config: Config, board: Board, root: string): ResolvedConfig {
@@ -72,10 +76,7 @@ export function fillDefaults(config: Config, board: Board, root: string): Resolv
     inputs: mapValues(config.inputs, (input) => fill(INPUT[input.type], input) as ResolvedInput),
     outputs: mapValues(config.outputs, (each) => fill(OUTPUT[each.type], each) as ResolvedOutput),
     button: config.button && { pin: config.button.pin, pressed: config.button.pressed ?? "low" },
-    pools: fill(
-      { nodes: 128, blackboard: 64, refs: 8, code: codeRoom(board, emitter) },
-      config.pools,
-    ),
+    pools: fill(defaultPools(board, emitter), config.pools),
     body: fill(BODY, config.body),
   };
 }

@@ -3,8 +3,9 @@ import { describe, expect, test } from "vitest";
 import { replay } from "../../src/desk/recording/replay.js";
 import { IDLE_MS } from "../../src/device/monitor/tap.js";
 import { noisyPort, virtualPort } from "../support/board-port.js";
+import { FakeEspruino } from "../support/fake-espruino.js";
 import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
-import { driveAt, FAKE, flashedRigs, seededRandom, testRobotFolder } from "../support/rig.js";
+import { driveAt, FAKE, flashedRigs, Rig, seededRandom, testRobotFolder } from "../support/rig.js";
 
 const makeRig = await flashedRigs(FAKE, testRobotFolder());
 
@@ -137,6 +138,14 @@ describe("the monitor", () => {
     expect([second.nodes("running"), second.events]).toEqual([["Drive"], []]);
     await rig.upload(driveAt(30));
     expect(rig.board.run(100) && rig.wheels).toEqual([30, 30]);
+  });
+
+  test("it refuses a board that has too little memory for it, and leaves that running", async () => {
+    const { board, project, firmware } = await rigWith(WANDERER);
+    const cramped = new FakeEspruino({ flash: board.saveFlash(), freeVariables: 300 });
+    const rig = new Rig(cramped, project, firmware).powerCycle().drive();
+    await expect(Watcher.attach(rig)).rejects.toThrow(/needs \d+ bytes of free memory/);
+    expect(rig.wheels).toEqual([50, 50]);
   });
 
   test("it refuses a board whose tree it does not have", async () => {

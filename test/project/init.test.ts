@@ -1,8 +1,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { simulate } from "../../src/desk/simulate.js";
+import { buildToFit } from "../../src/device/build.js";
+import { buildTree } from "../../src/device/upload.js";
 import { formatDiagnostic } from "../../src/language/diagnostics.js";
-import { BOARDS, DEFAULT_BOARD } from "../../src/project/boards.js";
+import { BOARDS, DEFAULT_BOARD, findBoard } from "../../src/project/boards.js";
 import { initProject } from "../../src/project/init/init.js";
 import { defaultConfig, loadProject } from "../../src/project/project.js";
 import { folderWith } from "../support/folders.js";
@@ -15,6 +18,14 @@ test.each(BOARDS)("a new $id project loads, with that board's wiring and a leaf"
   const { config, shape } = await loadProject({ from: folder });
   expect(config).toMatchObject(defaultConfig(board));
   expect([...shape.leaves.keys()]).toEqual(["Cruise"]);
+});
+
+test.each(["puck", "esp8266"])("a new project fits the %s, and keeps off the walls", async (id) => {
+  const folder = folderWith();
+  initProject(folder, findBoard(id));
+  const project = await loadProject({ from: folder });
+  expect((await buildToFit(project, buildTree(project))).size).toBeGreaterThan(0);
+  expect(await simulate(project.config.tree, { runs: 3 })).toMatchObject({ collisions: 0 });
 });
 
 test("a new project does not ask the registry for Espalier", () => {

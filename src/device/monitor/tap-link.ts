@@ -3,9 +3,9 @@ import type { Tick } from "../../desk/recording/format.js";
 import { UserError } from "../../language/diagnostics.js";
 import type { Board } from "../../project/board.js";
 import type { BoardClient } from "../client.js";
-import type { BuiltTree } from "../fit.js";
+import { refuseExcess, type BuiltTree } from "../fit.js";
 import { TapReader } from "./tap-reader.js";
-import { TAP, tapSource, type TapReply } from "./tap.js";
+import { TAP, tapSource, tapVariables, type TapReply } from "./tap.js";
 
 /** The wait between requests, once the host has caught up. */
 const REST_MS = 40;
@@ -37,6 +37,11 @@ export class TapLink {
     if ((await this.client.status()).image !== this.tree.image.id) {
       throw new UserError(`The board no longer holds ${this.tree.file}. Start the monitor again.`);
     }
+    await this.detach();
+    const needed = tapVariables(this.tree.compiled, this.board) * this.board.variableBytes;
+    const available = (await this.client.info()).freeMemoryBytes;
+    const cure = "Make the tree smaller, or lower `pools` in the config";
+    refuseExcess([{ what: "bytes of free memory", needed, available, cure }], "The monitor");
     await this.client.run(tapSource(this.tree.compiled, this.board));
   }
 

@@ -36,6 +36,20 @@ export const IDLE_MS = 5000;
 const PIECE = 72;
 const LONGEST_FAULT = 120;
 
+/** Espruino variables, as measured on the RP2040 and rounded up, with some left for the tick. */
+const VARIABLES = { tap: 500, perLeafUse: 45, perCharacter: 1 / 8 };
+
+/** The length at which the log is full. */
+function logRoom({ variables }: Board): number {
+  return variables < 4000 ? 400 : 1600;
+}
+
+/** How many of the board's variables the tap needs. */
+export function tapVariables({ manifest }: CompiledTree, board: Board): number {
+  const log = (logRoom(board) + 4 * manifest.words) * VARIABLES.perCharacter;
+  return Math.ceil(VARIABLES.tap + VARIABLES.perLeafUse * manifest.uses.length + log);
+}
+
 /** The slots in which a leaf leaves its motor request and its outputs. */
 export function answerSlots(leaf: Leaf, shape: RobotShape): number[] {
   const { outputs } = portSlots(leaf, layoutOf(shape));
@@ -55,7 +69,7 @@ export function answerSlots(leaf: Leaf, shape: RobotShape): number[] {
  */
 export function tapSource({ shape, manifest }: CompiledTree, board: Board): string {
   const layout = layoutOf(shape);
-  const room = board.variables < 4000 ? 400 : 1600;
+  const room = logRoom(board);
   const words = (slots: number[]) => slots.map((slot) => `+","+m[${slot}]`).join("");
   const read = (slot: number) => `"${Mark.Read}${slot},"`;
   const readings = [
@@ -76,7 +90,6 @@ export function tapSource({ shape, manifest }: CompiledTree, board: Board): stri
     `machine.${method}=function(${parameters}){var w=o;o=0;G.${method}(${parameters});${after}};`;
 
   return `
-    if(global.${TAP})${TAP}.off();
     var m=pool,l="",n=0,o,p,q,b=0,e=0,N=robot.now,s,h=1,c=machine.calls,g=c.slice(),
       G={start:machine.start,stop:machine.stop,fail:machine.fail};
     function u(){

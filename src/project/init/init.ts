@@ -2,6 +2,7 @@ import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../../language/diagnostics.js";
 import type { Board } from "../board.js";
+import { isCramped } from "../boards.js";
 import { packagePath } from "../package-path.js";
 import { CONFIG_FILE } from "../project.js";
 import { listOf } from "../schema.js";
@@ -14,8 +15,8 @@ export interface InitResult {
   readonly kept: string[];
 }
 
-function templates(...names: string[]): Record<string, string> {
-  const read = (name: string) => readFileSync(packagePath("templates", name), "utf8");
+function templates(folder: string, ...names: string[]): Record<string, string> {
+  const read = (name: string) => readFileSync(packagePath("templates", folder, name), "utf8");
   return Object.fromEntries(names.map((name) => [name, read(name)]));
 }
 
@@ -23,10 +24,11 @@ function templates(...names: string[]): Record<string, string> {
 export function initProject(folder: string, board: Board): InitResult {
   const robotFiles = {
     [CONFIG_FILE]: configSource(board),
-    ...templates("leaves.ts", "trees/main.btc", "trees/main.test.ts"),
+    ...templates(".", "leaves.ts"),
+    ...templates(isCramped(board) ? "small" : ".", "trees/main.btc", "trees/main.test.ts"),
   };
   const toolFiles = {
-    ...templates("tsconfig.json", ".vscode/tasks.json"),
+    ...templates(".", "tsconfig.json", ".vscode/tasks.json"),
     ".gitignore": "node_modules/\n.espalier/\n",
   };
   const exists = (name: string) => lstatSync(join(folder, name), { throwIfNoEntry: false });
