@@ -1,8 +1,6 @@
 import { writeFileSync } from "node:fs";
-import { resolve } from "node:path";
 import { replayToShow } from "../desk/recording/replay.js";
 import { describeReplay } from "../desk/recording/report.js";
-import { UserError } from "../language/diagnostics.js";
 import { viewerHtml } from "../viewer/html.js";
 import { wantsColour } from "../viewer/terminal.js";
 
@@ -11,9 +9,6 @@ export async function run(
   tree: string | undefined,
   { config, html }: { config?: string; html?: string },
 ): Promise<number> {
-  if (html !== undefined && resolve(html) === resolve(recording)) {
-    throw new UserError("--html names the recording itself. Give the page another name.");
-  }
   const replay = await replayToShow(recording, { tree, config });
   console.log(describeReplay(replay, wantsColour(process.stdout)));
   if (html !== undefined) {

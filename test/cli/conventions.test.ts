@@ -40,7 +40,7 @@ describe("a mistake prints no stack trace", () => {
     [["init", "--board", "piko"], 1, "Did you mean `pico`?"],
     [["init", "taken/robot"], 1, "not a directory"],
     [["replay", "taken"], 1, "taken is not a recording"],
-    [["replay", "taken", "--html", "./taken"], 1, "names the recording itself"],
+    [["replay", "taken", "--html", "./taken"], 2, "ending in .html"],
     [["monitor", "--seconds", "soon"], 2, "It takes a whole number"],
     [["wiring"], 1, "There is no espalier.config.ts"],
     [["wiring", "--config", "broken.ts"], 1, "error: broken.ts: `motors` is missing"],

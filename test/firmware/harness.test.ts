@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
+import { readRp2040Firmware, unpackUf2 } from "../support/firmware-files.js";
 import { describeOnLinuxEspruino, describeOnRp2040 } from "../support/firmware-suites.js";
 import { LinuxEspruino } from "../support/linux-espruino.js";
 import { Rp2040Board } from "../support/rp2040.js";
@@ -39,6 +40,19 @@ describeOnRp2040("the emulated RP2040", () => {
       return { value, ms: board.ms, cycles: board.busyCycles, ram: Buffer.from(board.mcu.sram) };
     });
     expect({ ...fast, ram: fast.ram.equals(plain.ram) }).toEqual({ ...plain, ram: true });
+  });
+
+  test("boots from a UF2 file too", () => {
+    const image = readRp2040Firmware();
+    const blocks = Array.from({ length: Math.ceil(image.length / 256) }, (_, i) => {
+      const block = Buffer.alloc(512);
+      block.set(
+        new Uint8Array(Uint32Array.of(0x0a324655, 0x9e5d5157, 0, 0x10000000 + 256 * i, 256).buffer),
+      );
+      block.set(image.subarray(256 * i, 256 * (i + 1)), 32);
+      return block;
+    });
+    expect(new Rp2040Board({ flash: unpackUf2(Buffer.concat(blocks)) }).evaluate("6 * 7")).toBe(42);
   });
 
   test("sleeps while the port is closed", () => {

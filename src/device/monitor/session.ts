@@ -26,7 +26,7 @@ export async function runSession(
     if (text === "stop" && terminal.input.isTTY) commands.length = 0;
     commands.push(text);
   };
-  const { scene } = monitor;
+  let { scene } = monitor;
   let viewer: LiveViewer | undefined;
   let recorder: Recorder | undefined;
   let display: Display | undefined;
@@ -36,6 +36,7 @@ export async function runSession(
     if (web) {
       const port = web === true ? 0 : web;
       viewer = await serveViewer(scene, { port, onStop: () => command("stop") });
+      scene = { ...scene, subtitle: `${scene.subtitle}, viewer at ${viewer.url}` };
     }
     if (record !== undefined) recorder = new Recorder(record, monitor.header);
     display = openDisplay(terminal, command);

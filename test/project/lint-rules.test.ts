@@ -1,0 +1,30 @@
+import { ESLint } from "eslint";
+import { expect, test } from "vitest";
+import { packagePath } from "../../src/project/package-path.js";
+
+const eslint = new ESLint({ cwd: packagePath() });
+
+async function complaints(file: string, code: string) {
+  const [{ messages }] = await eslint.lintText(code, { filePath: packagePath(file) });
+  return messages.map(({ message }) => message);
+}
+
+test.each([
+  ["src/runtime/x.ts", 'import "node:fs";', "may not import"],
+  ["src/runtime/x.ts", 'export type { Motor } from "../drivers/motors.js";', "may not import"],
+  ["src/language/btc/x.ts", 'import "../../compiler/check.js";', "may not import"],
+  ["src/compiler/x.ts", 'await import("../runtime/machine.js");', "may not import"],
+  ["boards/x.ts", 'export * from "../src/project/boards.js";', "may not import"],
+  ["src/drivers/x.ts", "export const a = [...[1]];", "Spread"],
+  ["src/drivers/x.ts", "export const a = new Map();", "Map"],
+  ["src/runtime/x.ts", "export const a = Math.trunc(1.5);", "Math.trunc"],
+  ["src/runtime/x.ts", "export const a = b; const b = 1;", "before it was defined"],
+  ["src/runtime/x.ts", "export let a = 1; a += Date.now();", "after the call"],
+])("%s may not hold %s", async (file, code, message) => {
+  expect(await complaints(file, code)).toEqual([expect.stringContaining(message)]);
+});
+
+test("host code may use types from any layer, and all of JavaScript", async () => {
+  const code = 'export type { Desk } from "../desk/desk.js"; export const a = [...new Map()];';
+  expect(await complaints("src/language/x.ts", code)).toEqual([]);
+});
