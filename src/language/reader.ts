@@ -6,7 +6,7 @@ import type {
   TreeDefinition,
   TreeNode,
 } from "./model.js";
-import { MAX_DEPTH, MAX_NODES } from "./model.js";
+import { MAX_DEPTH } from "./model.js";
 
 /** What a dialect's reader finds in one file. */
 export interface FileContents {
@@ -76,9 +76,9 @@ export class Problems {
     throw new GaveUp();
   }
 
-  tooManyNodes(span: Span): never {
-    const message = `There are more than ${MAX_NODES} nodes here.`;
-    this.giveUp("too-many-nodes", span, message, "Split the behaviour into smaller trees.");
+  tooMany(what: string, limit: number, span: Span): never {
+    const message = `There are more than ${limit} ${what} here.`;
+    this.giveUp("too-large", span, message, "That is far more than a board can hold.");
   }
 
   inOrder(files: readonly string[]): Diagnostic[] {

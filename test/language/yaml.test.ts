@@ -44,5 +44,5 @@ test("aliases cannot blow a small file up", () => {
     (_, n) => `n${n + 1}: &n${n + 1} { type: Sequence, children: [*n${n}, *n${n}] }`,
   );
   const text = ["n0: &n0 { type: Stop }", ...levels, "behavior_tree: *n40"].join("\n");
-  expect(readDocument("t.yaml", text).diagnostics).toMatchObject([{ code: "too-many-nodes" }]);
+  expect(readDocument("t.yaml", text).diagnostics).toMatchObject([{ code: "too-large" }]);
 });

@@ -146,6 +146,10 @@ describe("files", () => {
     ],
     [xml("<Inverter>".repeat(50_000)), /more than 64 levels/],
     [xml(`<Sequence>${"<Stop/>".repeat(5000)}</Sequence>`), /more than 4096 nodes/],
+    [
+      xml(`<A ${Array.from({ length: 5000 }, (_, n) => `p${n}="{k${n}}"`).join(" ")}/>`),
+      /more than 4096 keys/,
+    ],
     [xml(script(`a := ${"(".repeat(50_000)}`)), /more than 64 levels/],
     [xml(script(`a := 1${"+a".repeat(50_000)}`)), /more than 64 levels/],
     [xml(script(`a := ${"0<(".repeat(30)}1${")<2".repeat(30)}`)), /more than 64 levels/],

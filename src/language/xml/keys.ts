@@ -1,14 +1,12 @@
 import { uniqueName } from "../btc/operators.js";
 import { didYouMean } from "../diagnostics.js";
-import { MAX_DEPTH, type Expression, type Span, type TreeNode } from "../model.js";
+import { MAX_DEPTH, MAX_NODES, type Expression, type Span, type TreeNode } from "../model.js";
 import type { Problems } from "../reader.js";
 import { expressionsOf, nodesIn, termsIn } from "../walk.js";
-import type { Sharing } from "./nodes.js";
+import { MOST_SHARED_KEYS, type Sharing } from "./nodes.js";
 
 /** The robot's readings with a dot in their names are no keys: every tree sees them. */
 const DOTTED_READING = /^@?(\w+\.(?:age|dead)|motors\.(?:left|right))$/;
-/** Keys shared between trees, counted for each call. Far more than any board could hold. */
-const MOST_SHARED_KEYS = 100_000;
 
 export type Call = TreeNode & { kind: "call" };
 
@@ -67,6 +65,8 @@ export class Keys {
   private gather(board: Board, depth: number): void {
     if (this.gathered.has(board)) return;
     if (depth > MAX_DEPTH) this.problems.tooDeep(board.nodes[0].span);
+    if (board.nodes.length > MAX_NODES)
+      this.problems.tooMany("nodes", MAX_NODES, board.nodes[0].span);
     this.gathered.add(board);
     for (const node of board.nodes) {
       if (node.kind === "assign") this.note(board, node.target, node.span);
@@ -83,6 +83,7 @@ export class Keys {
     if (DOTTED_READING.test(key)) return;
     const [{ keys }, plain] = key.startsWith("@") ? [this.root, key.slice(1)] : [board, key];
     if (!keys.has(plain)) keys.set(plain, span);
+    if (keys.size > MAX_NODES) this.problems.tooMany("keys", MAX_NODES, span);
   }
 
   private link(caller: Board, call: Call, depth: number): Link {
@@ -91,7 +92,8 @@ export class Keys {
     const sharing = this.calls.get(call);
     const values = new Map<string, Expression>();
     for (const name of sharing === "none" ? [] : callee.keys.keys()) {
-      if (++this.shared > MOST_SHARED_KEYS) this.problems.tooManyNodes(call.span);
+      if (++this.shared > MOST_SHARED_KEYS)
+        this.problems.tooMany("shared keys", MOST_SHARED_KEYS, call.span);
       const isShared = sharing === "all" || !name.startsWith("_");
       if (isShared) values.set(name, { kind: "name", name, span: call.span });
     }

@@ -1,5 +1,5 @@
 import { meaningOf } from "../loose-text.js";
-import { literal, type Expression, type Span, type TreeNode } from "../model.js";
+import { literal, MAX_NODES, type Expression, type Span, type TreeNode } from "../model.js";
 import { placeholder } from "../reader.js";
 import * as make from "./make.js";
 import { always, branch, builtIn, keyValue, portValue } from "./make.js";
@@ -119,6 +119,7 @@ function loopOf(type: string): Native {
         return placeholder(span, children);
       }
       const items = queue.value ? queue.value.replace(/;$/, "").split(";") : [];
+      if (items.length > MAX_NODES) problems.tooMany("items", MAX_NODES, queue.span);
       const steps = items.map((item): TreeNode => {
         const value = parsed(use, item, type, queue.span);
         if (!ports.value) return always(true, span);

@@ -16,6 +16,9 @@ export const OWN_PREFIX = "Espalier";
 /** Which of its other keys a subtree shares with its caller. Private ones start with `_`. */
 export type Sharing = "none" | "public" | "all";
 
+/** Keys shared between trees, counted for each call. Far more than any board could hold. */
+export const MOST_SHARED_KEYS = 100_000;
+
 const CATEGORIES = ["Action", "Condition", "Control", "Decorator", "SubTree", "SubTreePlus"];
 
 /** Whether XML reads this name as something other than a user's node. */
@@ -64,6 +67,7 @@ export class NodeReader {
   /** The nodes that call another XML tree. */
   readonly calls = new Map<TreeNode, Sharing>();
   private count = 0;
+  private modelledPorts = 0;
   private spareKeys = 0;
 
   constructor(
@@ -81,7 +85,7 @@ export class NodeReader {
   private node(element: Element, tree: XmlTree): TreeNode {
     const { problems } = this;
     const { attributes, span } = element;
-    if (++this.count > MAX_NODES) problems.tooManyNodes(span);
+    if (++this.count > MAX_NODES) problems.tooMany("nodes", MAX_NODES, span);
     let node = this.bare(element, tree);
     const label = attributes.get("name")?.value;
     if (label) node = Object.assign(node, { label });
@@ -202,7 +206,11 @@ export class NodeReader {
 
   /** What `TreeNodesModel` gives to the ports that a call leaves out. */
   private defaults({ attributes, span }: Element, id: string): PortMapping[] {
-    return portModels(this.project.models.get(id)).flatMap(({ name, fallback }) => {
+    const model = this.project.models.get(id);
+    this.modelledPorts += model?.children.length ?? 0;
+    if (this.modelledPorts > MOST_SHARED_KEYS)
+      this.problems.tooMany("shared keys", MOST_SHARED_KEYS, span);
+    return portModels(model).flatMap(({ name, fallback }) => {
       if (attributes.has(name)) return [];
       if (fallback) return [{ ...mappingOf({ ...fallback, name }), span }];
       const message = `\`${id}\` needs \`${name}\`, which has no default in \`TreeNodesModel\`.`;

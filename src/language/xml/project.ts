@@ -113,6 +113,7 @@ export function loadProject(
       if (id) project.models.set(id.value, model);
     }
     for (const { tag, span } of root.children.filter((each) => !SECTIONS.includes(each.tag))) {
+      if (problems.isFull) break;
       const hint = didYouMean(tag, SECTIONS) ?? "Nodes belong inside a `<BehaviorTree>`.";
       problems.warning("ignored-element", span, `\`<${tag}>\` is ignored here.`, hint);
     }

@@ -96,7 +96,7 @@ export function readYaml(file: string, source: string, problems: Problems): File
   function readNode(value: unknown, near: Span, depth: number): TreeNode {
     const place = spanOf(value, near);
     if (depth > MAX_DEPTH) problems.tooDeep(place);
-    if (++nodes > MAX_NODES) problems.tooManyNodes(place);
+    if (++nodes > MAX_NODES) problems.tooMany("nodes", MAX_NODES, place);
     const entries = yaml.isMap(value) ? entriesOf(value, place) : new Map<string, Entry>();
     for (const { name, span } of entries.values()) {
       if (NODE_KEYS.includes(name)) continue;
