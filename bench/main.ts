@@ -1,0 +1,47 @@
+import { parseArgs } from "node:util";
+import { linuxEspruinoMissing, rp2040Missing } from "../test/support/firmware-files.js";
+import { checkTime, compileGrowth } from "./host.js";
+import type { Measure } from "./measure.js";
+import { cpuShare, reactionTimes, uploadTime } from "./reaction.js";
+import { firmwareMemory, sizes } from "./size.js";
+import { guardSpeeds, leafCosts, realTrees } from "./speed.js";
+
+const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
+  check: checkTime,
+  compile: compileGrowth,
+  guards: guardSpeeds,
+  leaves: leafCosts,
+  trees: realTrees,
+  cpu: cpuShare,
+  reaction: reactionTimes,
+  upload: uploadTime,
+  size: sizes,
+  memory: firmwareMemory,
+};
+
+const { values, positionals } = parseArgs({
+  options: { json: { type: "boolean" } },
+  allowPositionals: true,
+});
+
+function refuse(reason: string): never {
+  console.error(reason);
+  process.exit(1);
+}
+
+if (positionals.some((group) => !Object.hasOwn(GROUPS, group))) {
+  refuse(`Usage: npm run bench -- [--json] [${Object.keys(GROUPS).join("|")}]...`);
+}
+const missing = rp2040Missing ?? linuxEspruinoMissing;
+if (missing) refuse(`The benchmark needs real Espruino: ${missing}.`);
+
+const measures: Measure[] = [];
+for (const group of positionals.length ? positionals : Object.keys(GROUPS)) {
+  for await (const measure of GROUPS[group]()) {
+    const { name, value, target, met } = measure;
+    const verdict = target ? `  [${target}: ${met ? "met" : "NOT MET"}]` : "";
+    if (!values.json) console.log(`${value.toLocaleString("en").padStart(12)}  ${name}${verdict}`);
+    measures.push(measure);
+  }
+}
+if (values.json) console.log(JSON.stringify(measures, undefined, 2));

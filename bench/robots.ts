@@ -1,0 +1,68 @@
+import { fileURLToPath } from "node:url";
+import { buildFirmware, type Firmware } from "../src/device/firmware.js";
+import { loadProject, resolveProject, type Project } from "../src/project/project.js";
+import type { Config } from "../src/project/config.js";
+import { BOOT_MS, BUTTON, Rig } from "../test/support/rig.js";
+import { Rp2040Board, type Sonar } from "../test/support/rp2040.js";
+import { CLEAR_MM } from "./guards.js";
+import { ensure } from "./measure.js";
+import baseConfig from "./robot/espalier.config.js";
+
+export const ROBOT_FOLDER = fileURLToPath(new URL("robot", import.meta.url));
+
+export interface Build {
+  readonly project: Project;
+  readonly firmware: Firmware;
+}
+
+export interface BenchRobot {
+  readonly rig: Rig<Rp2040Board>;
+  readonly board: Rp2040Board;
+  readonly sonars: readonly Sonar[];
+}
+
+interface Variant extends Partial<Config> {
+  readonly sonarCount?: number;
+  readonly withLeaves?: boolean;
+}
+
+const builds = new Map<string, Build>();
+
+/** The firmware that users get for the benchmark's robot: by default one sonar and no leaves. */
+export async function build(variant: Variant = {}): Promise<Build> {
+  const key = JSON.stringify(variant);
+  if (!builds.has(key)) {
+    const { sonarCount = 1, withLeaves, ...changes } = variant;
+    const sonars = Object.fromEntries(Object.entries(baseConfig.sonars!).slice(0, sonarCount));
+    const leaves = withLeaves ? (await loadProject({ from: ROBOT_FOLDER })).shape.leaves : {};
+    const config = { ...baseConfig, sonars, leaves: withLeaves ? baseConfig.leaves : undefined };
+    const project = resolveProject({ ...config, ...changes }, { root: ROBOT_FOLDER, leaves });
+    builds.set(key, { project, firmware: await buildFirmware(project) });
+  }
+  return builds.get(key)!;
+}
+
+/** Flashed, booted from Storage and started by its button, with the port closed. */
+export async function running({ project, firmware }: Build, tree: string): Promise<BenchRobot> {
+  const board = new Rp2040Board();
+  const rig = new Rig(board, project, firmware);
+  const others = Object.values(project.config.sonars).slice(1);
+  const sonars = [
+    rig.sonar,
+    ...others.map(({ trigger, echo }) => board.attachSonar(trigger, echo)),
+  ];
+  for (const sonar of sonars) sonar.mm = CLEAR_MM;
+  await rig.flash(tree);
+  board.powerCycle().run(3 * BOOT_MS);
+  board.press(BUTTON, 50).run(BOOT_MS);
+  const robot = { rig, board, sonars };
+  await ensureHealthy(robot);
+  board.run(BOOT_MS);
+  return robot;
+}
+
+export async function ensureHealthy({ rig, board }: BenchRobot): Promise<void> {
+  const { mode, fault, held } = await rig.status();
+  const isWell = mode !== 0 && !fault && !held && board.watchdogResets === 0;
+  ensure(isWell, `a running robot, not ${JSON.stringify({ mode, fault, held })}`);
+}

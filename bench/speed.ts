@@ -1,0 +1,108 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { buildFirmware } from "../src/device/firmware.js";
+import { packagePath } from "../src/project/package-path.js";
+import { loadProject } from "../src/project/project.js";
+import { BASELINES } from "./baselines.js";
+import { baselineStep, stepCycles, tickCycles } from "./cycles.js";
+import { CLEAR_MM, guards, guardTree, speedAt, type Guards } from "./guards.js";
+import { atLeast, atMost, ensure, median, noted, type Measure } from "./measure.js";
+import { build, ROBOT_FOLDER, running, type BenchRobot, type Build } from "./robots.js";
+
+export const LARGE_POOLS = { nodes: 512, code: 24_000 };
+
+async function guardRobot(built: Build, workload: Guards, sequence?: string): Promise<BenchRobot> {
+  const robot = await running(built, guardTree(workload, sequence));
+  // A remembering sequence never lets go of its drive, so its guards must stay false.
+  for (const mm of sequence ? [CLEAR_MM] : [48, CLEAR_MM]) {
+    robot.sonars[0].mm = mm;
+    robot.board.run(300);
+    ensure(robot.rig.wheels[0] === speedAt(workload, mm), `the tree to decide rightly at ${mm} mm`);
+  }
+  return robot;
+}
+
+export async function* guardSpeeds(): AsyncGenerator<Measure> {
+  for (const nodes of [17, 77, 770]) {
+    const workload = guards(nodes);
+    const pools = nodes > 77 ? { pools: LARGE_POOLS } : {};
+    const baselines = new Map<string, number>();
+    for (const [name, make] of Object.entries(BASELINES)) {
+      const result = await baselineStep(make(workload), workload);
+      ensure(result !== undefined || nodes > 77, `${name} to load at ${nodes} nodes`);
+      if (!result) continue;
+      baselines.set(name, result.cycles);
+      yield noted(`Step of ${name}, ${nodes} nodes (cycles)`, result.cycles);
+      if (nodes === 77) yield noted(`Variables in use, ${name}, 77 nodes`, result.variables);
+    }
+
+    const [thumbBuild, jsBuild] = [await build(pools), await build({ ...pools, emitter: "js" })];
+    const thumb = await guardRobot(thumbBuild, workload);
+    const tick = Math.max(...(await tickCycles(thumb)));
+    const step = await stepCycles(thumb);
+    const js = await stepCycles(await guardRobot(jsBuild, workload));
+    yield noted(`Tree step, JavaScript, ${nodes} nodes (cycles)`, js);
+    if (nodes !== 77) {
+      yield noted(`Tree step, Thumb, ${nodes} nodes (cycles)`, step);
+      yield noted(`Whole tick, Thumb, ${nodes} nodes (cycles)`, tick);
+      continue;
+    }
+    const plain = baselines.get("plain if/else")!;
+    yield atMost("Tree step, Thumb, 77 nodes (cycles)", step, 10_000);
+    yield atLeast(
+      "Tree step, Thumb, 77 nodes (times faster than the object tree)",
+      baselines.get("object tree")! / step,
+      200,
+    );
+    yield atMost("Whole tick, Thumb, 77 nodes (cycles)", tick, 100_000);
+    yield atLeast(
+      "Whole tick, Thumb, 77 nodes (times faster than plain if/else)",
+      plain / tick,
+      2.5,
+    );
+    yield atMost("Tree step, JavaScript, 77 nodes (times plain if/else)", js / plain, 2);
+    const remembering = await stepCycles(await guardRobot(jsBuild, workload, "Sequence"));
+    yield atMost(
+      "Tree step, JavaScript, 77 nodes, guards in a plain Sequence (times plain if/else)",
+      remembering / plain,
+      2,
+    );
+  }
+}
+
+export async function* leafCosts(): AsyncGenerator<Measure> {
+  const built = await build({ withLeaves: true });
+  const tickWith = async (leaf: string): Promise<number> => {
+    const tree = `tree main = ReactiveSequence { ${leaf}\n Drive (left <- 50, right <- 50) }`;
+    return median(await tickCycles(await running(built, tree)));
+  };
+  const without = await tickWith("");
+  const added = async (leaf: string): Promise<number> => (await tickWith(leaf)) - without;
+  yield atMost("Leaf call, action with no ports (added cycles)", await added("Nothing"), 45_000);
+  yield atMost("Leaf call, condition with no ports (added cycles)", await added("Yes"), 45_000);
+  const withPorts = await added("Add (a <- front, b <- now, sum -> total)");
+  yield atMost("Leaf call, two ports in and one out (added cycles)", withPorts, 120_000);
+}
+
+export const MIXED_TREE = readFileSync(join(ROBOT_FOLDER, "mixed.btc"), "utf8");
+
+export async function* realTrees(): AsyncGenerator<Measure> {
+  const avoider = await loadProject({ from: packagePath("trees", "avoider") });
+  for (const [emitter, name] of [
+    ["thumb", "Thumb"],
+    ["js", "JavaScript"],
+  ] as const) {
+    const project = { ...avoider, config: { ...avoider.config, emitter } };
+    const workloads = {
+      "obstacle avoider": [
+        { project, firmware: await buildFirmware(project) },
+        readFileSync(project.config.tree, "utf8"),
+      ],
+      "mixed tree": [await build({ withLeaves: true, emitter }), MIXED_TREE],
+    } as const;
+    for (const [title, [built, tree]] of Object.entries(workloads)) {
+      const ticks = await tickCycles(await running(built, tree));
+      yield noted(`Whole tick, ${name}, ${title} (median cycles)`, median(ticks));
+    }
+  }
+}
