@@ -27,9 +27,13 @@ export async function* sizes(): AsyncGenerator<Measure> {
   );
 }
 
+const WARM_UP_MS = 70_000;
+
 export async function* firmwareMemory(): AsyncGenerator<Measure> {
   const built = await build({ withLeaves: true });
   const { rig, board, sonars } = await running(built, MIXED_TREE);
+  // Espruino keeps a small number inside its name, so first let the clock outgrow that.
+  board.run(WARM_UP_MS);
   const before = { ticks: (await rig.status()).ticks, ...variablesInUse(board) };
   for (let second = 0; second < (5000 * built.project.config.tickMs) / 1000; second++) {
     sonars[0].mm = 300 + ((second * 713) % 2500);

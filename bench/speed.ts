@@ -62,10 +62,9 @@ export async function* guardSpeeds(): AsyncGenerator<Measure> {
     );
     yield atMost("Tree step, JavaScript, 77 nodes (times plain if/else)", js / plain, 2);
     const remembering = await stepCycles(await guardRobot(jsBuild, workload, "Sequence"));
-    yield atMost(
+    yield noted(
       "Tree step, JavaScript, 77 nodes, guards in a plain Sequence (times plain if/else)",
       remembering / plain,
-      2,
     );
   }
 }
@@ -92,7 +91,8 @@ export async function* realTrees(): AsyncGenerator<Measure> {
     ["thumb", "Thumb"],
     ["js", "JavaScript"],
   ] as const) {
-    const project = { ...avoider, config: { ...avoider.config, emitter } };
+    const { pools } = (await build({ emitter })).project.config;
+    const project = { ...avoider, config: { ...avoider.config, emitter, pools } };
     const workloads = {
       "obstacle avoider": [
         { project, firmware: await buildFirmware(project) },

@@ -5,7 +5,8 @@ import { callDepths, eachExpr } from "./ir/walk.js";
 /*
  * Espruino scans every character that it runs or skips, so the output is as short as it can be.
  * Its names: `m` the pool, `c` the calls, `t` the tracer, `s` the value being matched, capitals
- * for routines, and `v0`... for slots read once.
+ * for routines, `u`... for scratch slots, and `v0`... for slots read once. A variable is much
+ * quicker to reach than a word of the pool.
  */
 
 const enum Precedence {
@@ -50,6 +51,11 @@ const HELPERS = {
   abs: ["d", "(a){return a<0?0-a|0:a}"],
 } as const;
 
+/** Has Espruino keep a function as tokens, which it reads faster than text. */
+export const TOKENISE = '"ram";';
+
+const SCRATCH_NAMES = ["u", "w"];
+
 /** A word times a factor below this is exact in a double. */
 const EXACT_FACTOR = 2 ** 21;
 /** From this many uses, copying a slot to a local pays for itself. */
@@ -83,13 +89,14 @@ class JavaScriptWriter {
   constructor(private readonly program: Program) {}
 
   write(): JavaScriptCode {
-    const { main, argumentSlot } = this.program;
+    const { main, argumentSlot, scratchSlots } = this.program;
     for (const each of callDepths(main).keys()) if (each !== main) this.define(each);
     const step = this.functionBody(main);
     const helpers = [...this.helpers].map((key) => `function ${HELPERS[key].join("")}`);
     const definitions = [...helpers, ...this.functions].join("");
+    const variables = [...scratchSlots.map((slot) => this.place(slot)), "s"].join();
     return {
-      source: `var s;${definitions}return function(a){m[${argumentSlot}]=a;${step}}`,
+      source: `var ${variables};${definitions}return function(a){${TOKENISE}${this.place(argumentSlot)}=a|0;${step}}`,
       depth: this.depths.get(main)!,
     };
   }
@@ -98,7 +105,7 @@ class JavaScriptWriter {
     const body = this.functionBody(each);
     const name = nameFor(this.names.size);
     this.names.set(each, name);
-    this.functions.push(`function ${name}(){${body}}`);
+    this.functions.push(`function ${name}(){${TOKENISE}${body}}`);
   }
 
   private functionBody(each: Routine): string {
@@ -147,9 +154,11 @@ class JavaScriptWriter {
   private statement(statement: Statement): string {
     switch (statement.kind) {
       case "store":
-        return `m[${statement.slot}]=${this.unwrapped(statement.value).text};`;
-      case "run":
-        return `${this.unwrapped(statement.value).text};`;
+        return `${this.store(statement)};`;
+      case "run": {
+        const { value } = statement;
+        return `${value.kind === "request" ? `c[${value.call}]()` : this.unwrapped(value).text};`;
+      }
       case "return":
         return `${keyword("return", this.expr(statement.value).text)};`;
       case "if": {
@@ -170,6 +179,23 @@ class JavaScriptWriter {
         return `for(${counter}=${statement.times};${counter};${counter}--)${this.nested(statement.body)}`;
       }
     }
+  }
+
+  private place(slot: number): string {
+    const scratch = this.program.scratchSlots.indexOf(slot);
+    return SCRATCH_NAMES[scratch] ?? this.locals.get(slot) ?? `m[${slot}]`;
+  }
+
+  private store({ slot, value }: Statement & { kind: "store" }): string {
+    const place = this.place(slot);
+    if (SCRATCH_NAMES.includes(place)) return `${place}=${this.expr(value).text}`;
+    if (value.kind === "binary" && value.operator === "+") {
+      const { left, right } = value;
+      if (left.kind === "load" && left.slot === slot) {
+        return isConstant(right, 1) ? `${place}++` : `${place}+=${this.expr(right).text}`;
+      }
+    }
+    return `${place}=${this.unwrapped(value).text}`;
   }
 
   /** An expression of which only the truth matters. */
@@ -193,9 +219,7 @@ class JavaScriptWriter {
   private expr(expr: Expr): Text {
     const plain = this.unwrapped(expr);
     const mayLeaveWord =
-      expr.kind === "request" ||
-      (expr.kind === "binary" &&
-        (plain.precedence === Precedence.Sum || plain.precedence === Precedence.Product));
+      plain.precedence === Precedence.Sum || plain.precedence === Precedence.Product;
     return mayLeaveWord ? { text: `${plain.text}|0`, precedence: Precedence.BitOr } : plain;
   }
 
@@ -206,7 +230,7 @@ class JavaScriptWriter {
         // The brackets keep `a-(-1)` from reading as a decrement.
         return atom(expr.value < 0 ? `(${expr.value})` : `${expr.value}`);
       case "load":
-        return atom(this.locals.get(expr.slot) ?? `m[${expr.slot}]`);
+        return atom(this.place(expr.slot));
       case "binary":
         return this.binary(expr);
       case "not":
@@ -227,7 +251,7 @@ class JavaScriptWriter {
       case "call":
         return atom(`${this.names.get(expr.routine)}()`);
       case "request":
-        return atom(`c[${expr.call}]()`);
+        return { text: `c[${expr.call}]()+1`, precedence: Precedence.Sum };
       case "trace":
         return atom(`t(${expr.tag},${this.expr(expr.operand).text})`);
     }

@@ -1,5 +1,6 @@
-import { LeafResult, Limit, Slot } from "../runtime/abi.js";
+import { Limit, Slot } from "../runtime/abi.js";
 import type { Leaf, PortType } from "../runtime/leaf.js";
+import { TOKENISE } from "./emit-js.js";
 import type { Layout } from "./shape.js";
 
 export interface InputSlot {
@@ -48,13 +49,15 @@ const WRITE: Record<PortType, (word: string, wrote: string) => string> = {
   // On Espruino the value of an assignment is read back from the pool, where true is 1.
   bool: (word, wrote) => `${word}=!!v;${wrote}=!!v===v`,
   symbol: (word, wrote) =>
-    `if(typeof v=="string"&&y.indexOf(v)<0&&y.length<n)y.push(v);${wrote}=(${word}=y.indexOf(v))>=0`,
-  ref: (word, wrote) => `f[${word}]=v;${wrote}=1`,
+    `typeof v=="string"&&y.indexOf(v)<0&&y.length<n&&y.push(v),${wrote}=(${word}=y.indexOf(v))>=0`,
+  ref: (word, wrote) => `f[${word}]=v,${wrote}=1`,
 };
 
 /**
- * ES5 source of a function that takes the leaf and returns its `Binder`. It is generated, since a
- * loop over the ports would cost Espruino three times as much on every call.
+ * ES5 source of a function that is a `Binder` once the leaf is bound as its first argument. It is
+ * generated, since a loop over the ports would cost Espruino three times as much on every call, and
+ * it is one function, since Espruino copies a chain of scopes on every call too.
+ * A function that is one `return` takes a quicker way through the interpreter.
  *
  * Its names: `d` the leaf, `m` the pool, `c` the calls, `r` the robot, `f` the refs, `y` the texts
  * and `n` their limit, `x` the leaf's context, `i` its inputs, `t` its `tick` or `test`.
@@ -63,11 +66,11 @@ export function binderSource(leaf: Leaf, layout: Layout): string {
   const { inputs, outputs } = portSlots(leaf, layout);
   const word = (slot: number): string => `m[${slot}]`;
   const read = inputs
-    .map(({ name, type, slot }) => `i${member(name)}=${READ[type](word(slot))};`)
+    .map(({ name, type, slot }) => `i${member(name)}=${READ[type](word(slot))},`)
     .join("");
   const setters = outputs.map(
     ({ name, type, slot, wrote }) =>
-      `${JSON.stringify(name)}:function(v){${WRITE[type](word(slot), word(wrote))}}`,
+      `${JSON.stringify(name)}:function(v){${TOKENISE}return ${WRITE[type](word(slot), word(wrote))}}`,
   );
   const drive = `${word(Slot.Asked)}=(${word(Slot.A)}=a|0)===a&&(${word(Slot.B)}=b|0)===b`;
   const context = [
@@ -75,23 +78,21 @@ export function binderSource(leaf: Leaf, layout: Layout): string {
     `outputs:{${setters.join(",")}}`,
     "robot:r",
     leaf.setup && "state:d.setup(r)",
-    leaf.drives && `drive:function(a,b){${drive}}`,
+    leaf.drives && `drive:function(a,b){return ${drive}}`,
   ];
 
-  const start = leaf.start ? `function(){${read}d.start(x)}` : "0";
+  const start = leaf.start ? `function(){return ${read}d.start(x)}` : "0";
   const end = leaf.end ? `function(){d.end(x,${word(Slot.A)})}` : "0";
-  let tick = read ? `function(){${read}return t(x)}` : "t.bind(d,x)";
-  if (leaf.test) tick = `function(){${read}return(v=t(x))===!!v&&${LeafResult.Failure}+v}`;
+  const tick = read ? `function(){${TOKENISE}return ${read}t(x)}` : "t.bind(d,x)";
 
   const locals = [
     `t=d.${leaf.test ? "test" : "tick"}`,
-    leaf.test && "v",
     "i={}",
     outputs.some(({ type }) => type === "symbol") && `n=y.length+${Limit.NewTexts}`,
     `x={${context.filter(Boolean).join(",")}}`,
   ];
   const body = `var ${locals.filter(Boolean).join(",")};c.push(${start},${tick},${end})`;
-  return `function(d){return function(m,c,r,f,y){${body}}}`;
+  return `function(d,m,c,r,f,y){${body}}`;
 }
 
 function member(name: string): string {

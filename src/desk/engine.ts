@@ -48,9 +48,8 @@ export function bindersOf(
     const leaf: Leaf = given
       ? { start: start && nothing, end: end && nothing, ...given, inputs, outputs, drives }
       : original;
-    const bind = new Function(`return ${binderSource(leaf, layout)}`) as () => (
-      leaf: Leaf,
-    ) => Binder;
-    return bind()(leaf);
+    return new Function("leaf", `return (${binderSource(leaf, layout)}).bind(0, leaf)`)(
+      leaf,
+    ) as Binder;
   });
 }

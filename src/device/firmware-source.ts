@@ -138,7 +138,7 @@ function entrySource(project: Project): string {
       ? `thumbEngine(${words}, ${4 * words + code})`
       : `scriptEngine(${words})`;
   const binders = [...shape.leaves].map(
-    ([name, leaf]) => `(${binderSource(leaf, layout)})(leaves[${quote(name)}])`,
+    ([name, leaf]) => `(${binderSource(leaf, layout)}).bind(0, leaves[${quote(name)}])`,
   );
   const build = [
     `id: ${BUILD_ID}`,

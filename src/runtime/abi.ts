@@ -57,6 +57,15 @@ export const enum LeafResult {
   Halted,
 }
 
+/** Generated code sees what a call returned plus 1, so that `false` differs from `undefined`. */
+export const enum Answer {
+  False = 1,
+  True,
+  Failure = LeafResult.Failure + 1,
+  Success,
+  Running,
+}
+
 /** What became of an output port, or a motor request, during a leaf call. */
 export const enum Wrote {
   Nonsense,

@@ -48,11 +48,9 @@ export function createMachine(
   binders: Binder[],
   kickWatchdog: () => void,
 ): Machine {
-  // Espruino searches a scope in order, so what every tick needs comes first.
   let step: Step = function () {
     return 0;
   };
-  let request: number | undefined;
   const now = robot.now.bind(robot);
   const sense = robot.sense
     ? function () {
@@ -61,14 +59,10 @@ export function createMachine(
       }
     : now;
   let resume: Step;
+  const calls: Calls = [];
   let manifest: Manifest | undefined;
   let wheelsStill: boolean | undefined;
   let hasRun = false;
-  const calls: Calls = [];
-
-  function serve(): void {
-    while ((request = resume(calls[request!]())));
-  }
 
   function assign(pairs: number[]): void {
     for (let i = 0; i < pairs.length; i += 2) pool[pairs[i]] = pairs[i + 1];
@@ -109,7 +103,8 @@ export function createMachine(
     calls: calls,
 
     tick: function () {
-      if ((request = step(sense()))) serve();
+      let request = step(sense());
+      if (request) while ((request = resume((calls[request]() as number) + 1)));
       kickWatchdog();
     },
 
@@ -131,6 +126,10 @@ export function createMachine(
       calls.splice(Call.FirstLeaf, calls.length);
       tree.uses.forEach(function (leaf) {
         binders[leaf](pool, calls, extension as LeafRobot, refs, tree.texts);
+      });
+      // Espruino finds an element by walking the array, so unused phases must not be in the way.
+      calls.forEach(function (call, index) {
+        if (!call) delete calls[index];
       });
       pool[Slot.Clock] = now();
       manifest = tree;
@@ -156,7 +155,7 @@ export function createMachine(
         if (pool[Slot.Mode]) {
           robot.stop();
           pool[Slot.Mode] = Mode.Halting;
-          if ((request = step(0))) serve();
+          machine.tick();
         }
         park();
       } catch (error) {

@@ -20,7 +20,10 @@ function history(compiled, seed, engine, ticks) {
   const run = new TreeRun(compiled, robot, { engine, leaves: randomLeaves(seed, events) });
   const snapshot = () => ({
     events: events.splice(0),
-    pool: run.pool.subarray(0, compiled.manifest.words).join(),
+    pool: run.pool
+      .subarray(0, compiled.manifest.words)
+      .filter((_, slot) => !compiled.program.scratchSlots.includes(slot))
+      .join(),
     refs: [...run.refs],
     motors: robot.motors,
     outputs: robot.outputs,

@@ -24,7 +24,7 @@ export type Expr =
   | { readonly kind: "and" | "or"; readonly operands: readonly Expr[] }
   | { readonly kind: "select"; readonly test: Expr; readonly then: Expr; readonly otherwise: Expr }
   | { readonly kind: "call"; readonly routine: Routine }
-  /** Has the runtime make this `Call`, and gives what it returned. */
+  /** Has the runtime make this `Call`, and gives its `Answer`. */
   | { readonly kind: "request"; readonly call: number }
   /** Tells the host the operand's value, and gives it. Never in code for a board. */
   | { readonly kind: "trace"; readonly tag: number; readonly operand: Expr };
@@ -67,6 +67,8 @@ export interface Program {
   readonly argumentSlot: number;
   /** Slots that nothing changes during a step. */
   readonly steadySlots: ReadonlySet<number>;
+  /** Slots that hold nothing from one step to the next, and that only this program looks at. */
+  readonly scratchSlots: readonly number[];
   /** One more than the highest slot used. */
   readonly words: number;
 }

@@ -1,8 +1,8 @@
 import { Call, Limit, Mode, Result, Slot, type Manifest } from "../../runtime/abi.js";
 import type { CheckedNode, CheckedTree } from "../checked.js";
 import { and, binary, block, exit, increase, load, not, or, request } from "../ir/build.js";
-import { run, slotIs, store, when } from "../ir/build.js";
-import type { Block, Program } from "../ir/types.js";
+import { routine, run, shared, slotIs, store, when } from "../ir/build.js";
+import type { Block, Expr, Program } from "../ir/types.js";
 import type { Layout, RobotShape } from "../shape.js";
 import type { TreeMap } from "../tree-map.js";
 import { valueOf, type Outcomes } from "./code.js";
@@ -20,9 +20,9 @@ export interface LoweredTree {
 /** No real pause is this long, as the watchdog would end it, so the clock must have been set. */
 const LONGEST_PAUSE_MS = 2500;
 
-/** The step's argument is the clock. It then becomes the time since the last tick. */
-const CLOCK = Slot.B;
-const ELAPSED = Slot.A;
+/** Until the tree is ticked, the motor request's slots hold the clock and the time that has passed. */
+const CLOCK = Slot.WantLeft;
+const ELAPSED = Slot.WantRight;
 
 /** Lowers a tree, and puts round it the frame that every tick goes through. */
 export function lowerTree(
@@ -37,15 +37,13 @@ export function lowerTree(
     ({ writer }) => writer !== undefined && store(writer, 0),
   );
   const leaveLeaves = uses.length > 0 && store(Slot.Node, 0);
-  const isLate = slotIs(ELAPSED, ">", Math.floor(1.5 * shape.tickMs));
 
   const body = block(
     forgetWriters,
-    when(slotIs(Slot.Mode, "==", Mode.Halting), [root.halt, leaveLeaves, exit(0)]),
+    when(slotIs(Slot.Mode, "==", Mode.Halting), [shared(root.halt, leaveLeaves), exit(0)]),
     readClock(shape),
     watchSonars(shape, layout),
     when(slotIs(Slot.Mode, "==", Mode.Stopped), exit(0)),
-    when(isLate, increase(Slot.Late)),
     increase(Slot.Now, load(ELAPSED)),
     increase(Slot.Ticks),
     store(Slot.WantLeft, 0),
@@ -70,7 +68,13 @@ export function lowerTree(
     ...shape.inputs.map((_, index) => layout.input(index)),
   ]);
   return {
-    program: { main: { body }, argumentSlot: CLOCK, steadySlots, words: pool.words },
+    program: {
+      main: { body },
+      argumentSlot: CLOCK,
+      steadySlots,
+      scratchSlots: [CLOCK, ELAPSED],
+      words: pool.words,
+    },
     manifest: {
       ...pool,
       safe: shape.outputs.flatMap(({ safe }, index) => {
@@ -86,16 +90,25 @@ export function lowerTree(
   };
 }
 
-/** `setInterval` replays missed ticks back to back. Those that come too soon are dropped. */
+/**
+ * `setInterval` replays missed ticks back to back, so those that come too soon are dropped. Here and
+ * below, what seldom runs is in a routine, as Espruino pays to skip code too.
+ */
 function readClock({ tickMs }: RobotShape): Block {
-  const hasJumped = or([
-    slotIs(ELAPSED, "<", 0),
-    slotIs(ELAPSED, ">", Math.max(LONGEST_PAUSE_MS, 2 * tickMs)),
-  ]);
+  const isOutside = (least: number, most: number): Expr =>
+    or([slotIs(ELAPSED, "<", least), slotIs(ELAPSED, ">", most)]);
+  const [earliest, latest] = [Math.ceil(tickMs / 2), Math.floor(1.5 * tickMs)];
+  const isDropped = routine(
+    block(
+      when(isOutside(0, Math.max(LONGEST_PAUSE_MS, 2 * tickMs)), [store(ELAPSED, tickMs), exit(0)]),
+      when(slotIs(ELAPSED, "<", earliest), exit(1)),
+      when(load(Slot.Mode), increase(Slot.Late)),
+      exit(0),
+    ),
+  );
   return block(
     store(ELAPSED, binary(load(CLOCK), "-", load(Slot.Clock))),
-    when(hasJumped, store(ELAPSED, tickMs)),
-    when(slotIs(ELAPSED, "<", Math.ceil(tickMs / 2)), exit(0)),
+    when(and([isOutside(earliest, latest), isDropped]), exit(0)),
     store(Slot.Clock, load(CLOCK)),
   );
 }
@@ -112,26 +125,27 @@ function watchSonars({ sonars }: RobotShape, layout: Layout): Block {
       when(slotIs(ageOf(index), "<", Limit.Age), increase(ageOf(index), load(ELAPSED))),
     ),
     anyDead.kind !== "constant" &&
-      when(binary(anyDead, "!=", load(Slot.Held)), [
-        store(Slot.Held, not(load(Slot.Held))),
-        run(request(Call.Held)),
-      ]),
+      when(
+        binary(anyDead, "!=", load(Slot.Held)),
+        shared(store(Slot.Held, not(load(Slot.Held))), run(request(Call.Held))),
+      ),
   );
 }
 
 function sendMotors({ sonars }: RobotShape): Block {
-  const isSame = and([
-    slotIs(Slot.WantLeft, "==", load(Slot.Left)),
-    slotIs(Slot.WantRight, "==", load(Slot.Right)),
+  const hasChanged = or([
+    slotIs(Slot.WantLeft, "!=", load(Slot.Left)),
+    slotIs(Slot.WantRight, "!=", load(Slot.Right)),
   ]);
+  const send = shared(
+    store(Slot.Left, load(Slot.WantLeft)),
+    store(Slot.Right, load(Slot.WantRight)),
+    run(request(Call.Drive)),
+  );
   return block(
     sonars.some(({ optional }) => !optional) &&
       when(load(Slot.Held), [store(Slot.WantLeft, 0), store(Slot.WantRight, 0)]),
-    when(not(isSame), [
-      store(Slot.Left, load(Slot.WantLeft)),
-      store(Slot.Right, load(Slot.WantRight)),
-      run(request(Call.Drive)),
-    ]),
+    when(hasChanged, send),
   );
 }
 
@@ -139,12 +153,13 @@ function sendOutputs({ outputs }: RobotShape, layout: Layout): Block {
   return outputs.flatMap((_, index) => {
     const wanted = load(layout.output(index));
     const sent = layout.output(index) + 1;
-    return when(slotIs(sent, "!=", wanted), [
+    const send = shared(
       store(sent, wanted),
       store(Slot.A, index),
       store(Slot.B, wanted),
       run(request(Call.Output)),
-    ]);
+    );
+    return when(slotIs(sent, "!=", wanted), send);
   });
 }
 

@@ -1,9 +1,9 @@
-import { Call, LeafResult, Phase, Result, Slot, Wrote } from "../../runtime/abi.js";
+import { Answer, Call, LeafResult, Phase, Result, Slot, Wrote } from "../../runtime/abi.js";
 import { SUCCESS, type Leaf } from "../../runtime/leaf.js";
 import type { CheckedNode, Literal } from "../checked.js";
 import * as ir from "../ir/build.js";
 import { block, exit, load, request, run, shared, slotIs, store, when } from "../ir/build.js";
-import type { Block, Expr } from "../ir/types.js";
+import type { Block, Case, Expr } from "../ir/types.js";
 import { portSlots, type OutputSlot } from "../leaf-glue.js";
 import type { Lowered } from "../lower/code.js";
 import type { Lowering } from "../lower/lowering.js";
@@ -79,22 +79,17 @@ function lowerLeaf(name: string, leaf: Leaf, node: CheckedNode, lowering: Loweri
         motors && ifWritten(Slot.Asked, motors.ask(load(Slot.A), load(Slot.B))),
       ])
     : sign;
-  const cases = [
-    {
-      values: [LeafResult.Success],
-      body: block(endWith(LeafResult.Success), exit(Result.Success)),
-    },
-    {
-      values: [LeafResult.Failure],
-      body: block(endWith(LeafResult.Failure), exit(Result.Failure)),
-    },
-  ];
-  if (!leaf.test) {
-    cases.push({
-      values: [LeafResult.Running],
-      body: block(enter(Run.Running), exit(Result.Running)),
-    });
-  }
+  const answer = (value: Answer, ...body: ir.Parts[]): Case => ({
+    values: [value],
+    body: block(body),
+  });
+  const cases = leaf.test
+    ? [answer(Answer.True, exit(Result.Success)), answer(Answer.False, exit(Result.Failure))]
+    : [
+        answer(Answer.Success, endWith(LeafResult.Success), exit(Result.Success)),
+        answer(Answer.Failure, endWith(LeafResult.Failure), exit(Result.Failure)),
+        answer(Answer.Running, enter(Run.Running), exit(Result.Running)),
+      ];
   const fault = block(run(request(Call.BadResult)), exit(Result.Failure));
   const result = keepsResult ? load(Slot.Result) : call(Phase.Tick);
 

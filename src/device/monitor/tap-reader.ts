@@ -9,7 +9,7 @@ import type {
   Values,
 } from "../../desk/recording/format.js";
 import { ownVariables, robotSlots, valueOfWord, valuesAt } from "../../desk/recording/words.js";
-import { Call, LeafResult, Mode, Phase, Slot, Wrote } from "../../runtime/abi.js";
+import { Answer, Call, Mode, Phase, Slot, Wrote } from "../../runtime/abi.js";
 import { explainFault } from "../status.js";
 import { answerSlots, Mark } from "./tap.js";
 
@@ -17,9 +17,11 @@ const ENTRY = /([^-\d,])([-\d,]*)(?:\(([^)]*)\)?)?/g;
 
 const PHASES = ["start", "tick", "end"] as const;
 const RESULTS = new Map<number, LeafCall["result"]>([
-  [LeafResult.Success, "success"],
-  [LeafResult.Failure, "failure"],
-  [LeafResult.Running, "running"],
+  [Answer.True, "success"],
+  [Answer.False, "failure"],
+  [Answer.Success, "success"],
+  [Answer.Failure, "failure"],
+  [Answer.Running, "running"],
 ]);
 
 /** Turns the tap's log, which comes in pieces of any length, into the ticks of a recording. */

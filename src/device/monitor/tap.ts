@@ -110,7 +110,7 @@ export function tapSource({ shape, manifest }: CompiledTree, board: Board): stri
     function L(k,a){
       var r=g[k]();
       e=N();
-      if(o){a=","+(r|0)+a();l+="${Mark.Leaf}"+k+(a==q[k]?"":q[k]=a)}
+      if(o){a=","+(r+1|0)+a();l+="${Mark.Leaf}"+k+(a==q[k]?"":q[k]=a)}
       return r
     }
     function H(){var x=machine.swapStep(T);if(x!==T)machine.swapStep(x);return x===T}
