@@ -31,6 +31,7 @@ export const esp8266: Board = {
   },
   notes: [
     "It has no watchdog that Espalier can use, so a leaf that hangs may leave the motors running.",
+    "Its memory holds only a tree of about 25 nodes. `espalier build` says whether one fits.",
     "Pins go by GPIO number, not by the labels on a NodeMCU or D1 mini.",
     "Do not hold the button at power-up: the chip will not boot with D2 low.",
   ],

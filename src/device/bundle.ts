@@ -44,7 +44,11 @@ async function link(
   );
   const tsconfig = join(scratch, "tsconfig.json");
   const files = [...ownFiles, sourceFile("index.ts"), ...projectRoots];
-  writeFileSync(tsconfig, JSON.stringify({ compilerOptions: compilerOptions(), files }));
+  const noCheck = projectRoots.length === 0;
+  writeFileSync(
+    tsconfig,
+    JSON.stringify({ compilerOptions: { ...compilerOptions(), noCheck }, files }),
+  );
 
   let projectSources: ts.SourceFile[] = [];
   let problems: Diagnostic[] = [];

@@ -1,4 +1,3 @@
-import { randomInt } from "node:crypto";
 import { crc32 } from "node:zlib";
 import { printable, UserError } from "../language/diagnostics.js";
 import { MessageId } from "../runtime/protocol.js";
@@ -43,7 +42,7 @@ export class BoardConsole {
   chatter = "";
   private unfinished = "";
   // A random start keeps the board from taking a new session's request for a repeat.
-  private lastId = randomInt(1_000_000, 9_000_000);
+  private lastId = 1_000_000 + Math.floor(8_000_000 * Math.random());
 
   constructor(readonly port: Port) {}
 

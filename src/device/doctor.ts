@@ -2,7 +2,7 @@ import type { Project } from "../project/project.js";
 import { partsOf } from "../compiler/image.js";
 import type { BoardClient } from "./client.js";
 import { isStale } from "./records.js";
-import { describeFault, readSensors, table } from "./status.js";
+import { describeFault, readSensors } from "./status.js";
 import { mismatch } from "./upload.js";
 
 export interface Conversation {
@@ -59,7 +59,7 @@ async function checkSensors(
   for (let sample = 0; sample < SAMPLES; sample++) {
     await client.events(SAMPLE_GAP_MS);
     const sensors = readSensors(parts, await client.status());
-    talk.say(table([["", sensors.map(({ name, text }) => `${name}: ${text}`).join("   ")]]));
+    talk.say(`  ${sensors.map(({ name, text }) => `${name}: ${text}`).join("   ")}`);
     for (const { name, silent } of sensors)
       if (silent) silences.set(name, (silences.get(name) ?? 0) + 1);
   }

@@ -23,10 +23,10 @@ export interface Demand {
   readonly cure: string;
 }
 
-/** Nested calls of generated JavaScript that a board's stack takes, with room for a leaf. */
+/** Nested calls of generated JavaScript, with room for a leaf. One takes up to 600 bytes of stack. */
 const CALL_DEPTH: Record<Board["family"], number> = {
-  rp2: 24,
-  esp32: 16,
+  rp2: 64,
+  esp32: 24,
   stm32: 10,
   nrf52: 10,
   esp8266: 6,
@@ -37,18 +37,18 @@ const SPARE_STORAGE = 512;
 
 /** Espruino variables, as measured on the RP2040 and rounded up. */
 const VARIABLES = {
-  runtime: 700,
-  perSonar: 70,
+  runtime: 520,
+  perSonar: 55,
   perOutput: 30,
   perLeaf: 40,
-  perLeafUse: 70,
-  perPort: 20,
-  perTick: 100,
+  perLeafUse: 50,
+  perPort: 12,
+  perRequest: 190,
 };
 /** Of each variable that holds part of a string, this much is not text. */
 const STRING_OVERHEAD = 4;
 /** While it is checked and stored, an image is in memory this many times over. */
-const IMAGE_COPIES = 5;
+const IMAGE_COPIES = 4.4;
 
 const SMALLER = "Make the tree smaller";
 
@@ -83,6 +83,10 @@ function depthDemands({ image }: BuiltTree, board: Board): Demand[] {
   ];
 }
 
+function textVariables(bytes: number, board: Board): number {
+  return Math.ceil(bytes / (board.variableBytes - STRING_OVERHEAD));
+}
+
 /** The memory that taking in and loading a tree needs, beyond what the firmware holds. */
 function loadingVariables({ compiled, image }: BuiltTree, board: Board): number {
   const { manifest } = image.emitted;
@@ -95,10 +99,8 @@ function loadingVariables({ compiled, image }: BuiltTree, board: Board): number 
     0,
   );
   const headerValues = JSON.stringify(manifest).split(",").length;
-  const text = Math.ceil(
-    (IMAGE_COPIES * image.bytes.length) / (board.variableBytes - STRING_OVERHEAD),
-  );
-  return text + 2 * headerValues + uses + VARIABLES.perTick;
+  const text = textVariables(IMAGE_COPIES * image.bytes.length, board);
+  return text + headerValues + uses + VARIABLES.perRequest;
 }
 
 export const storedSize = (bytes: number): number => bytes + Space.PerFile;
@@ -115,6 +117,8 @@ export function buildDemands(project: Project, firmware: Firmware, tree: BuiltTr
     VARIABLES.perLeaf * shape.leaves.size +
     2 * config.pools.refs +
     Math.ceil(poolBytes / board.variableBytes) +
+    // The tree that it replaces is still there, and as JavaScript it lies outside the pools.
+    (config.emitter === "js" ? textVariables(tree.image.emitted.code.length, board) : 0) +
     loadingVariables(tree, board);
   return [
     ...poolDemands(tree, config.pools),

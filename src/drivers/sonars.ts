@@ -1,11 +1,11 @@
 import { Limit } from "../runtime/abi.js";
-import type { Pin, PinMode, SetTimer, SetWatch } from "../runtime/espruino.js";
+import type { DigitalWrite, Pin, PinMode, SetTimer, SetWatch } from "../runtime/espruino.js";
 import { createSonarFilter } from "./sonar-filter.js";
 
 declare const setInterval: SetTimer;
 declare const setWatch: SetWatch;
 declare const pinMode: PinMode;
-declare function digitalPulse(pin: Pin, level: number, ms: number): void;
+declare const digitalWrite: DigitalWrite;
 
 const enum Sound {
   /** Half of 343 m/s, since it goes there and back. */
@@ -39,9 +39,10 @@ export function sonar(
     { repeat: true, edge: "falling", debounce: 0 },
   );
   return function () {
+    // Two statements outlast the 10 µs that it wants. `digitalPulse` needs a queue that can fill.
+    digitalWrite(trigger, 1);
     asked = true;
-    // 20 µs: the sensor wants 10, and the nRF52's timer is coarse.
-    digitalPulse(trigger, 1, 0.02);
+    digitalWrite(trigger, 0);
   };
 }
 

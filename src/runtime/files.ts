@@ -66,9 +66,10 @@ export function openFiles(): Files {
     save: function (name, text, done) {
       const newest = files.slots(name)[0];
       const sequence = newest[0] + 1;
-      const record = sequence + " " + text;
-      if (newest[1] === text) done();
-      else files.write(name + (sequence % 2), E.CRC32(record) + " " + record, done);
+      if (newest[1] === text) return done();
+      text = sequence + " " + text;
+      text = E.CRC32(text) + " " + text;
+      files.write(name + (sequence % 2), text, done);
     },
   };
   return files;

@@ -15,19 +15,21 @@ export function openTrees(board: Board, files: Files): Trees {
   const build = board.build();
   const trees: Trees = {
     check: function (image) {
-      const text = files.unseal(image);
+      let text = files.unseal(image);
       if (!text) throw Error(Refusal.Damaged);
       if (parseInt(text.substr(1, 9), 10) !== Version.Image) throw Error(Refusal.Format);
       const split = text.indexOf("\n");
       const header = JSON.parse(text.substr(0, split)) as ImageHeader;
-      const code = text.substr(split + 1);
+      // Each copy that is kept makes the largest tree smaller.
+      text = text.substr(split + 1);
       if (header[1] !== build.parts) throw Error(Refusal.OtherRobot);
-      if (header[2].words > board.pool.length || code.length > build.pools[3]) {
+      if (header[2].words > board.pool.length || text.length > build.pools[3]) {
         throw Error(Refusal.TooLarge);
       }
       return function () {
         board.id = 0;
-        board.load(board.machine, header[2], code);
+        board.load(board.machine, header[2], text as string);
+        text = false;
         board.id = parseInt(image, 10);
         board.tunable = header[3];
         trees.tune();

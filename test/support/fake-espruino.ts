@@ -28,7 +28,7 @@ interface PinState {
 /** Unwinds the board's JavaScript when its power goes, it is reset, or it is interrupted. */
 class Abort extends Error {}
 
-const PINS = ["A", "B", "C", "D", "H"].flatMap((port) =>
+const PINS = ["A", "B", "C", "D", "H", "V"].flatMap((port) =>
   Array.from({ length: 46 }, (_, n) => port + n),
 );
 const POLL_MS = 0.5;
@@ -43,8 +43,6 @@ export class FakeEspruino {
   /** Calls to what only some boards have, such as `NRF.setServices`. */
   readonly boardCalls: string[] = [];
   bytesDropped = 0;
-  /** Called before each flash operation. */
-  onFlash?: () => void;
 
   private readonly files: StoredFile[];
   private context!: Context;
@@ -316,7 +314,6 @@ export class FakeEspruino {
 
   private flash = (kind: "erase" | "program", apply: (fraction: number) => void): void => {
     if (this.aborted) throw new Abort();
-    this.onFlash?.();
     const cut = this.cut?.operation === this.flashOperations.length;
     this.flashOperations.push({ kind });
     apply(cut ? this.cut!.fraction : 1);
@@ -340,6 +337,7 @@ export class FakeEspruino {
     if (this.options.quirk === "nrf52" && !pwm && this.pins.get(pin)?.pwm) {
       for (const [other, state] of this.pins) if (state.pwm) this.pins.set(other, { duty: 0 });
     }
+    if (!duty && this.duty(pin)) this.sonars.get(pin)?.();
     const stuck = this.options.quirk === "zero-duty-high" && pwm && duty === 0;
     this.pins.set(pin, { duty: stuck ? 1 : Math.min(1, Math.max(0, duty)), pwm });
   }
@@ -393,14 +391,18 @@ export class FakeEspruino {
       digitalWrite: (pins: string | string[], level: number) =>
         [pins].flat().forEach((pin) => this.drive(pin, level ? 1 : 0)),
       analogWrite: (pin: string, duty: number, pwm = {}) => this.drive(pin, duty, pwm),
-      digitalPulse: (pin: string) => this.sonars.get(pin)?.(),
       setWatch: (handler: Handler, pin: string, { edge }: { edge: string }) =>
         this.watches.push({ pin, edge, handler }),
+      // Timers and watches are all that can be seen to leak here.
       process: {
         on,
         version,
         env: { BOARD: board },
-        memory: () => ({ free: freeVariables, blocksize: 14 }),
+        memory: () => ({
+          free: freeVariables,
+          usage: this.timers.size + this.watches.length,
+          blocksize: 14,
+        }),
       },
       NRF: { setServices: record("NRF.setServices") },
       Jolt: { setDriverMode: record("Jolt.setDriverMode") },

@@ -1,0 +1,161 @@
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { describeCost } from "../../src/device/build.js";
+import { buildFirmware } from "../../src/device/firmware.js";
+import { buildDemands, refuseExcess } from "../../src/device/fit.js";
+import { buildTree } from "../../src/device/upload.js";
+import { TreeError } from "../../src/language/diagnostics.js";
+import { BOARDS, findBoard } from "../../src/project/boards.js";
+import type { Config } from "../../src/project/config.js";
+import { defaultConfig, resolveProject } from "../../src/project/project.js";
+import { packagePath } from "../../src/project/package-path.js";
+import * as initLeaves from "../../templates/leaves.js";
+import { folderWith } from "../support/folders.js";
+import { guards } from "../support/uploading-suite.js";
+
+const projectOn = (board: string, changes: Partial<Config> = {}) =>
+  resolveProject({ ...defaultConfig(findBoard(board)), ...changes }, { root: "no such folder" });
+const project = projectOn("rp2040");
+const firmware = await buildFirmware(project);
+
+test("the firmware for one sonar and two motors is at most 8,000 bytes", () => {
+  expect(firmware.size).toBeLessThanOrEqual(8000);
+  expect(firmware.size).toBe(Buffer.byteLength(firmware.code + firmware.bootCode));
+});
+
+test("says what a tree costs", () => {
+  const tree = buildTree(project, "guards.btc", guards(25));
+  const { code, worstInstructions } = tree.image.emitted;
+  const cost = describeCost(project, firmware, tree);
+  expect(cost).toContain(`guards.btc: 77 nodes in ${tree.image.bytes.length} bytes`);
+  expect(cost).toContain(`at most ${worstInstructions} instructions and 0 leaf calls`);
+  expect(cost).toContain(`${code.length} of 3072 bytes of the code pool`);
+});
+
+test.each(BOARDS.filter(({ id }) => id !== "esp8266"))(
+  "the tree that `init` makes fits the $name",
+  ({ id }) => {
+    const leaves = { ...initLeaves };
+    const robot = resolveProject(defaultConfig(findBoard(id)), { leaves });
+    const demands = buildDemands(
+      robot,
+      firmware,
+      buildTree(robot, packagePath("templates/trees/main.btc")),
+    );
+    expect(demands.filter(({ needed, available }) => needed > available)).toEqual([]);
+  },
+);
+
+test("the ESP8266 has room for a small tree", () => {
+  const robot = projectOn("esp8266");
+  const demands = buildDemands(robot, firmware, buildTree(robot, "main.btc", guards(7)));
+  expect(demands.filter(({ needed, available }) => needed > available)).toEqual([]);
+});
+
+const nested = (depth: number): string =>
+  depth
+    ? `Timeout (ms <- 500) { Sequence { Wait (ms <- ${depth})\n ${nested(depth - 1)} } }`
+    : "Stop";
+
+test.each([
+  [
+    "rp2040",
+    { pools: { nodes: 2 } },
+    `tree main = ${nested(5)}`,
+    /needs \d+ words of the nodes pool, and there are 2\./,
+  ],
+  [
+    "original",
+    { pools: { code: 9000 } },
+    guards(400),
+    /needs \d+ bytes of Storage, and there are 20480\./,
+  ],
+  [
+    "puck",
+    { pools: { blackboard: 8000 } },
+    guards(1),
+    /needs \d+ Espruino variables, and there are 2630\./,
+  ],
+  [
+    "esp8266",
+    {},
+    `tree main = ${nested(12)}`,
+    /needs \d+ nested JavaScript calls, and there are \d+\./,
+  ],
+])("refuses what cannot fit the %s, with figures", (board, changes, text, figures) => {
+  const small = projectOn(board, changes);
+  const demands = buildDemands(small, firmware, buildTree(small, "main.btc", text));
+  expect(() => refuseExcess(demands, "main.btc")).toThrow(figures);
+});
+
+describe("code for the board", () => {
+  // A line that must be refused ends with a comment that holds part of the message.
+  const source = `import { action, SUCCESS } from "espalier";
+import type { Stats } from "node:fs";
+import { join } from "node:path"; // cannot import "node:path"
+import { helper } from "./helper.js";
+declare const MY_SENSOR: { read(): number; name: string; size?: Stats };
+let total = 0;
+const list = [1, 2, 3];
+function bump(): number { return (total = 5); }
+function viaBump(): number { return bump(); }
+class Oops extends Error {} // cannot extend \`Error\`
+class Base { protected size = 1; get twice(): number { return 2 * this.size; } }
+class Fine extends Base {}
+async function later() {} // no async functions
+function* counting() {} // or generators
+function count() { return arguments.length; } // \`arguments\` differs
+export const Leaf = action({
+  tick() {
+    const seen: Map<string, number> | undefined = undefined;
+    new Map(); // has no \`Map\`
+    Symbol("a"); // has no \`Symbol\`
+    fetch("a"); // has no \`fetch\`
+    new RangeError("a"); // has no \`RangeError\`
+    Math.trunc(1.5); // has no \`trunc\`
+    Number.isInteger(1); // has no \`isInteger\`
+    Array.from(list); // has no \`from\`
+    Object.freeze(list); // has no \`freeze\`
+    list.flat(); // has no \`flat\`
+    list.lastIndexOf(1); // has no \`lastIndexOf\`
+    new Uint8Array(2).copyWithin(0, 1); // has no \`copyWithin\`
+    new Error("a").name; // has no \`name\`
+    Array.prototype.slice.call(list); // no \`Array.prototype.slice\`
+    Math.max(...list); // Spread goes wrong
+    list.length = 0; // length cannot be set
+    list[-1]; // negative index
+    /a{2}/.test("aa"); // do not have \`{2}\`
+    /(?:a)/.test("a"); // do not have \`?\`
+    new RegExp("(ab)+"); // do not have \`)+\`
+    total += viaBump(); // reads too late
+    total = total + bump(); // reads too late
+    outer: for (;;) break outer; // no labels
+    switch (total) { default: break; case 1: } // may follow \`default\`
+    if (total) { var skipped = 1; }
+    total = skipped; // does not hoist
+    total += Math.abs(helper()) + MY_SENSOR.read() + MY_SENSOR.name.length;
+    const { a = 1, ...others } = { a: 2, b: \`\${list.includes(1)}\`.padStart(3) };
+    for (const item of list) total += item ** 2 + (seen?.size ?? Math.sign(a));
+    digitalWrite(LED1, /^[?{]\\?+$/i.test("ab".lastIndexOf("a") + ""));
+    console.log(Object.assign({}, others), new Fine().twice, new Int8Array(1).fill(1));
+    return SUCCESS;
+  },
+});
+`;
+
+  test("is refused, line by line, where Espruino cannot run it", async () => {
+    const helper = "export const helper = () =>\n  Math.hypot(3, 4);\n";
+    const root = folderWith({ "leaves.ts": source, "helper.ts": helper });
+    const error = await buildFirmware(resolveProject(defaultConfig(), { root })).catch(
+      (thrown) => thrown,
+    );
+    expect(error).toBeInstanceOf(TreeError);
+    const expected = source.split("\n").flatMap((line, i) => {
+      const reason = line.split(" // ")[1];
+      return reason ? [[join(root, "leaves.ts"), i + 1, expect.stringContaining(reason)]] : [];
+    });
+    expect(
+      (error as TreeError).diagnostics.map(({ span, message }) => [span.file, span.line, message]),
+    ).toEqual([[join(root, "helper.ts"), 2, "Espruino has no `hypot` on `Math`."], ...expected]);
+  });
+});

@@ -1,0 +1,229 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import type { BoardClient } from "../../src/device/client.js";
+import { checksum } from "../../src/device/console.js";
+import { buildFirmware, type Firmware } from "../../src/device/firmware.js";
+import type { Config } from "../../src/project/config.js";
+import { loadProject } from "../../src/project/project.js";
+import { MARKS_ADDRESS, markPaths } from "../support/coverage.js";
+import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { folderWith } from "../support/folders.js";
+import { BUTTON, Rig, RP2040 } from "../support/rig.js";
+import type { Rp2040Board } from "../support/rp2040.js";
+import { set } from "../support/uploading-suite.js";
+
+// Espruino parses a function only as it runs it, so a path that no test takes may not even parse.
+
+const STORAGE = 'require("Storage")';
+const PINS = [2, 3, 4, 5, 8, 16, 18, 20, 22];
+
+const LEAVES = `import { action, bool, condition, int, ref, symbol, RUNNING, SUCCESS } from "espalier";
+declare const global: any;
+export const Obey = action({
+  inputs: { a: int(1), b: bool(true), c: symbol("c"), d: ref([1]) },
+  outputs: { a: int(), b: bool(), c: symbol(), d: ref() },
+  drives: true,
+  setup: (robot) => global.setup?.(robot.now()),
+  start: () => {},
+  tick({ inputs, outputs, drive }) {
+    outputs.a(inputs.a); outputs.b(inputs.b); outputs.c("new"); outputs.d(inputs.d); drive(5, 5);
+    return global.order ? global.order(outputs) : RUNNING;
+  },
+  end: () => global.end?.(),
+});
+export const Yes = condition({ test: () => true });
+export const Done = action({ tick: () => SUCCESS });
+`;
+const EXTENSION =
+  "declare const global: any;\nexport default () => (global.make?.(), { stop: () => global.onStop?.() });";
+
+const TREE = `param speed = 50
+param flag = true
+param finish = false
+tree main = ReactiveFallback {
+  finish
+  ReactiveSequence {
+    Yes
+    Done
+    lamp = flag
+    fan = abs(speed)
+    arm = 45
+    Parallel {
+      Sequence { a = 1\n b = true\n c = "c"\n Obey (a <-> a, b <-> b, c <-> c, d <-> d) }
+      ReactiveSequence { e = d\n Drive (left <- speed, right <- speed) }
+    }
+  }
+}`;
+
+const common = {
+  board: "rp2040",
+  once: true,
+  tickMs: 50,
+  startAfterMs: 300,
+  sonars: { front: { trigger: "D10", echo: "D11" } },
+  inputs: { bumper: { type: "digital", pin: "D7" }, battery: { type: "analog", pin: "D26" } },
+  outputs: {
+    lamp: { type: "digital", pin: "D8" },
+    fan: { type: "pwm", pin: "D20" },
+    arm: { type: "servo", pin: "D22" },
+  },
+  button: { pin: BUTTON },
+  statusLed: "D25",
+} satisfies Partial<Config>;
+
+const CONFIGS: Config[] = [
+  {
+    ...common,
+    emitter: "thumb",
+    motors: {
+      left: { driver: "two-input", in1: "D2", in2: "D3" },
+      right: { driver: "three-pin", in1: "D4", in2: "D5", pwm: "D16" },
+    },
+  },
+  {
+    ...common,
+    emitter: "js",
+    motors: {
+      left: { driver: "servo", pin: "D18" },
+      right: { driver: "direction-pwm", direction: "D4", pwm: "D16" },
+    },
+  },
+];
+
+/** Provokes all that the firmware can do, with no reset of the chip, and notes what comes of it. */
+async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
+  const { board } = rig;
+  const notes: string[] = [];
+  const type = (line: string, ms = 60) => board.write(`\x10${line}\n`).run(ms).read();
+  async function step(name: string, work: (client: BoardClient) => unknown, ms = 110) {
+    const refusal = await rig
+      .talk(async (client) => void (await work(client)))
+      .catch((error) => error.message);
+    board.run(ms);
+    const { mode, fault } = await rig.status();
+    const duties = PINS.map((pin) => Math.round(100 * board.duty(pin)));
+    notes.push(
+      `${name}: ${[refusal?.split(/[.\n]/)[0], `mode ${mode}`, fault?.message, duties].filter(Boolean).join("; ")}`,
+    );
+  }
+  const reboot = (prelude = "") => (
+    type("reset()"),
+    type(`${prelude};eval(${STORAGE}.read(".bootcde"))`, 400)
+  );
+  const order = (body: string) => async (client: BoardClient) => {
+    await client.start();
+    await client.run(`global.order=function(o){global.order=0;${body}}`);
+  };
+  const { bytes } = rig.tree(TREE).image;
+  const altered = (from: string | RegExp, to: string) => {
+    const body = bytes.slice(bytes.indexOf(" ") + 1).replace(from, to);
+    return `${checksum(body)} ${body}`;
+  };
+
+  await rig.flash(TREE);
+  await step("delayed start", () => reboot(), 500);
+  await step("backwards", () => set(rig, { trimLeft: 5, params: ["speed=-50", "flag=false"] }));
+  await step("point blank", () => (rig.sonar.mm = 0.2), 150);
+  await step("dead sonar", () => (rig.sonar.connected = false), 500);
+  await step("sonar back", () => Object.assign(rig.sonar, { connected: true, mm: 500 }), 150);
+  await step("no fan", (client) =>
+    client.run(`pool[${rig.tree(TREE).compiled.manifest.params.speed[0]}]=0;send(1)`),
+  );
+  await step("button stops", () => board.press(BUTTON));
+  await step("button starts", () => board.press(BUTTON));
+  await step("restart", (client) =>
+    client.run("machine.start(0);machine.swapStep(machine.swapStep())"),
+  );
+  await step("to RAM", (client) => client.install(altered("[1,", "[1, "), { save: false }));
+  await step("rollback", (client) => client.rollback());
+  await step("no other slot", (client) => client.rollback());
+  await step("second slot", (client) => client.install(altered("[1,", "[1, ")));
+  await step("info", async (client) => [
+    await client.info(),
+    await client.run('return "x".repeat(300)'),
+  ]);
+  await step("damaged", (client) => client.install(bytes.slice(1)));
+  await step("version", (client) => client.install(altered("[1,", "[2,")));
+  await step("robot", (client) => client.install(altered("tick", "tock")));
+  await step("size", (client) => client.install(altered('"words":', '"words":99')));
+  await step("line noise", () => {
+    const frame = (...parts: unknown[]) => `$E(${checksum(parts.join())},${JSON.stringify(parts)})`;
+    for (const line of ["AT", "$E(1,[2])", frame(9, 0, 500, ""), frame(9, 0, 500, "")]) type(line);
+  });
+  await step("throws nothing", (client) => client.run("throw 0"));
+  await step("nonsense", order("return 1"));
+  await step("wrong type", order("o.a(0.5);return 66"));
+  await step("interrupted", async (client) => {
+    await order("debugger;")(client);
+    board.run(80).write("\x03").run(60);
+  });
+  await step("low memory", (client) => client.run('E.emit("errorFlag",["LOW_MEMORY"])'));
+  await step("halt throws", async (client) => {
+    await client.start();
+    await client.run('global.end=global.onStop=function(){throw "no"}');
+    await client.events(110);
+    await client.stop();
+    await client.run("global.end=global.onStop=undefined");
+  });
+  await step("setup throws", async (client) => {
+    await client.run("global.setup=function(){throw 0}");
+    await client.install(bytes);
+  });
+  await step("nothing to start", (client) => client.start());
+  await step("flash forgets", async (client) => {
+    await client.run(
+      `global.setup=undefined;${STORAGE}.write=function(){};${STORAGE}.getFree=function(){return 0}`,
+    );
+    await client.install(altered("[1,", "[1,  "));
+  });
+  await step("flash fails", async (client) => {
+    await client.run(`${STORAGE}.write=function(){throw "worn out"}`);
+    await client.start();
+  });
+  await step("extension throws", () => reboot('make=function(){throw "no I2C"}'));
+  await step("finishes", async (client) => {
+    await set(rig, { params: ["finish=true"] });
+    await client.start();
+  });
+  await step("unclean", () => reboot(`${STORAGE}.write("espalier.run","1")`));
+  await step("no tree", async () => {
+    reboot(`${STORAGE}.erase("espalier.tree0");${STORAGE}.erase("espalier.tree1")`);
+    await set(rig, { clear: true });
+  });
+  notes.push(/no room for the pools|$/.exec(reboot("E.toFlatString=function(){}"))![0]);
+  expect(board.watchdogResets).toBe(0);
+  return notes;
+}
+
+function withCode(firmware: Firmware, code: string): Firmware {
+  return {
+    ...firmware,
+    code,
+    bootCode: firmware.bootCode.replace(`${checksum(firmware.code)}`, `${checksum(code)}`),
+  };
+}
+
+describeOnRp2040("the minified firmware", () => {
+  test("has every path run by the real interpreter", async () => {
+    const missed: string[][] = [];
+    for (const config of CONFIGS) {
+      const root = folderWith({
+        "espalier.config.ts": `export default ${JSON.stringify(config)}`,
+        "leaves.ts": LEAVES,
+        "robot.ts": EXTENSION,
+      });
+      const project = await loadProject({ config: join(root, "espalier.config.ts") });
+      const firmware = await buildFirmware(project);
+      const notes = await tour(new Rig(RP2040.make(), project, firmware));
+      expect(notes).toMatchSnapshot(config.emitter);
+
+      const { code, paths } = markPaths(firmware.code);
+      const marked = new Rig(RP2040.make(), project, withCode(firmware, code));
+      expect(await tour(marked)).toEqual(notes);
+      missed.push(paths.filter((_, i) => !marked.board.mcu.readUint8(MARKS_ADDRESS + i)));
+    }
+    // Only Thumb code returns to have its calls served, from a tick and from a halt.
+    const serving = expect.stringMatching(/^\w\(\);?$/);
+    expect(missed).toEqual([[], [serving, serving]]);
+  });
+});

@@ -1,0 +1,119 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import {
+  LATER_MEMBERS,
+  MISSING_GLOBALS,
+  MISSING_MEMBERS,
+} from "../../src/device/espruino-library.js";
+import { buildFirmware } from "../../src/device/firmware.js";
+import { buildDemands, uploadDemands } from "../../src/device/fit.js";
+import { defaultConfig, resolveProject } from "../../src/project/project.js";
+import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { folderWith } from "../support/folders.js";
+import { flashedRigs, Rig, RP2040, testRobotFolder } from "../support/rig.js";
+import type { Rp2040Board } from "../support/rp2040.js";
+import { busyTree } from "../support/stopping-suite.js";
+import { guards } from "../support/uploading-suite.js";
+
+const folder = testRobotFolder();
+const needed = (demands: { what: string; needed: number; available: number }[], what: string) =>
+  demands.find((demand) => demand.what.includes(what))!;
+
+function memory({ board }: Rig<Rp2040Board>): { usage: number; gc: number } {
+  board.write("\x10(function(m){print(m.usage,m.gc)})(process.memory())\n").run(40).closePort();
+  const [usage, gc] = /(\d+) (\d+)/.exec(board.read())!.slice(1).map(Number);
+  return { usage, gc };
+}
+
+describeOnRp2040("what the firmware takes of a board", () => {
+  test("is at most 900 variables with 77 nodes, and does not grow", async () => {
+    const project = resolveProject(defaultConfig(), { root: folderWith() });
+    const rig = await new Rig(RP2040.make(), project, await buildFirmware(project)).flash(
+      guards(25),
+    );
+    const widths: number[] = [];
+    rig.board.onEdge("D10", (high) =>
+      widths.push(high ? rig.board.ms : rig.board.ms - widths.pop()!),
+    );
+    const before = memory(rig.powerCycle().drive());
+    for (let i = 0; i < 20; i++) {
+      rig.sonar.mm = i % 2 ? 1000 : 30;
+      rig.board.run(500);
+    }
+    const after = memory(rig);
+    expect(before.usage).toBeLessThanOrEqual(900);
+    expect([Math.abs(after.usage - before.usage) <= 2, after.gc]).toEqual([true, 0]);
+    // A board three times as fast would still give a sonar its 10 µs.
+    expect(Math.min(...widths)).toBeGreaterThan(0.03);
+  });
+
+  describe.each(["thumb", "js"] as const)("with %s code", (emitter) => {
+    let newRig: () => Rig<Rp2040Board>;
+    const pools = { nodes: 400, blackboard: 64, refs: 8, code: 16_000 };
+    beforeAll(
+      async () => void (newRig = await flashedRigs({ ...RP2040, emitter }, folder, { pools })),
+    );
+
+    test.each([
+      ["leaves", busyTree()],
+      ["many nodes", guards(40)],
+    ])("is no more than `build` and `upload` expect for %s", async (_, text) => {
+      const rig = newRig();
+      const tree = rig.tree(text);
+      const info = await rig.talk((client) => client.info());
+      const loading = needed(uploadDemands(tree, rig.project.board, info), "memory").needed / 14;
+      const whole = needed(buildDemands(rig.project, rig.firmware, tree), "variables").needed;
+      expect(memory(rig).usage + loading).toBeLessThanOrEqual(whole);
+
+      rig.board.evaluate(`var ballast=new Uint8Array(14*(process.memory().free-${loading}));0`);
+      await rig.talk((client) => client.install(tree.image.bytes));
+      expect(rig.drive().wheels).toEqual([70, 70]);
+    });
+
+    test.runIf(emitter === "js")("runs the deepest JavaScript that `build` allows", async () => {
+      const rig = newRig();
+      const nested = (depth: number): string =>
+        depth
+          ? `Timeout (ms <- 5000) { ReactiveSequence { front > ${depth}\n ${nested(depth - 1)} } }`
+          : "Cruise (since -> since)";
+      const calls = (depth: number) =>
+        needed(
+          buildDemands(rig.project, rig.firmware, rig.tree(`tree main = ${nested(depth)}`)),
+          "nested",
+        );
+      let depth = 1;
+      while (calls(depth + 1).needed <= calls(depth).available) depth++;
+      await rig.upload(`tree main = ${nested(depth)}`);
+      expect(rig.drive().wheels).toEqual([35, 35]);
+    });
+  });
+
+  test("has the library that the build's check of leaves assumes", () => {
+    const samples: Record<string, string> = {
+      Object: "({})",
+      ObjectConstructor: "Object",
+      Function: "(function(){})",
+      String: '""',
+      Number: "(1)",
+      Math: "Math",
+      Date: "(new Date())",
+      DateConstructor: "Date",
+      RegExp: "/a/",
+      Error: 'Error("a")',
+      Array: "[]",
+      ArrayBuffer: "(new ArrayBuffer(4))",
+      ArrayBufferConstructor: "ArrayBuffer",
+      TypedArray: "(new Int32Array(1))",
+      TypedArrayConstructor: "Int32Array",
+    };
+    const board = RP2040.make();
+    const expressions = (lists: typeof LATER_MEMBERS) =>
+      Object.entries(lists).flatMap(([owner, names]) =>
+        [...names!].map((name) => `${samples[owner]}.${name}`),
+      );
+    const exists = (expression: string) =>
+      board.evaluate(`var r;try{r=${expression}!==undefined}catch(e){r=false}r`);
+    board.openPort();
+    expect([...expressions(MISSING_MEMBERS), ...MISSING_GLOBALS].filter(exists)).toEqual([]);
+    expect(expressions(LATER_MEMBERS).filter((each) => !exists(each))).toEqual([]);
+  });
+});

@@ -1,0 +1,64 @@
+import { beforeAll, expect, test } from "vitest";
+import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { driveAt, flashedRigs, Rig, RP2040, testRobotFolder } from "../support/rig.js";
+import type { Rp2040Board } from "../support/rp2040.js";
+import { fillStorage, guards, uploadingSuite } from "../support/uploading-suite.js";
+
+const STORAGE = 'require("Storage")';
+const folder = testRobotFolder();
+
+describeOnRp2040("uploading, on the real firmware", () => {
+  let newRig: (flash?: unknown) => Rig<Rp2040Board>;
+  beforeAll(async () => void (newRig = await flashedRigs(RP2040, folder)));
+
+  uploadingSuite((flash) => newRig(flash), 50);
+
+  test("survives a compaction that moves the running firmware", async () => {
+    const { project, firmware } = newRig();
+    const rig = new Rig(RP2040.make(), project, firmware);
+    rig.board.evaluate(`${STORAGE}.write("earlier","data",0,3000)`);
+    (await rig.flash()).drive();
+    const address = () =>
+      rig.board.evaluate<number>(`E.getAddressOf(${STORAGE}.read("espalier.js"),true)`);
+    const before = address();
+    fillStorage(rig, 100);
+    rig.board.evaluate(`${STORAGE}.erase("earlier")`);
+    await rig.upload(guards(5, 40));
+    expect(address()).toBeLessThan(before);
+    expect(rig.board.run(200) && rig.wheels).toEqual([40, 40]);
+    expect(await rig.status()).toMatchObject({ fault: undefined });
+  });
+
+  test("survives E.defrag() moving the pool and the code, in the middle of a leaf's run", async () => {
+    const rig = newRig();
+    // Memory that is taken before the firmware boots, and freed after, leaves a gap to move into.
+    rig.board.write("\x10reset()\n").run(50);
+    rig.board.evaluate(`var gap=new Uint8Array(20000);eval(${STORAGE}.read(".bootcde"));0`);
+    await rig.upload(
+      "tree main = ReactiveFallback { ReactiveSequence { front < 200\n Drive (left <- -50, right <- -50) }\n Cruise (since -> since) }",
+    );
+    rig.drive();
+    const address = () =>
+      rig.talk((client) => client.run<number>("return E.getAddressOf(pool.buffer,true)"));
+    const before = await address();
+    rig.board.write("\x10gap=0;setTimeout(E.defrag,0)\n").run(50);
+    expect(await address()).toBeLessThan(before);
+    expect(rig.board.run(200) && rig.wheels).toEqual([35, 35]);
+    rig.sonar.mm = 100;
+    expect(rig.board.run(200) && rig.wheels).toEqual([-50, -50]);
+    await rig.upload(driveAt(25));
+    expect(rig.board.run(100) && rig.wheels).toEqual([25, 25]);
+  });
+
+  test("flashes over another program that holds a manual watchdog and leaves PWM on", async () => {
+    const { project, firmware } = newRig();
+    const rig = new Rig(RP2040.make(), project, firmware);
+    const program =
+      "analogWrite(D2,0.5);E.enableWatchdog(0.3,false);setInterval(E.kickWatchdog,50)";
+    rig.board.evaluate(`${STORAGE}.write(".bootcde","${program}")`);
+    expect(rig.powerCycle().wheels).toEqual([50, 0]);
+    await rig.flash();
+    expect([rig.board.watchdogResets, rig.motorsLow]).toEqual([0, true]);
+    expect(rig.powerCycle().drive().wheels).toEqual([70, 70]);
+  });
+});
