@@ -1,0 +1,30 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { checkFile } from "../src/compiler/check.js";
+import { packagePath } from "../src/project/package-path.js";
+import { defaultConfig, resolveProject } from "../src/project/project.js";
+
+const isPage = (name: string) => name.endsWith(".md");
+const pages = [
+  ...readdirSync(packagePath()).filter(isPage),
+  ...readdirSync(packagePath("docs"))
+    .filter(isPage)
+    .map((name) => `docs/${name}`),
+];
+
+const trees = pages.flatMap((page) => {
+  const markdown = readFileSync(packagePath(page), "utf8");
+  return [...markdown.matchAll(/^```(btc|xml|yaml)\r?\n(.*?)^```/gms)].map((fence) => ({
+    place: `${page}:${markdown.slice(0, fence.index).split("\n").length}`,
+    dialect: fence[1],
+    text: fence[2],
+  }));
+});
+
+const { shape } = resolveProject(defaultConfig());
+
+test.each(trees)("the tree at $place compiles for the default robot", ({ dialect, text }) => {
+  const { diagnostics, entry } = checkFile(`example.${dialect}`, shape, { text });
+  expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
+  expect(entry).toBeDefined();
+});
