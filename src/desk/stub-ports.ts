@@ -1,15 +1,25 @@
+import { checkFile } from "../compiler/check.js";
+import { flatten } from "../compiler/checked.js";
 import { compileFile, type CompiledTree } from "../compiler/compile.js";
 import type { RobotShape } from "../compiler/shape.js";
-import type { MappedVariable } from "../compiler/tree-map.js";
-import { UserError } from "../language/diagnostics.js";
-import type { CallNode, Direction, Document, Expression, TreeNode } from "../language/model.js";
+import { TreeError, UserError, hasErrors } from "../language/diagnostics.js";
+import type {
+  CallNode,
+  Document,
+  Expression,
+  PortDeclaration,
+  TreeNode,
+} from "../language/model.js";
 import { readDocument } from "../language/read.js";
 import { childrenOf } from "../language/walk.js";
 import { SUCCESS, type Leaf, type Port, type PortType } from "../runtime/leaf.js";
 import { unknown } from "./mock-robot.js";
 
 const ZEROS: Readonly<Record<PortType, unknown>> = { int: 0, bool: false, symbol: "", ref: null };
-const GIVES_BOOL = new Set(["!", "<", "<=", ">", ">=", "==", "!=", "&&", "||"]);
+
+interface StubPort extends Omit<PortDeclaration, "span"> {
+  readonly isDeclared: boolean;
+}
 
 /** Compiles a tree in which each of these names is a leaf, whether or not it has been written. */
 export function compileWithStubs(
@@ -19,51 +29,78 @@ export function compileWithStubs(
 ): CompiledTree {
   const unwritten = names.filter((name) => !shape.leaves.has(name));
   if (unwritten.length === 0) return compileFile(file, shape);
+  const { document, diagnostics } = readDocument(file);
+  if (hasErrors(diagnostics)) throw new TreeError(diagnostics, document.sources);
 
-  // A lenient compile finds the variables' types. The strict one then forgives only these names.
-  const { variables } = compileFile(file, shape, { stubs: true }).map;
-  const { document } = readDocument(file);
-  const added = unwritten.map((name) => [name, leafFor(name, document, variables)] as const);
-  return compileFile(file, { ...shape, leaves: new Map([...shape.leaves, ...added]) });
+  const shapeWith = (typeOf: (leaf: string, port: string) => PortType | undefined): RobotShape => {
+    const leaves = new Map(shape.leaves);
+    for (const name of unwritten) {
+      leaves.set(
+        name,
+        leafWith(portsOf(name, document, shape), (port) => typeOf(name, port)),
+      );
+    }
+    return { ...shape, leaves };
+  };
+  // The checker lets a port with no type take any, so a first pass finds what each is given.
+  const { entry } = checkFile(
+    file,
+    shapeWith(() => undefined),
+    { stubs: true },
+  );
+  if (!entry)
+    return compileFile(
+      file,
+      shapeWith(() => undefined),
+    );
+  const nodes = flatten(entry.tree.root);
+  const typeFound = (leaf: string, port: string): PortType =>
+    nodes
+      .filter(({ name }) => name === leaf)
+      .map(({ inputs, outputs }) => (inputs.get(port) ?? outputs.get(port))?.type.settled)
+      .find(Boolean) ?? "int";
+  return compileFile(file, shapeWith(typeFound));
 }
 
-/** A leaf with the ports that the document declares for this name, or maps in its uses. */
-function leafFor(name: string, document: Document, variables: readonly MappedVariable[]): Leaf {
+/** The ports that the document declares for this name, and any others that its uses map. */
+function portsOf(name: string, document: Document, shape: RobotShape): StubPort[] {
   const calls = document.trees.flatMap(({ root }) => callsIn(root));
   const uses = calls.filter((call) => call.name === name);
   if (uses.length === 0) throw unknown("leaf", name, [...new Set(calls.map((call) => call.name))]);
   if (uses.some(({ children }) => children.length > 0)) {
     throw new UserError(`\`${name}\` has children, so it cannot be stubbed.`);
   }
-  const declared =
-    [...document.trees, ...document.leaves].find((it) => it.name === name)?.ports ?? [];
-  const mappings = uses.flatMap(({ ports }) => ports);
+  const ports = new Map<string, StubPort>();
+  for (const { port, direction, value } of uses.flatMap((use) => use.ports)) {
+    // XML has no arrows, so there a port that names a variable may go either way.
+    const guess = isVariable(value, shape) ? "inout" : ports.get(port)?.direction;
+    ports.set(port, { name: port, direction: direction ?? guess ?? "in", isDeclared: false });
+  }
+  const definition = [...document.trees, ...document.leaves].find((it) => it.name === name);
+  for (const port of definition?.ports ?? []) ports.set(port.name, { ...port, isDeclared: true });
+  return [...ports.values()];
+}
+
+function leafWith(
+  ports: readonly StubPort[],
+  typeOf: (port: string) => PortType | undefined,
+): Leaf {
   const inputs: Record<string, Port> = {};
   const outputs: Record<string, Port> = {};
-
-  for (const port of new Set([
-    ...declared.map((it) => it.name),
-    ...mappings.map((it) => it.port),
-  ])) {
-    const declaration = declared.find((it) => it.name === port);
-    const mapped = mappings.filter((it) => it.port === port);
-    const example = mapped[0]?.value ??
-      declaration?.default ?? { kind: "name", name: port, span: declaration!.span };
-    const type = isPortType(declaration?.type) ? declaration.type : typeOf(example, variables);
-    // XML has no arrows, so there a port that only ever names a variable may go either way.
-    const mayBeWritten = mapped.every(
-      ({ value }) => variableIn(value, variables)?.role === "variable",
-    );
-    const direction: Direction =
-      declaration?.direction ?? mapped[0].direction ?? (mayBeWritten ? "inout" : "in");
-    const stated = declaration?.default;
-    const fallback = stated && "value" in stated ? stated.value : ZEROS[type];
-    // A declared port with no default means the variable of the same name.
-    const spec = { type, default: declaration && !stated ? undefined : fallback };
-    if (direction !== "out") inputs[port] = spec;
-    if (direction !== "in") outputs[port] = direction === "out" ? { type } : spec;
+  for (const { name, direction, isDeclared, type: declaredType, default: stated } of ports) {
+    const type = isPortType(declaredType) ? declaredType : typeOf(name);
+    // Left out of a use, a declared port means the variable of its name, and any other reads zero.
+    const zero = type && !isDeclared && direction !== "out" ? ZEROS[type] : undefined;
+    const port = { type: type!, default: stated && "value" in stated ? stated.value : zero };
+    if (direction !== "out") inputs[name] = port;
+    if (direction !== "in") outputs[name] = port;
   }
   return { inputs, outputs, tick: () => SUCCESS };
+}
+
+function isVariable(value: Expression, { sonars, inputs }: RobotShape): boolean {
+  if (value.kind !== "name" || value.name === "now" || value.name.includes(".")) return false;
+  return [...sonars, ...inputs].every(({ name }) => name !== value.name);
 }
 
 function callsIn(node: TreeNode): CallNode[] {
@@ -72,32 +109,4 @@ function callsIn(node: TreeNode): CallNode[] {
 
 function isPortType(type: string | undefined): type is PortType {
   return type !== undefined && Object.hasOwn(ZEROS, type);
-}
-
-function variableIn(
-  value: Expression,
-  variables: readonly MappedVariable[],
-): MappedVariable | undefined {
-  if (value.kind !== "name") return undefined;
-  return variables.find(({ name }) => name.split("/").at(-1) === value.name);
-}
-
-function typeOf(value: Expression, variables: readonly MappedVariable[]): PortType {
-  switch (value.kind) {
-    case "number":
-      return Number.isInteger(value.value) ? "int" : "ref";
-    case "bool":
-      return "bool";
-    case "text":
-      return "symbol";
-    case "name":
-      return variableIn(value, variables)?.type ?? (value.name.endsWith(".dead") ? "bool" : "int");
-    case "unary":
-    case "binary":
-      return GIVES_BOOL.has(value.operator) ? "bool" : "int";
-    case "choice":
-      return typeOf(value.then, variables);
-    case "function":
-      return "int";
-  }
 }

@@ -133,6 +133,31 @@ describe("a stub", () => {
     expect((await desk(file, { stubs: { Hear } })).tick().status("Sequence")).toBe("success");
   });
 
+  test("has its ports' types inferred, and need not be given each in every use", async () => {
+    const file = treeFile(`tree main = Sequence {
+      Hear (word -> word)
+      word == "go"
+      Say (text <- word, loud <- front < 9, pitch <- 1.5)
+      Say (text <- "done")
+    }`);
+    const Say = vi.fn(() => true);
+    const Hear = { result: true, outputs: { word: "go" } };
+    (await desk(file, { stubs: { Hear, Say } })).set({ front: 1 }).tick();
+    expect(Say.mock.calls).toEqual([
+      [{ text: "go", loud: true, pitch: 1.5 }],
+      [{ text: "done", loud: false, pitch: null }],
+    ]);
+  });
+
+  test("works in XML, where ports have no arrows", async () => {
+    const xml = `<root BTCPP_format="4"><BehaviorTree ID="main"><Sequence>
+      <Aim range="{front}" turn="{turn}"/><Drive left="{turn}" right="0"/>
+    </Sequence></BehaviorTree></root>`;
+    const Aim = ({ range }) => ({ result: true, outputs: { turn: range / 10 } });
+    const robot = await desk(join(folderWith({ "main.xml": xml }), "main.xml"), { stubs: { Aim } });
+    expect(robot.set({ front: 420 }).tick().motors.left).toBe(42);
+  });
+
   test("replaces a written leaf from the start, or part of the way through", async () => {
     const file = withLeaves("tree main = Sequence {\n Scan (heading -> heading)\n Lit\n}");
     vi.stubGlobal("scannerIsMissing", true);

@@ -142,6 +142,8 @@ describe.skipIf(!chromiumPath)(title, () => {
 
     await page.getByRole("button", { name: "Stop the robot" }).click();
     await eventually(() => onStop.mock.calls.length).toBe(1);
+    await page.keyboard.press("Escape");
+    await eventually(() => onStop.mock.calls.length).toBe(2);
     await viewer.close();
     await eventually(() => page.getByRole("status").textContent()).toBe("Disconnected");
   });

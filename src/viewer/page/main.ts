@@ -30,7 +30,10 @@ function layOut(scene: Scene): void {
     new EventsView(player),
   ];
   player.views = [...panels, timeline];
-  document.onkeydown = (event) => timeline.onKey(event);
+  document.onkeydown = (event) => {
+    if (canStop && event.key === "Escape") void stopRobot();
+    else timeline.onKey(event);
+  };
   window.onresize = () => player.repaint();
   document.body.replaceChildren(
     html(
@@ -40,7 +43,7 @@ function layOut(scene: Scene): void {
       html("h1", {}, scene.title),
       html("p", {}, scene.subtitle),
       connection,
-      canStop ? button("Stop the robot", () => void stopRobot(), { class: "stop" }) : "",
+      canStop ? button("Stop the robot (Esc)", () => void stopRobot(), { class: "stop" }) : "",
     ),
     html("main", { class: scene.world ? "" : "no-room" }, ...panels.map(({ element }) => element)),
     timeline.element,
