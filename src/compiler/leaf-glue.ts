@@ -47,7 +47,7 @@ const READ: Record<PortType, (word: string) => string> = {
 const WRITE: Record<PortType, (word: string, wrote: string) => string> = {
   int: (word, wrote) => `${wrote}=(${word}=v|0)===v`,
   // On Espruino the value of an assignment is read back from the pool, where true is 1.
-  bool: (word, wrote) => `${word}=!!v;${wrote}=!!v===v`,
+  bool: (word, wrote) => `${word}=!!v,${wrote}=!!v===v`,
   symbol: (word, wrote) =>
     `typeof v=="string"&&y.indexOf(v)<0&&y.length<n&&y.push(v),${wrote}=(${word}=y.indexOf(v))>=0`,
   ref: (word, wrote) => `f[${word}]=v,${wrote}=1`,
