@@ -3,7 +3,8 @@ import { linuxEspruinoMissing, rp2040Missing } from "../test/support/firmware-fi
 import { checkTime, compileGrowth } from "./host.js";
 import type { Measure } from "./measure.js";
 import { cpuShare, reactionTimes, uploadTime } from "./reaction.js";
-import { firmwareMemory, sizes } from "./size.js";
+import { firmwareMemory, linuxMemory } from "./memory.js";
+import { sizes } from "./size.js";
 import { guardSpeeds, leafCosts, realTrees } from "./speed.js";
 
 const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
@@ -17,6 +18,7 @@ const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
   upload: uploadTime,
   size: sizes,
   memory: firmwareMemory,
+  linux: linuxMemory,
 };
 
 const { values, positionals } = parseArgs({

@@ -2,9 +2,8 @@ import { compileFile } from "../src/compiler/compile.js";
 import { emit } from "../src/compiler/emit.js";
 import { variablesInUse } from "./cycles.js";
 import { guards, guardTree } from "./guards.js";
-import { atMost, ensure, noted, type Measure } from "./measure.js";
+import { atMost, noted, type Measure } from "./measure.js";
 import { build, running } from "./robots.js";
-import { MIXED_TREE } from "./speed.js";
 
 export async function* sizes(): AsyncGenerator<Measure> {
   const built = await build();
@@ -25,26 +24,4 @@ export async function* sizes(): AsyncGenerator<Measure> {
     perNode(770) / perNode(77),
     1.25,
   );
-}
-
-const WARM_UP_MS = 70_000;
-
-export async function* firmwareMemory(): AsyncGenerator<Measure> {
-  const built = await build({ withLeaves: true });
-  const { rig, board, sonars } = await running(built, MIXED_TREE);
-  // Espruino keeps a small number inside its name, so first let the clock outgrow that.
-  board.run(WARM_UP_MS);
-  const before = { ticks: (await rig.status()).ticks, ...variablesInUse(board) };
-  for (let second = 0; second < (5000 * built.project.config.tickMs) / 1000; second++) {
-    sonars[0].mm = 300 + ((second * 713) % 2500);
-    board.run(1000);
-  }
-  const after = variablesInUse(board);
-  ensure((await rig.status()).ticks - before.ticks >= 5000, "5,000 ticks");
-  yield atMost(
-    "After 5,000 ticks on the firmware, change in variables",
-    Math.abs(after.usage - before.usage),
-    0,
-  );
-  yield atMost("After 5,000 ticks on the firmware, garbage found", after.gc, 0);
 }
