@@ -10,7 +10,7 @@ export const BASELINES: Record<string, (workload: Guards) => string> = {
   "behaviortree 2.1.0": npmBehaviorTree,
 };
 
-const ROBOT = "global.r = { d: 0, l: 0, m: 0 };";
+const ROBOT = "global.r = { d: 0, l: 0, m: 0, t: 0 };";
 const drive = (speed: number): string => `r.l = r.m = ${speed};`;
 
 function plainIfElse({ rules }: Guards): string {

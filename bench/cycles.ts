@@ -39,10 +39,17 @@ export function stepCycles({ rig, board }: BenchRobot): Promise<number> {
   });
 }
 
+function ensureDecides(board: Rp2040Board, workload: Guards): void {
+  for (const mm of [0, 20, 45, CLEAR_MM]) {
+    const speed = board.evaluate(`r.d=${mm};step();r.l`);
+    ensure(speed === speedAt(workload, mm), `the baseline to decide as the tree does at ${mm} mm`);
+  }
+}
+
 /** One step of a baseline, minified like the firmware and run from Storage. */
 export async function baselineStep(
   source: string,
-  workload: Guards,
+  workload?: Guards,
 ): Promise<{ cycles: number; variables: number } | undefined> {
   const board = new Rp2040Board();
   const code = await shrink(source);
@@ -54,11 +61,8 @@ export async function baselineStep(
   });
   board.powerCycle().run(3000);
   if (board.evaluate("typeof step") !== "function") return undefined;
-  for (const mm of [0, 20, 45, CLEAR_MM]) {
-    const speed = board.evaluate(`r.d=${mm};step();r.l`);
-    ensure(speed === speedAt(workload, mm), `the baseline to decide as the tree does at ${mm} mm`);
-  }
-  const timed = `(function(){var f=step;${timedLoops("f()")}})()`;
+  if (workload) ensureDecides(board, workload);
+  const timed = `(function(){var f=step;f();${timedLoops("f()", "r.t+=20;")}})()`;
   const cycles = await cyclesPerRound(board, () => board.evaluate(timed));
   return { cycles, variables: variablesInUse(board.powerCycle().run(3000)).usage };
 }

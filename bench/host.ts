@@ -26,8 +26,13 @@ function medianTimes(first: () => void, second: () => void): [number, number] {
 
 export async function* checkTime(): AsyncGenerator<Measure> {
   const cwd = mkdtempSync(join(tmpdir(), "espalier-bench-"));
+  // Extra certificates slow the start of every Node process, which would flatter the ratio.
+  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
   const node = (...args: string[]): void =>
-    ensure(spawnSync(process.execPath, args, { cwd }).status === 0, `${args.join(" ")} to succeed`);
+    ensure(
+      spawnSync(process.execPath, args, { cwd, env }).status === 0,
+      `${args.join(" ")} to succeed`,
+    );
   const cli = packagePath("dist", "cli.js");
   try {
     node(cli, "init", ".");

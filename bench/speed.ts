@@ -1,15 +1,18 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Emitter } from "../src/compiler/emit.js";
 import { buildFirmware } from "../src/device/firmware.js";
 import { packagePath } from "../src/project/package-path.js";
 import { loadProject } from "../src/project/project.js";
+import { withConfig } from "../test/support/rig.js";
 import { BASELINES } from "./baselines.js";
+import { AVOIDER_BY_HAND, ensureSameDecisions, MIXED_BY_HAND } from "./by-hand.js";
 import { baselineStep, stepCycles, tickCycles } from "./cycles.js";
 import { CLEAR_MM, guards, guardTree, speedAt, type Guards } from "./guards.js";
 import { atLeast, atMost, ensure, median, noted, type Measure } from "./measure.js";
 import { build, ROBOT_FOLDER, running, type BenchRobot, type Build } from "./robots.js";
 
-export const LARGE_POOLS = { nodes: 512, code: 24_000 };
+const LARGE_POOLS = { nodes: 512, code: 24_000 };
 
 async function guardRobot(built: Build, workload: Guards, sequence?: string): Promise<BenchRobot> {
   const robot = await running(built, guardTree(workload, sequence));
@@ -85,24 +88,28 @@ export async function* leafCosts(): AsyncGenerator<Measure> {
 
 export const MIXED_TREE = readFileSync(join(ROBOT_FOLDER, "mixed.btc"), "utf8");
 
-export async function* realTrees(): AsyncGenerator<Measure> {
+async function avoiderBuild(emitter: Emitter): Promise<Build> {
   const avoider = await loadProject({ from: packagePath("trees", "avoider") });
-  for (const [emitter, name] of [
-    ["thumb", "Thumb"],
-    ["js", "JavaScript"],
+  const { pools } = (await build({ emitter })).project.config;
+  const project = withConfig(avoider, { emitter, pools });
+  return { project, firmware: await buildFirmware(project) };
+}
+
+export async function* realTrees(): AsyncGenerator<Measure> {
+  const avoider = readFileSync(packagePath("trees", "avoider", "main.btc"), "utf8");
+  const mixedBuild = (emitter: Emitter): Promise<Build> => build({ withLeaves: true, emitter });
+  for (const [title, tree, buildFor, byHand] of [
+    ["obstacle avoider", avoider, avoiderBuild, AVOIDER_BY_HAND],
+    ["mixed tree", MIXED_TREE, mixedBuild, MIXED_BY_HAND],
   ] as const) {
-    const { pools } = (await build({ emitter })).project.config;
-    const project = { ...avoider, config: { ...avoider.config, emitter, pools } };
-    const workloads = {
-      "obstacle avoider": [
-        { project, firmware: await buildFirmware(project) },
-        readFileSync(project.config.tree, "utf8"),
-      ],
-      "mixed tree": [await build({ withLeaves: true, emitter }), MIXED_TREE],
-    } as const;
-    for (const [title, [built, tree]] of Object.entries(workloads)) {
-      const ticks = await tickCycles(await running(built, tree));
-      yield noted(`Whole tick, ${name}, ${title} (median cycles)`, median(ticks));
+    for (const [emitter, name] of [
+      ["thumb", "Thumb"],
+      ["js", "JavaScript"],
+    ] as const) {
+      const robot = await running(await buildFor(emitter), tree);
+      yield noted(`Whole tick, ${name}, ${title} (median cycles)`, median(await tickCycles(robot)));
+      if (emitter === "js") ensureSameDecisions(byHand, robot.rig.tree(tree).compiled);
     }
+    yield noted(`Step of plain if/else, ${title} (cycles)`, (await baselineStep(byHand))!.cycles);
   }
 }

@@ -108,6 +108,7 @@ test.each([
   `ReactiveFallback { Sequence { front < 200  Stop }  ${GO} }`,
   `ReactiveSequence { speed = front / 10  Drive (left <- speed, right <- speed) }`,
   `lamp = true\nstarted = now\nlaps = laps + 1\nWaitUntil { bumper }\n${GO}`,
+  `Fallback { Timeout (ms <- 900) { ReactiveFallback { front > 500  ${GO} } }  ${GO} }`,
   "pitch = 3\nBeep",
   "var now = true\nnow",
   "tree main = T { T { true } }\ntree T(child c) = c",

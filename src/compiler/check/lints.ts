@@ -82,8 +82,11 @@ export function lint(
   }
 }
 
+/** The node that a branch begins with, and that decides whether it is taken. */
 function firstLeaf(node: CheckedNode): CheckedNode {
-  return node.children.length ? firstLeaf(node.children[0]) : node;
+  const { type, children } = node;
+  const leadsIn = type.commits || type.goesOnAfter === Result.Success;
+  return leadsIn && children.length ? firstLeaf(children[0]) : node;
 }
 
 function reads(node: CheckedNode): ReturnType<typeof variablesIn> {
