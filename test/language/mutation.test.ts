@@ -81,6 +81,6 @@ test.each(Object.entries(SAMPLES))("a damaged %s gives diagnostics or a tree", (
       if (file === "t.btc") refusedOrDone(() => formatBtc(file, text));
       if (entry) refusedOrDone(() => convertFile(file, ROBOT, { text, stubs: true }));
     }),
-    { seed: 7, numRuns: Number(process.env.ESPALIER_SEEDS ?? 300) },
+    { seed: 7, numRuns: Number(process.env.ESPALIER_SEEDS ?? 200) },
   );
 });

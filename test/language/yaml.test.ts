@@ -16,6 +16,7 @@ const SCAN = 'Scan (heading <- angle, range <- 500, wide <- true, note <- "far a
 test.each([
   ["with", `nodes: {}\nbehavior_tree:\n  main:${ROOT}`],
   ["without", `behavior_tree:${ROOT}`],
+  ["with non-breaking spaces, and without", `behavior_tree:${ROOT}`.replaceAll(" ", "\u00a0")],
 ])("a tree is read %s the tree-name level", (_, text) => {
   const document = readCleanly("t.yaml", text);
   expect(printDocument(document)).toBe(`tree main = Sequence {\n    ${SCAN}\n    ${SCAN}\n}\n`);
@@ -29,6 +30,7 @@ test.each([
   ["behavior_tree:\n  type: A\n  type: B", /^3:3 `type` is given twice/],
   ["behavior_tree:\n  type: A\n  ports:\n    x:", /^4:5 The port `x` needs one value/],
   ["behavior_tree:\n\ttype: A", /^2:1 Tabs/],
+  ["behavior_tree: { type: Log, ports: { text: “hi” } }", /^1:44 .*curly quotes/],
   ["name: something else", /^1:1 This file holds no tree/],
   ["behavior_tree: &a\n  type: A\n  children: [*a]", /more than 64 levels/],
   [`behavior_tree: ${"[".repeat(20_000)}`, /more than 64 levels/],

@@ -147,6 +147,12 @@ describe("to XML", () => {
     ]);
   });
 
+  test("a variable with no first value is said to be a risk in BehaviorTree.CPP", () => {
+    expect(toXml("tree main = Sequence { var a  a  a = true }").notes).toMatchObject([
+      { message: expect.stringMatching(/would throw if it read `a`/) },
+    ]);
+  });
+
   test.each([
     [
       "tree main = Twice { Stop }\ntree Twice(child body) = body",

@@ -73,6 +73,10 @@ test.each([
   expect(found(text, "error")).toEqual([]);
 });
 
+test("a non-breaking space between attributes is a space", () => {
+  expect(check(xml('\u00a0<Drive left="1"\u00a0right="2"\u00a0/>'))).toEqual([]);
+});
+
 test("every error is reported in one run", () => {
   const main = [
     "<Sequence>",

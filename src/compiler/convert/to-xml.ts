@@ -1,3 +1,4 @@
+import type { Variable } from "../../language/btc/nodes.js";
 import { uniqueName } from "../../language/btc/operators.js";
 import { meaningOf } from "../../language/loose-text.js";
 import { literal, type Expression, type Span, type TreeNode } from "../../language/model.js";
@@ -46,12 +47,15 @@ export class XmlWriter {
 
   print(): string {
     const { entry } = this.source.document;
+    this.noteUnset(this.source.document.globals);
     const trees = [...this.trees].map(([name, { id, keys }]) => {
       const [child] = keys.tree.children;
       if (child) {
         const hint = "Keep this tree in a `.btc` file of its own, and `<include>` that in the XML.";
         this.source.refuse(child.span, "an XML subtree cannot take children", hint);
       }
+      const locals = nodesIn(keys.tree.root).filter((node) => node.kind === "var");
+      this.noteUnset(locals.filter((node) => !keys.directionOf(node.name)));
       const root = this.node(keys.tree.root, keys);
       const ports = keys.tree.ports.map((port): [string, PortSpec] => [
         keys.keyOf(port.name),
@@ -62,6 +66,13 @@ export class XmlWriter {
     });
     const models = this.models.size > 0 ? [tag("TreeNodesModel", {}, ...this.models.values())] : [];
     return printXml([...trees, ...models], this.trees.get(entry)?.id);
+  }
+
+  private noteUnset(variables: readonly Variable[]): void {
+    for (const { name, span } of variables.filter(({ value }) => !value)) {
+      const message = `BehaviorTree.CPP itself would throw if it read \`${name}\` before it was set`;
+      this.source.note(span, message, "Give it a first value, if the tree is to run there too.");
+    }
   }
 
   /** XML has no first values, so a script sets them once. */

@@ -55,6 +55,8 @@ export function parseElements(file: string, source: string, problems: Problems):
   function endAttribute(quote: Library.QuoteType, end: number): void {
     const { name, span, value, offsets } = attribute;
     const { attributes } = open.at(-1)!;
+    // A non-breaking space before the tag's end looks like an attribute.
+    if (name === "") return;
     if (quote !== QuoteType.Double && quote !== QuoteType.Single) {
       const curly = /^[“”‘’]/.test(value);
       const message = `\`${name.slice(0, 40)}\` ${curly ? "has curly quotes" : "has no quoted value"}.`;

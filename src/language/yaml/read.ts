@@ -65,6 +65,9 @@ export function readYaml(file: string, source: string, problems: Problems): File
       problems.error("syntax", near, `The port \`${name}\` needs one value.`, hint);
       return { kind: "name", name, span };
     }
+    if (/^[“”‘’]/.test(scalar) && yaml.isScalar(value) && value.type === "PLAIN") {
+      problems.error("syntax", span, "This text is in curly quotes.", "Use straight quotes.");
+    }
     const isVariable = scalar.split(".").every(isName);
     return isVariable
       ? { kind: "name", name: scalar, span }
@@ -132,8 +135,10 @@ export function readYaml(file: string, source: string, problems: Problems): File
     }
   }
 
+  // Text pasted from a web page holds non-breaking spaces, which YAML would make part of a name.
+  const spaced = source.replace(/("[^"\n]*"|'[^'\n]*')|\u00a0/g, (_, quoted = " ") => quoted);
   // The library's own test for repeated keys takes quadratic time.
-  const parsed = yaml.parseDocument(source, { uniqueKeys: false, prettyErrors: false });
+  const parsed = yaml.parseDocument(spaced, { uniqueKeys: false, prettyErrors: false });
   for (const { code, message, pos } of parsed.errors) {
     const span = spanAt(pos[0], pos[1] - pos[0]);
     if (code === "RESOURCE_EXHAUSTION") problems.tooDeep(span);
