@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import typescript from "@rollup/plugin-typescript";
 import { rollup, type Plugin } from "rollup";
 import type ts from "typescript";
@@ -17,6 +17,9 @@ export interface Bundle {
   /** The project's own files that went into it. */
   projectFiles: string[];
 }
+
+const TYPESCRIPT = /\.[cm]?ts$/;
+const tslib = createRequire(import.meta.url).resolve("tslib/tslib.es6.js");
 
 const sourceFile = (path: string): string => packagePath("src", path);
 
@@ -53,7 +56,7 @@ async function link(
   let projectSources: ts.SourceFile[] = [];
   let problems: Diagnostic[] = [];
   function inspect(program: ts.Program): ts.CustomTransformers {
-    const isOwn = (file: string): boolean => !relative(sourceFile(""), file).startsWith("..");
+    const isOwn = (file: string): boolean => resolve(file).startsWith(sourceFile("") + sep);
     projectSources = program
       .getSourceFiles()
       .filter((file) => !file.isDeclarationFile && !isOwn(file.fileName));
@@ -66,7 +69,12 @@ async function link(
     resolveId: (name) => (Object.hasOwn(modules, name) ? `\0${name}` : undefined),
     load(id) {
       if (problems.length > 0) this.error("refused");
-      return id.startsWith("\0") ? modules[id.slice(1)] : undefined;
+      if (id.startsWith("\0")) return modules[id.slice(1)];
+      // Anything else would reach the board neither lowered nor checked.
+      if (id !== tslib && !TYPESCRIPT.test(id)) {
+        throw new Error(`${shortPath(id)} is not TypeScript, as all code for the board must be.`);
+      }
+      return undefined;
     },
   };
   try {
@@ -76,10 +84,10 @@ async function link(
         generated,
         typescript({
           tsconfig,
-          include: /\.[cm]?ts$/,
+          include: TYPESCRIPT,
           filterRoot: false,
           transformers: inspect,
-          tslib: createRequire(import.meta.url).resolve("tslib/tslib.es6.js"),
+          tslib,
         }),
       ],
       onwarn(warning) {
@@ -109,7 +117,6 @@ function refusal(problems: readonly Diagnostic[], sources: readonly ts.SourceFil
 }
 
 function compilerOptions(): Record<string, unknown> {
-  const tslib = dirname(createRequire(import.meta.url).resolve("tslib/package.json"));
   return {
     target: "ES5",
     lib: ["ES5"],
@@ -120,6 +127,6 @@ function compilerOptions(): Record<string, unknown> {
     skipLibCheck: true,
     removeComments: true,
     sourceMap: false,
-    paths: { espalier: [sourceFile("index.ts")], tslib: [join(tslib, "tslib.d.ts")] },
+    paths: { espalier: [sourceFile("index.ts")], tslib: [join(dirname(tslib), "tslib.d.ts")] },
   };
 }

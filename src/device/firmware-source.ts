@@ -128,6 +128,22 @@ function consoleSource({ board, config }: Project): string {
   return radio + (board.usb ? 'E.setConsole("USB", { force: true });' : "");
 }
 
+/** Chips that keep, until power-off, a bit that says that the watchdog reset them: address and bit. */
+const WATCHDOG_FLAGS = new Map([
+  ["ESPR_RP2040_PICO", [0x40058008, 0]],
+  ["RP2350_PICO2", [0x400d8008, 0]],
+  ["PICO_R1_3", [0x40023874, 29]],
+  ["ESPRUINOWIFI", [0x40023874, 29]],
+  ["ESPRUINOBOARD", [0x40021024, 29]],
+]);
+
+/** The mark in flash tells of a reset while running. The chip can also tell of one while stopped. */
+function delayedStartSource({ board, config }: Project): string {
+  const start = `runtime.startAfter(board, ${config.startAfterMs});`;
+  const flag = board.espruinoIds.length === 1 && WATCHDOG_FLAGS.get(board.espruinoIds[0]);
+  return flag ? `if (!(peek32(${flag[0]}) >> ${flag[1]} & 1)) ${start}` : start;
+}
+
 function entrySource(project: Project): string {
   const { config, shape } = project;
   const { nodes, blackboard, refs, code } = config.pools;
@@ -169,7 +185,7 @@ function entrySource(project: Project): string {
     shape.sonars.length > 0 &&
       `sonars.pingInTurn(${list(sonarSources(project))}, ${config.pingGapMs});`,
     config.once && "runtime.unmarkOnFinish(board);",
-    config.startAfterMs !== undefined && `runtime.startAfter(board, ${config.startAfterMs});`,
+    config.startAfterMs !== undefined && delayedStartSource(project),
     button &&
       `panel.watchButton(${button.pin}, ${wiring}, function () { runtime.startOrStop(board); });`,
   ];

@@ -40,7 +40,7 @@ const VARIABLES = {
   runtime: 520,
   perSonar: 55,
   perOutput: 30,
-  perLeaf: 40,
+  perLeaf: 50,
   perLeafUse: 50,
   perPort: 12,
   perRequest: 190,

@@ -51,7 +51,8 @@ export async function shrink(code: string): Promise<string> {
   const minified = await minify(code, {
     ecma: 5,
     compress: { defaults: false, hoist_funs: true, join_vars: true, booleans: true },
-    mangle: { toplevel: true, reserved: ["of", "E"] },
+    // `of` is a keyword on Espruino.
+    mangle: { toplevel: true, nth_identifier: { get: (n) => shortName(n).replace(/^of$/, "o_") } },
     nameCache: {
       vars: { props: Object.fromEntries([...globals].map(([from, to]) => [`$${from}`, to])) },
     },

@@ -158,4 +158,14 @@ export const Leaf = action({
       (error as TreeError).diagnostics.map(({ span, message }) => [span.file, span.line, message]),
     ).toEqual([[join(root, "helper.ts"), 2, "Espruino has no `hypot` on `Math`."], ...expected]);
   });
+
+  test("is refused if it is not TypeScript", async () => {
+    const root = folderWith({
+      "robot.ts": 'export { default } from "./old.js";',
+      "old.js": "export default (...all) => all;",
+    });
+    await expect(buildFirmware(resolveProject(defaultConfig(), { root }))).rejects.toThrow(
+      /old.js is not TypeScript/,
+    );
+  });
 });

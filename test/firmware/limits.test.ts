@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import {
   LATER_MEMBERS,
@@ -7,6 +8,7 @@ import {
 import { buildFirmware } from "../../src/device/firmware.js";
 import { buildDemands, uploadDemands } from "../../src/device/fit.js";
 import { defaultConfig, resolveProject } from "../../src/project/project.js";
+import { moduleLoader } from "../../src/project/user-modules.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { flashedRigs, Rig, RP2040, testRobotFolder } from "../support/rig.js";
@@ -115,5 +117,41 @@ describeOnRp2040("what the firmware takes of a board", () => {
     board.openPort();
     expect([...expressions(MISSING_MEMBERS), ...MISSING_GLOBALS].filter(exists)).toEqual([]);
     expect(expressions(LATER_MEMBERS).filter((each) => !exists(each))).toEqual([]);
+  });
+});
+
+describeOnRp2040("modern TypeScript in a robot extension", () => {
+  const source = `
+declare const global: { results: unknown };
+enum Colour { Red, Green }
+class Shape { protected marks: number[] = []; mark(n = 1) { this.marks.push(n); return this.marks.length; } }
+class Square extends Shape { get area() { return 4; } override mark(n = 2) { return super.mark(n) + 10; } }
+class Tile extends Square { override mark() { return super.mark() + 100; } }
+const early = late(1, 2, 3);
+function late(first: number, ...rest: number[]) { return first + rest.length; }
+export function results() {
+  const closures: (() => number)[] = [];
+  for (let i = 0; i < 3; i++) closures.push(() => i);
+  const { a = 5, ...others } = { a: undefined, b: 2, ["c" + 1]: 3 };
+  const [x, , y = 9] = [1, 2] as number[];
+  let maybe: { deep?: { n: number } } | undefined;
+  let shadow = 1;
+  switch (x) { case 1: { let shadow = 2; shadow **= 3; break; } default: shadow = 0; }
+  maybe ||= { ...maybe };
+  const of = \`\${Colour[1]}\${maybe.deep?.n ?? "none"}\`;
+  new Tile().mark();
+  return [early, closures.map((f) => f()), a, others, x, y, shadow, of, new Tile().mark(), new Tile().area];
+}
+export default () => ((global.results = results()), {});
+`;
+
+  test("gives the same results on the board as in Node", async () => {
+    const root = folderWith({ "robot.ts": source });
+    const project = resolveProject(defaultConfig(), { root });
+    const rig = await new Rig(RP2040.make(), project, await buildFirmware(project)).flash(
+      guards(1),
+    );
+    const inNode = (moduleLoader(root)(join(root, "robot.ts")).results as () => unknown)();
+    expect(rig.board.evaluate("results")).toEqual(inNode);
   });
 });

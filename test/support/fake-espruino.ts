@@ -1,4 +1,4 @@
-import { createContext, runInContext, type Context } from "node:vm";
+import { constants, createContext, runInContext, type Context } from "node:vm";
 import { crc32 } from "node:zlib";
 import { fakeStorage, type StoredFile } from "./fake-storage.js";
 import type { Sonar } from "./rp2040.js";
@@ -59,6 +59,7 @@ export class FakeEspruino {
   private line = "";
   private output = "";
   private lastTimer = 0;
+  private resetCause = 0;
   private stalledUntil = 0;
   private interruptAt = Infinity;
   private cut?: { operation: number; fraction: number };
@@ -111,7 +112,8 @@ export class FakeEspruino {
     return this;
   }
 
-  powerCycle(): this {
+  powerCycle({ byWatchdog = false } = {}): this {
+    this.resetCause = byWatchdog ? -1 : 0;
     this.powered = true;
     this.cut = this.watchdog = undefined;
     this.pins = new Map();
@@ -214,7 +216,7 @@ export class FakeEspruino {
 
   private resetByWatchdog(): void {
     this.watchdogResets++;
-    this.powerCycle();
+    this.powerCycle({ byWatchdog: true });
   }
 
   private kick(): void {
@@ -303,7 +305,11 @@ export class FakeEspruino {
     this.line = "";
     this.aborted = false;
     const globals = this.globals();
-    this.context = createContext({ ...globals, __FILE__: file === ".bootcde" ? undefined : file });
+    // A plain global object is many times faster than a contextified one.
+    this.context = Object.assign(createContext(constants.DONT_CONTEXTIFY), {
+      ...globals,
+      __FILE__: file === ".bootcde" ? undefined : file,
+    });
     runInContext(
       "var global = this; Date.now = function () { return getTime() * 1000; }",
       this.context,
@@ -378,6 +384,7 @@ export class FakeEspruino {
       print: (...parts: unknown[]) => print(`${parts.join(" ")}\r\n`),
       atob: (text: string) => Buffer.from(text, "base64").toString("latin1"),
       btoa,
+      peek32: () => this.resetCause,
       getTime: () => this.ms / 1000,
       setTimeout: timer(false),
       setInterval: timer(true),

@@ -267,6 +267,7 @@ export function stoppingSuite(newRig: () => Rig): void {
   test("answers on its link while a tree retries without limit", async () => {
     const rig = newRig();
     rig.sonar.mm = 100;
+    rig.board.run(100);
     await rig.upload(
       "tree main = Sequence { WaitUntil { front > 200 }\n Drive (left <- 20, right <- 20) }",
     );
@@ -303,6 +304,14 @@ export function delayedStartSuite(newRig: () => Rig): void {
       .run(WATCHDOG_MS + 100)
       .setInput(BUMPER, undefined);
     rig.board.run(2 * START_AFTER_MS);
+    expect([rig.board.watchdogResets, rig.motorsLow]).toEqual([1, true]);
+  });
+
+  test("stays stopped after the watchdog, even if it was stopped before", async () => {
+    const rig = newRig();
+    await rig.talk((client) => client.stop());
+    rig.board.write("\x10clearInterval()\n").run(10).closePort();
+    rig.board.run(WATCHDOG_MS + 2 * START_AFTER_MS);
     expect([rig.board.watchdogResets, rig.motorsLow]).toEqual([1, true]);
   });
 
