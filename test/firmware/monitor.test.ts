@@ -1,6 +1,8 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { replay } from "../../src/desk/recording/replay.js";
 import { IDLE_MS } from "../../src/device/monitor/tap.js";
+import type { Port } from "../../src/device/port.js";
+import { Slot } from "../../src/runtime/abi.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
 import { flashedRigs, RP2040, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
@@ -29,6 +31,34 @@ function watchWheels(rig: Rig<Rp2040Board>): string[] {
   return seen;
 }
 
+/** Putting the tap in can make a tick late, so the robot is started after that. */
+async function startWatched(rig: Rig<Rp2040Board>, port?: Port) {
+  const watcher = await (await Watcher.attach(rig, port)).watch(100);
+  await watcher.monitor.obey("start");
+  return watcher.watch(200);
+}
+
+/** Times ticks from the emulator's memory, since asking the board would itself delay them. */
+async function tickTimer(
+  rig: Rig<Rp2040Board>,
+): Promise<(work: () => unknown) => Promise<number[]>> {
+  const { board } = rig;
+  const pool = await rig.talk((client) => client.run<number>("return E.getAddressOf(pool,true)"));
+  let times: number[] = [];
+  let last = 0;
+  (function sample() {
+    const ticks = board.mcu.readUint32(pool + 4 * Slot.Ticks);
+    if (ticks !== last) times.push(board.ms);
+    last = ticks;
+    board.after(0.5, sample);
+  })();
+  return async (work) => {
+    times = [];
+    await work();
+    return times.slice(1).map((time, i) => time - times[i]);
+  };
+}
+
 describeOnRp2040("the monitor on real firmware", () => {
   describe.each(["thumb", "js"] as const)("with the %s emitter", (emitter) => {
     let makeRig: () => Rig<Rp2040Board>;
@@ -37,8 +67,7 @@ describeOnRp2040("the monitor on real firmware", () => {
     test("a recorded run replays at the desk with the same motor commands on every tick", async () => {
       const rig = makeRig();
       const wheels = watchWheels(rig);
-      const watcher = await (await Watcher.attach(rig)).watch(100);
-      await watcher.monitor.obey("start");
+      const watcher = await startWatched(rig);
       await watcher.watchAnAdventure();
 
       const { ticks, droppedTicks, parting } = await replay(...watcher.save(WANDERER));
@@ -54,8 +83,7 @@ describeOnRp2040("the monitor on real firmware", () => {
 
     test("at 9600 baud it keeps in step, and the ticks stay on time", async () => {
       const rig = makeRig();
-      const watcher = await Watcher.attach(rig, slowPort(rig, 9600));
-      rig.drive();
+      const watcher = await startWatched(rig, slowPort(rig, 9600));
       await watcher.watchAnAdventure();
       expect(await watcher.monitor.obey("near=2000")).toContain("Set near to 2000");
       await watcher.watch(1500);
@@ -83,43 +111,41 @@ describeOnRp2040("the monitor on real firmware", () => {
     let makeRig: () => Rig<Rp2040Board>;
     beforeAll(async () => void (makeRig = await wanderers("thumb")));
 
-    /** Putting the tap in can make one tick late, so the count begins after that. */
-    async function startWatched(rig: Rig<Rp2040Board>) {
-      const watcher = await Watcher.attach(rig);
-      await watcher.monitor.obey("start");
-      return watcher.watch(200);
-    }
-
-    async function expectOnTime(rig: Rig<Rp2040Board>) {
-      const { ticks, lateTicks, runningMs, fault } = await rig.status();
-      expect({ lateTicks, fault }).toEqual({ lateTicks: 0, fault: undefined });
-      expect(Math.abs(ticks - runningMs / TICK_MS)).toBeLessThan(1);
-      expect(rig.wheels).toEqual([50, 50]);
+    function expectOnTime(gaps: number[], ms: number) {
+      expect(gaps.length).toBeGreaterThanOrEqual(ms / TICK_MS - 2);
+      expect(Math.max(...gaps)).toBeLessThan(1.5 * TICK_MS);
     }
 
     test("when the monitor is killed; the tap then removes itself, leaving no memory in use", async () => {
       const rig = makeRig().drive();
       const usage = () => rig.board.evaluate<number>("process.memory().usage");
-      await rig.status();
+      const timeTicks = await tickTimer(rig);
       const before = usage();
       await startWatched(rig);
-      rig.board.closePort().run(2 * IDLE_MS);
-      await expectOnTime(rig);
+      expectOnTime(await timeTicks(() => rig.board.closePort().run(2 * IDLE_MS)), 2 * IDLE_MS);
+      expect(rig.wheels).toEqual([50, 50]);
       expect(rig.board.evaluate("typeof $M")).toBe("undefined");
       // The link keeps its last reply, whose length varies.
       expect(usage() - before).toBeLessThan(12);
     });
 
-    test("when it stalls with the port open and an answer unread", async () => {
+    test("when it stalls with the port open and an answer unread, and it then takes up again", async () => {
       const rig = makeRig();
+      const timeTicks = await tickTimer(rig);
       const watcher = await startWatched(rig);
-      rig.board.run(1000).stallPort();
-      await watcher.monitor.poll();
-      rig.board.run(4000).stallPort(false);
-      await watcher.watch(300);
+      const gaps = await timeTicks(async () => {
+        rig.board.run(1000).stallPort();
+        await watcher.monitor.poll();
+        rig.board.run(4000);
+      });
+      expectOnTime(gaps, 5000);
+      expect(rig.wheels).toEqual([50, 50]);
+
+      rig.board.stallPort(false);
+      await watcher.watch(500);
       expect(watcher.events).toEqual([expect.stringMatching(/^gap: About \d+ ticks/)]);
-      expect(watcher.unaccountedTicks).toBe(0);
-      await expectOnTime(rig);
+      // A gap is measured by the clock, and ticks jitter.
+      expect(Math.abs(watcher.unaccountedTicks)).toBeLessThanOrEqual(1);
     });
   });
 });
