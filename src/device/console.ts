@@ -89,7 +89,9 @@ export class BoardConsole {
 
   /** Takes the whole lines that have arrived, waiting up to `ms` for some text. */
   private async readLines(ms: number): Promise<string[]> {
-    const lines = (this.unfinished + (await this.port.read(ms))).split("\n");
+    // A serial console may put XON and XOFF in the middle of a message.
+    const text = (await this.port.read(ms)).replaceAll("\x11", "").replaceAll("\x13", "");
+    const lines = (this.unfinished + text).split("\n");
     this.unfinished = lines.pop()!.slice(-LONGEST_LINE);
     for (const line of lines) {
       const message = parseMessage(line);

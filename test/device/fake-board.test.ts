@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { uploadTree } from "../../src/device/upload.js";
+import { virtualPort } from "../support/board-port.js";
 import { FakeEspruino, type FakeOptions } from "../support/fake-espruino.js";
 import {
   BOOT_MS,
@@ -110,6 +111,13 @@ describe("uploading", () => {
       expect(await client.run("return ++n")).toBe(1);
     });
     expect(rig.board.run(100).evaluate("n")).toBe(1);
+  });
+
+  test("reads replies that have flow control bytes in them", async () => {
+    const rig = newRig();
+    const port = virtualPort(rig.board);
+    const read = async (ms: number) => (await port.read(ms)).replace(/ /g, "\x13 \x11");
+    expect(await rig.talk((client) => client.run("return 7"), { ...port, read })).toBe(7);
   });
 
   test("survives 200 different trees in a row", async () => {

@@ -33,6 +33,7 @@ describeOnRp2040("the built command, with the real firmware", () => {
         .map((duty) => Math.round(100 * duty));
 
     expect(await run("flash")).toMatch(/Flashed and verified[^]*The robot is stopped/);
+    expect(board.evaluate("getTime()"), "the clock is left alone").toBeLessThan(3600);
     board.powerCycle().run(BOOT_MS);
     expect(duties()).toEqual([0, 0, 0, 0]);
     board.press(BUTTON);

@@ -222,8 +222,6 @@ describeOnRp2040("the minified firmware", () => {
       expect(await tour(marked)).toEqual(notes);
       missed.push(paths.filter((_, i) => !marked.board.mcu.readUint8(MARKS_ADDRESS + i)));
     }
-    // Only Thumb code returns to have its calls served, from a tick and from a halt.
-    const serving = expect.stringMatching(/^\w\(\);?$/);
-    expect(missed).toEqual([[], [serving, serving]]);
+    expect(missed).toEqual([[], []]);
   });
 });

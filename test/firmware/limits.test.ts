@@ -71,7 +71,8 @@ describeOnRp2040("what the firmware takes of a board", () => {
       expect(rig.drive().wheels).toEqual([70, 70]);
     });
 
-    test.runIf(emitter === "js")("runs the deepest JavaScript that `build` allows", async () => {
+    if (emitter === "thumb") return;
+    test("runs the deepest JavaScript that `build` allows", async () => {
       const rig = newRig();
       const nested = (depth: number): string =>
         depth
