@@ -88,7 +88,8 @@ describeOnRp2040("the monitor on real firmware", () => {
       expect(await watcher.monitor.obey("near=2000")).toContain("Set near to 2000");
       await watcher.watch(1500);
       expect(watcher.events.filter((event) => !event.startsWith("gap"))).toEqual([]);
-      expect([watcher.value("near"), watcher.nodes("running").at(-1)]).toEqual([2000, "Drive"]);
+      expect(watcher.value("near")).toBe(2000);
+      expect(watcher.frames.slice(-20).map(({ motors }) => motors.left)).toContain(-50);
       expect(watcher.monitor.vitals.lateTicks).toBe(0);
     });
 
