@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -15,6 +16,10 @@ export const dependencies = {
     if (id.startsWith(INLINED)) return fileURLToPath(import.meta.resolve(id));
     if (REQUIRED.includes(id)) return { id: REQUIRE + id, syntheticNamedExports: true };
     return { id, external: true };
+  },
+  generateBundle() {
+    const source = readFileSync(`node_modules/${INLINED}LICENSE`, "utf8");
+    this.emitFile({ type: "asset", fileName: "chunks/exodus-bytes.LICENSE", source });
   },
   load(id) {
     if (!id.startsWith(REQUIRE)) return null;
