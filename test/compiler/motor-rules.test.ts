@@ -159,6 +159,34 @@ describe.each(EMITTERS)("on the %s emitter", (emitter) => {
       expect(robot.outputs.lamp).toBe(false);
     });
 
+    test.each([`Finally { ${go(50)}  mode = 2 }`, "Hold", `Busy`])(
+      "of %s undoes what came before it in the same tick, but not what came after",
+      (work) => {
+        const Hold = {
+          outputs: { mode: int() },
+          tick: () => RUNNING,
+          end: ({ outputs }) => outputs.mode(2),
+        };
+        const modeAfter = (sibling) => {
+          const text = `tree main = Sequence { mode = 1  Parallel { ${work}\n ${sibling} } }
+          tree Busy(out mode) = Finally { ${go(9)}  mode = 2 }`;
+          const { tick, run } = start(text, { leaves: { Hold } });
+          tick();
+          return run.get("mode");
+        };
+        expect([modeAfter("bumper"), modeAfter("ForceFailure { mode = 3 }")]).toEqual([2, 3]);
+      },
+    );
+
+    test("under a Parallel still gives way to an earlier branch that takes over", () => {
+      const { tick, robot } = start(
+        `ReactiveFallback { Sequence { bumper  lamp = true }\n Parallel { ${lit} } }`,
+      );
+      tick();
+      tick({ bumper: true });
+      expect(robot.outputs.lamp).toBe(true);
+    });
+
     test("reaches the caller of a halted subtree, by the same rule", () => {
       const library = `tree Busy(out mode) = Finally { Sequence { mode = 1  ${go(9)} }  mode = 2 }`;
       for (const [successor, mode] of [

@@ -16,6 +16,8 @@ interface CleanUp {
   /** True while a halt is its cause. */
   readonly halting: Expr;
   readonly owner: CheckedNode;
+  /** A slot with the number of the last tick on which the owner ran. */
+  readonly lastRan?: number;
 }
 
 /** What a node's lowering can ask for: its children's code, slots, values, writes and the motors. */
@@ -143,9 +145,14 @@ export class Lowering {
     const { writer } = this.slots.homes.get(variable)!;
     if (writer === undefined) return ir.constant(1);
     return ir.and(
-      this.cleanUps.map(({ halting, owner }) => {
+      this.cleanUps.map(({ halting, owner, lastRan }) => {
         const { first, last } = this.survey.numbers.get(owner)!;
-        const isOwn = ir.and([ir.slotIs(writer, ">", first), ir.slotIs(writer, "<=", last + 1)]);
+        // If the owner has run in this tick, the nodes before it came first, and succeed nothing.
+        const hasRun = lastRan === undefined ? [] : [ir.slotIs(lastRan, "==", ir.load(Slot.Ticks))];
+        const isOwn = ir.and([
+          ir.or([ir.slotIs(writer, ">", first), ...hasRun]),
+          ir.slotIs(writer, "<=", last + 1),
+        ]);
         return ir.or([ir.not(halting), ir.slotIs(writer, "==", 0), isOwn]);
       }),
     );
@@ -164,9 +171,16 @@ export class Lowering {
     return this.survey.contested.has(variable);
   }
 
+  /** A slot for `cleanUp`'s `lastRan`, and what the node must do whenever it is left running. */
+  runMarker(): { lastRan?: number; mark: Block } {
+    if (!this.survey.haltedAsTicked.has(this.current)) return { mark: [] };
+    const lastRan = this.state();
+    return { lastRan, mark: [ir.store(lastRan, ir.load(Slot.Ticks))] };
+  }
+
   /** Lowers the node's clean-up. While `halting` holds, it gives way to the node's successor. */
-  cleanUp<T>(halting: Expr, lower: () => T): T {
-    this.cleanUps.push({ halting, owner: this.current });
+  cleanUp<T>(halting: Expr, lower: () => T, lastRan?: number): T {
+    this.cleanUps.push({ halting, owner: this.current, lastRan });
     const lowered = lower();
     this.cleanUps.pop();
     return lowered;

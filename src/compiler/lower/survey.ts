@@ -4,7 +4,9 @@ import type { CheckedNode, Variable } from "../checked.js";
 export interface Survey {
   /** Each node's number, and that of the last node below it. */
   readonly numbers: ReadonlyMap<CheckedNode, { readonly first: number; readonly last: number }>;
-  /** Nodes that drive, and that can be halted later in a tick in which they ran. */
+  /** Nodes that can be halted later in a tick in which they ran. */
+  readonly haltedAsTicked: ReadonlySet<CheckedNode>;
+  /** Those of them that drive. */
   readonly withdrawable: ReadonlySet<CheckedNode>;
   /** Variables that clean-up writes, so that it must be able to tell who else has. */
   readonly contested: ReadonlySet<Variable>;
@@ -12,6 +14,7 @@ export interface Survey {
 
 export function survey(root: CheckedNode): Survey {
   const numbers = new Map<CheckedNode, { first: number; last: number }>();
+  const haltedAsTicked = new Set<CheckedNode>();
   const withdrawable = new Set<CheckedNode>();
   const contested = new Set<Variable>();
   let count = 0;
@@ -27,10 +30,11 @@ export function survey(root: CheckedNode): Survey {
       ),
     );
     numbers.set(node, { first, last: count - 1 });
+    if (mayBeHalted) haltedAsTicked.add(node);
     if (type.drives && mayBeHalted) withdrawable.add(node);
     const written = isCleanUp ? node.outputs.values() : type.writesWhenHalted?.(node, contested);
     for (const variable of [...(written ?? [])]) contested.add(variable);
   };
   visit(root, false, false);
-  return { numbers, withdrawable, contested };
+  return { numbers, haltedAsTicked, withdrawable, contested };
 }

@@ -35,13 +35,16 @@ const FINALLY: NodeType = {
   lower(node, lowering) {
     const work = lowering.child(node.children[0]);
     const state = lowering.state();
-    const cleanUp = lowering.cleanUp(slotIs(state, "==", Run.Halting), () =>
-      lowering.child(node.children[CLEAN_UP]),
+    const { lastRan, mark } = lowering.runMarker();
+    const cleanUp = lowering.cleanUp(
+      slotIs(state, "==", Run.Halting),
+      () => lowering.child(node.children[CLEAN_UP]),
+      lastRan,
     );
     const finish = shared(tickOnce(cleanUp), store(state, Run.Idle));
     return {
       tick: on(work, {
-        running: [store(state, Run.Running), exit(Result.Running)],
+        running: [store(state, Run.Running), mark, exit(Result.Running)],
         otherwise: (result) => [finish, exit(result)],
       }),
       halt: when(load(state), block(work.halt, store(state, Run.Halting), finish)),

@@ -123,12 +123,18 @@ export function subtreeType(parameters: ReadonlyMap<string, Variable>): NodeType
       const handBack = shared(copyOut(results));
       const cleanedUp = results.filter(([from]) => lowering.isContested(from));
       const running = cleanedUp.length > 0 ? lowering.state() : undefined;
+      const marker = running === undefined ? undefined : lowering.runMarker();
       const finish = (result: Result): Parts => [
         running !== undefined && store(running, Number(result === Result.Running)),
+        marker?.mark,
         handBack,
         exit(result),
       ];
-      const handBackOnHalt = lowering.cleanUp(constant(true), () => copyOut(cleanedUp));
+      const handBackOnHalt = lowering.cleanUp(
+        constant(true),
+        () => copyOut(cleanedUp),
+        marker?.lastRan,
+      );
       return {
         tick: block(copyIn, on(body, { otherwise: finish })),
         halt: block(

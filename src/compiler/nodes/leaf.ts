@@ -59,9 +59,12 @@ function lowerLeaf(name: string, leaf: Leaf, node: CheckedNode, lowering: Loweri
   const start =
     leaf.start &&
     when(slotIs(state!, "==", Run.Idle), [passInputs, exchange(run(call(Phase.Start)))]);
+  const marker = leaf.end && outputs.length > 0 ? lowering.runMarker() : undefined;
   const end = leaf.end
-    ? lowering.cleanUp(slotIs(state!, "==", Run.Halting), () =>
-        shared(exchange(run(call(Phase.End)))),
+    ? lowering.cleanUp(
+        slotIs(state!, "==", Run.Halting),
+        () => shared(exchange(run(call(Phase.End)))),
+        marker?.lastRan,
       )
     : [];
   const endWith = (outcome: LeafResult): ir.Parts => [
@@ -88,7 +91,7 @@ function lowerLeaf(name: string, leaf: Leaf, node: CheckedNode, lowering: Loweri
     : [
         answer(Answer.Success, endWith(LeafResult.Success), exit(Result.Success)),
         answer(Answer.Failure, endWith(LeafResult.Failure), exit(Result.Failure)),
-        answer(Answer.Running, enter(Run.Running), exit(Result.Running)),
+        answer(Answer.Running, enter(Run.Running), marker?.mark, exit(Result.Running)),
       ];
   const fault = block(run(request(Call.BadResult)), exit(Result.Failure));
   const result = keepsResult ? load(Slot.Result) : call(Phase.Tick);
