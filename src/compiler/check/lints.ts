@@ -1,8 +1,17 @@
 import { Result } from "../../runtime/abi.js";
-import { flatten, variablesIn, type CheckedNode } from "../checked.js";
+import {
+  flatten,
+  setting,
+  variablesIn,
+  type CheckedNode,
+  type Value,
+  type Variable,
+} from "../checked.js";
 import type { Outcomes } from "../lower/code.js";
 import { WHILE_DO_ELSE } from "../nodes/btcpp/branches.js";
+import { CHANCE } from "../nodes/chance.js";
 import { ASSIGN, IF, TEST } from "../nodes/language.js";
+import { PARALLELS } from "../nodes/parallel.js";
 import type { Findings } from "./findings.js";
 
 /** Warns of trees that are legal, but that a robot would not run as their author expects. */
@@ -30,11 +39,14 @@ export function lint(
     stuckIn.set(node, below ? stuckIn.get(below) : isEndless ? node : undefined);
   }
 
+  // A subtree is here once for each use, and a line that any of them reaches is not dead.
+  const reached = new Set(nodes.flatMap((node) => reachable(node).map(({ span }) => span)));
+
   for (const node of nodes) {
     const children = reachable(node);
     const unreached = node.children.at(children.length);
-    if (unreached)
-      reportUnreached(unreached, children.at(-1)!, can(children.at(-1)!, Result.Running));
+    if (unreached && !reached.has(unreached.span)) reportUnreached(unreached, children.at(-1)!);
+    if (node.type === PARALLELS.Parallel) reportStaleBranches(node);
     if (node.type === IF || node.type === WHILE_DO_ELSE) reportSkippedCondition(node);
     if (!node.type.commits) continue;
     const index = children.findLastIndex((child) => stuckIn.get(child));
@@ -48,10 +60,11 @@ export function lint(
     findings.warn("skipped-condition", condition.span, message, hint);
   }
 
-  function reportUnreached(node: CheckedNode, blocker: CheckedNode, mayRun: boolean): void {
+  function reportUnreached(node: CheckedNode, blocker: CheckedNode): void {
+    if (flatten(blocker).some(testsAnArgument)) return;
     const ends = [Result.Success, Result.Failure].filter((result) => can(blocker, result));
     const habit = ends[0] === Result.Success ? "never fails" : "never succeeds";
-    const isEndless = mayRun && ends.length === 0;
+    const isEndless = can(blocker, Result.Running) && ends.length === 0;
     findings.warn(
       "unreachable",
       node.span,
@@ -63,33 +76,70 @@ export function lint(
   }
 
   function reportStale(parent: CheckedNode, earlier: CheckedNode[], endless: CheckedNode): void {
-    const reason = `once the endless \`${endless.name}\` on line ${endless.span.line} has started`;
     if (parent.type.goesOnAfter === Result.Failure) {
-      for (const guard of earlier.map(firstLeaf).filter(isLiveCondition)) {
-        const message = `\`${guard.name}\` can never interrupt: \`${parent.name}\` does not look at it again ${reason}`;
+      for (const guard of earlier.map(guardOf).filter(isLiveCondition)) {
+        const message = `\`${guard.name}\` can never interrupt: \`${parent.name}\` does not look at it again ${once(endless)}`;
         findings.warn("guard-cannot-interrupt", guard.span, message, "Use `ReactiveFallback`.");
       }
-      return;
+    } else if (parent.type === IF) {
+      const hint = "Use a `ReactiveFallback` with the condition in a `ReactiveSequence`.";
+      reportNeverAgain(earlier.slice(0, 1).filter(readsSensor), endless, hint);
+    } else {
+      const hint = "Use `ReactiveSequence` to have it done on every tick.";
+      const settled = settledBy(earlier);
+      reportNeverAgain(
+        earlier.flatMap((node) => staleIn(node, settled)),
+        endless,
+        hint,
+      );
     }
-    const isIf = parent.type === IF;
-    const stale = isIf ? earlier.slice(0, 1).filter(readsSensor) : earlier.filter(goesStale);
+  }
+
+  /** A `Parallel` asks its conditions again, but an assignment that has succeeded waits. */
+  function reportStaleBranches(parallel: CheckedNode): void {
+    const endless = parallel.children.map((child) => stuckIn.get(child)).find(Boolean);
+    if (!endless || setting(parallel, "synchronise") === false) return;
+    const stale = parallel.children.filter((child) => child.type === ASSIGN && goesStale(child));
+    reportNeverAgain(stale, endless, "Put it in a `Forever` to have it done on every tick.");
+  }
+
+  function reportNeverAgain(stale: CheckedNode[], endless: CheckedNode, hint: string): void {
     for (const { name, span } of stale) {
-      const hint = isIf
-        ? "Use a `ReactiveFallback` with the condition in a `ReactiveSequence`."
-        : "Use `ReactiveSequence` to have it done on every tick.";
-      findings.warn("never-again", span, `\`${name}\` is never looked at again ${reason}`, hint);
+      findings.warn(
+        "never-again",
+        span,
+        `\`${name}\` is never looked at again ${once(endless)}`,
+        hint,
+      );
     }
+  }
+
+  /** The node that decides whether a branch is taken: the first that can fail or take time. */
+  function guardOf(node: CheckedNode): CheckedNode {
+    const { type, children } = node;
+    const leadsIn =
+      type.commits ||
+      type.goesOnAfter === Result.Success ||
+      (type.kind === "decorator" && can(node, Result.Failure));
+    const first = children.find((each) => can(each, Result.Failure) || can(each, Result.Running));
+    return leadsIn && first ? guardOf(first) : node;
+  }
+
+  /** What in a step of a sequence is meant to be kept up to date. A wait, or a move, is not. */
+  function staleIn(node: CheckedNode, settled: ReadonlySet<Variable>): CheckedNode[] {
+    const { type, children } = node;
+    if (type === ASSIGN) return goesStale(node, settled) ? [node] : [];
+    if (type === IF) return children.slice(0, 1).filter(readsSensor);
+    if (type.kind === "subtree") return staleIn(children[0], settled);
+    return can(node, Result.Running) ? [] : flatten(node).filter(isLiveCondition).slice(0, 1);
   }
 }
 
-/** The node that a branch begins with, and that decides whether it is taken. */
-function firstLeaf(node: CheckedNode): CheckedNode {
-  const { type, children } = node;
-  const leadsIn = type.commits || type.goesOnAfter === Result.Success;
-  return leadsIn && children.length ? firstLeaf(children[0]) : node;
+function once({ name, span }: CheckedNode): string {
+  return `once the endless \`${name}\` on line ${span.line} has started`;
 }
 
-function reads(node: CheckedNode): ReturnType<typeof variablesIn> {
+function reads(node: CheckedNode): Variable[] {
   return [...node.inputs.values()].flatMap(variablesIn);
 }
 
@@ -101,12 +151,29 @@ function isLiveCondition(node: CheckedNode): boolean {
   return node.type === TEST ? reads(node).length > 0 : node.type.kind === "condition";
 }
 
-/** Counting, or noting the time or a constant, is meant to happen once. */
-function goesStale(node: CheckedNode): boolean {
-  if (node.type.kind === "decorator" && node.name === "Inverter")
-    return goesStale(node.children[0]);
-  if (node.type !== ASSIGN) return isLiveCondition(node);
-  const target = node.outputs.get("target");
-  const sources = reads(node).filter(({ name }) => name !== "now");
-  return sources.length > 0 && !sources.includes(target!);
+/** Whether its result was fixed by what a subtree was given, which the next caller may change. */
+function testsAnArgument({ type, inputs }: CheckedNode): boolean {
+  const hasArgument = (value: Value): boolean =>
+    value.kind === "operation"
+      ? value.operands.some(hasArgument)
+      : value.kind === "variable" && value.variable.constant !== undefined;
+  return type.kind === "condition" && [...inputs.values()].some(hasArgument);
+}
+
+/** Whether an assignment follows something that changes. Counting, or noting the time, does not. */
+function goesStale(node: CheckedNode, settled: ReadonlySet<Variable> = new Set()): boolean {
+  const sources = reads(node).filter((source) => source.name !== "now" && !settled.has(source));
+  return sources.length > 0 && !sources.includes(node.outputs.get("target")!);
+}
+
+/** The variables to which these steps, and nothing else, give a value that is meant to last. */
+function settledBy(steps: readonly CheckedNode[]): Set<Variable> {
+  const settled = new Set<Variable>();
+  for (const step of steps) {
+    if (step.type === ASSIGN ? goesStale(step, settled) : step.type !== CHANCE.RandomInt) continue;
+    for (const variable of step.outputs.values()) {
+      if (variable.writers === 1 && variable.role === "variable") settled.add(variable);
+    }
+  }
+  return settled;
 }
