@@ -1,8 +1,8 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { convertFile } from "../compiler/convert/convert.js";
 import { printPalette } from "../compiler/convert/palette.js";
 import { formatDiagnostic, UserError } from "../language/diagnostics.js";
-import { dialectOf } from "../language/source.js";
+import { dialectOf, writeText } from "../language/source.js";
 import { loadProject } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 
@@ -17,6 +17,7 @@ interface Options {
 export async function run(tree: string | undefined, options: Options): Promise<void> {
   const { output, palette, force, stubs, config } = options;
   const to = output === undefined ? undefined : dialectOf(output);
+  if (palette && to && to !== "xml") throw new UserError("A palette is XML. Write an .xml file.");
   if (to === "yaml") throw new UserError("YAML is only read. Write a .btc or an .xml file.");
   if (output !== undefined && existsSync(output) && !force) {
     throw new UserError(`${output} exists already. Add --force to replace it.`);
@@ -27,5 +28,5 @@ export async function run(tree: string | undefined, options: Options): Promise<v
     : convertFile(tree ?? shortPath(project.config.tree), project.shape, { to, stubs });
   for (const note of notes) console.error(`${formatDiagnostic(note, sources)}\n`);
   if (output === undefined) process.stdout.write(text);
-  else writeFileSync(output, text);
+  else writeText(output, text);
 }

@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { TreeError, UserError } from "../language/diagnostics.js";
+import { fileProblem } from "../language/source.js";
 
 const FAILURE = 1;
 const USAGE = 2;
@@ -9,16 +10,18 @@ export function reportFailure(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : USAGE;
   if (error instanceof TreeError) {
     console.error(error.message);
-  } else if (error instanceof UserError || isSystemError(error)) {
+  } else if (error instanceof UserError) {
     console.error(`error: ${error.message}`);
+  } else if (isSystemError(error)) {
+    console.error(`error: Cannot use ${error.path ?? "a file or device"}: ${fileProblem(error)}.`);
   } else {
     console.error("Espalier failed in a way that it should not. Please report this:\n", error);
   }
   return FAILURE;
 }
 
-/** A refusal by the operating system, such as a full disk. Its message names the path. */
-function isSystemError(error: unknown): error is Error {
+/** A refusal by the operating system, such as a full disk. */
+function isSystemError(error: unknown): error is NodeJS.ErrnoException {
   return error instanceof Error && "syscall" in error;
 }
 

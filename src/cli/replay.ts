@@ -1,6 +1,6 @@
-import { writeFileSync } from "node:fs";
 import { replayToShow } from "../desk/recording/replay.js";
 import { describeReplay } from "../desk/recording/report.js";
+import { writeText } from "../language/source.js";
 import { viewerHtml } from "../viewer/html.js";
 import { wantsColour } from "../viewer/terminal.js";
 
@@ -12,7 +12,7 @@ export async function run(
   const replay = await replayToShow(recording, { tree, config });
   console.log(describeReplay(replay, wantsColour(process.stdout)));
   if (html !== undefined) {
-    writeFileSync(html, viewerHtml(replay.run));
+    writeText(html, viewerHtml(replay.run));
     console.log(`Wrote ${html}.`);
   }
   return replay.parting ? 1 : 0;

@@ -1,4 +1,3 @@
-import { writeFileSync } from "node:fs";
 import { reportLines, reportOf, wentWrong } from "../desk/sim-report.js";
 import { TerminalRun } from "../desk/sim-terminal.js";
 import {
@@ -10,6 +9,7 @@ import {
 } from "../desk/simulate.js";
 import type { SimulationReport } from "../desk/sim-report.js";
 import { formatDiagnostic } from "../language/diagnostics.js";
+import { writeText } from "../language/source.js";
 import { viewerHtml } from "../viewer/html.js";
 import { wantsColour } from "../viewer/terminal.js";
 
@@ -37,7 +37,7 @@ export async function run(tree: string | undefined, options: Options): Promise<n
   const wrong = report.runs.find(wentWrong);
   if (html) {
     const { seed } = wrong ?? report.runs[0];
-    writeFileSync(html, viewerHtml(filmRun(trial, seed)));
+    writeText(html, viewerHtml(filmRun(trial, seed)));
     console.error(`Wrote the run with seed ${seed} to ${html}.`);
   } else if (wrong && !json) {
     const again = runs && runs > 1 ? `--runs 1 --seed ${wrong.seed} ` : "";

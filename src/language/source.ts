@@ -1,5 +1,6 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { extname } from "node:path";
+import { getSystemErrorMap } from "node:util";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { UserError } from "./diagnostics.js";
 import { MAX_FILE_BYTES, type Span } from "./model.js";
@@ -27,14 +28,30 @@ function refuseIfTooLarge(file: string, bytes: number): void {
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file",
   ENOTDIR: "there is no such file",
+  EISDIR: "it is a folder",
   EACCES: "permission is denied",
   EPERM: "permission is denied",
 };
 
 /** Why the file system refused, in words. */
 export function fileProblem(error: unknown): string {
-  const { code, message } = error as NodeJS.ErrnoException;
-  return REASONS[code ?? ""] ?? message;
+  const { code, errno, message } = error as NodeJS.ErrnoException;
+  return REASONS[code ?? ""] ?? getSystemErrorMap().get(errno ?? 0)?.[1] ?? message;
+}
+
+/** The same for a file that is to be made, and so need not be there. */
+export function writingProblem(error: unknown): string {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code === "ENOTDIR") return "part of the path is a file, and not a directory";
+  return code === "ENOENT" ? "its folder does not exist" : fileProblem(error);
+}
+
+export function writeText(file: string, text: string): void {
+  try {
+    writeFileSync(file, text);
+  } catch (error) {
+    throw new UserError(`Cannot write ${file}: ${writingProblem(error)}.`);
+  }
 }
 
 /** The text of a tree file, with its line endings as they were saved. */

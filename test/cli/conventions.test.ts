@@ -30,7 +30,12 @@ test.each(commands)(
 );
 
 describe("a mistake prints no stack trace", () => {
-  const files = { "broken.ts": "export default { board: 'pico' }", taken: "" };
+  const files = {
+    "broken.ts": "export default { board: 'pico' }",
+    taken: "",
+    "a.btc": "tree main = Stop",
+    "run.html/kept": "",
+  };
 
   test.each([
     [[], 2, "Usage: espalier"],
@@ -39,6 +44,14 @@ describe("a mistake prints no stack trace", () => {
     [["init", "--board"], 2, "argument missing"],
     [["init", "--board", "piko"], 1, "Did you mean `pico`?"],
     [["init", "taken/robot"], 1, "not a directory"],
+    [
+      ["convert", "a.btc", "-o", "no/a.xml"],
+      1,
+      "Cannot write no/a.xml: its folder does not exist.",
+    ],
+    [["convert", "--palette", "-o", "a.btc", "--force"], 1, "A palette is XML"],
+    [["fmt", "taken/a.btc"], 1, "Cannot use taken/a.btc: there is no such file."],
+    [["replay", "run.html"], 1, "Cannot read run.html: it is a folder."],
     [["replay", "taken"], 1, "taken is not a recording"],
     [["replay", "taken", "--html", "./taken"], 2, "ending in .html"],
     [["monitor", "--seconds", "soon"], 2, "It takes a whole number"],
@@ -47,7 +60,16 @@ describe("a mistake prints no stack trace", () => {
   ])("espalier %j exits %i", async (args, code, message) => {
     const result = await espalier(args, { cwd: folderWith(files) });
     expect(result).toEqual({ code, stdout: "", stderr: expect.stringContaining(message) });
-    expect(result.stderr).not.toMatch(/^\s+at /m);
+    expect(result.stderr).not.toMatch(/^\s+at |\bE[A-Z]{4,}:/m);
+  });
+
+  test.each([
+    ["no/run.html", "its folder does not exist"],
+    ["run.html", "it is a folder"],
+  ])("sim --html %s says that %s", async (page, cause) => {
+    const args = ["sim", "a.btc", "--seconds", "1", "--html", page];
+    const result = await espalier(args, { cwd: folderWith(files) });
+    expect(result).toMatchObject({ code: 1, stderr: `error: Cannot write ${page}: ${cause}.\n` });
   });
 });
 

@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, openSync, readFileSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { UserError } from "../../language/diagnostics.js";
-import { fileProblem } from "../../language/source.js";
+import { fileProblem, writingProblem } from "../../language/source.js";
 // prettier-ignore
 import {
   flag, isRecord, list, named, object, oneOf, optional, optionals, rule, whole, type Schema,
@@ -118,7 +118,7 @@ export class Recorder {
       this.descriptor = openSync(file, "wx");
     } catch (error) {
       const exists = (error as NodeJS.ErrnoException).code === "EEXIST";
-      const cause = exists ? "it is there already. Choose another name" : fileProblem(error);
+      const cause = exists ? "it is there already. Choose another name" : writingProblem(error);
       throw new UserError(`Cannot record to ${file}: ${cause}.`);
     }
     this.add(first);

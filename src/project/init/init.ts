@@ -1,6 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UserError } from "../../language/diagnostics.js";
+import { writingProblem } from "../../language/source.js";
 import type { Board } from "../board.js";
 import { isCramped } from "../boards.js";
 import { packagePath } from "../package-path.js";
@@ -31,7 +32,13 @@ export function initProject(folder: string, board: Board): InitResult {
     ...templates(".", "tsconfig.json", ".vscode/tasks.json"),
     ".gitignore": "node_modules/\n.espalier/\n",
   };
-  const exists = (name: string) => lstatSync(join(folder, name), { throwIfNoEntry: false });
+  const exists = (name: string) => {
+    try {
+      return lstatSync(join(folder, name), { throwIfNoEntry: false });
+    } catch (error) {
+      throw new UserError(`Cannot write ${join(folder, name)}: ${writingProblem(error)}.`);
+    }
+  };
 
   const inTheWay = Object.keys(robotFiles).filter(exists);
   if (inTheWay.length > 0) {
