@@ -75,6 +75,8 @@ describe("each mistake gets one finding, with its place and a fix", () => {
     ["tree main = T\ntree T(child c) = c", /^error wrong-child-count 1:13/],
     ["tree main = A\ntree A = B\ntree B = A", /^error recursion 3:10 .*A -> B -> A/],
     ["Finally { true  Wait (ms <- 5) }", /^error slow-clean-up/],
+    ["not bumper", /^error unknown-variable 2:1 .*Did you mean `!`/],
+    ["bumper = true", /^error write-to-sensor 2:1 .*`==`/],
     ["tree mian = true", /^error no-entry .*Did you mean `main`/],
     ["tree main = true\ntree Spare = Nope", /^error unknown-node 2:14/],
     ["tree main = Sequence { T T }\ntree T = Nope", /^error unknown-node 2:10/],

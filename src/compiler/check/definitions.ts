@@ -26,6 +26,12 @@ const KNOWN_AS = new Map([
   ["ReactiveSelector", "ReactiveFallback"],
   ["Sleep", "Wait"],
   ["Condition", "WaitUntil"],
+  ["and", "&&"],
+  ["or", "||"],
+  ["not", "!"],
+  ["True", "true"],
+  ["False", "false"],
+  ["elif", "else if"],
 ]);
 
 export function describesBuiltIn({ name, ports, fromPalette }: LeafDeclaration): boolean {

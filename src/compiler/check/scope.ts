@@ -139,7 +139,9 @@ export class Scope {
       "write-to-sensor",
       span,
       `\`${name}\` is a reading, so it cannot be written`,
-      name.startsWith("motors.") ? "Use `Drive`." : "Write to a variable with another name.",
+      name.startsWith("motors.")
+        ? "Use `Drive`."
+        : "To compare, write `==`. To keep a value, use another name.",
     );
     return this.create(name);
   }
