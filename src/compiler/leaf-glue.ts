@@ -58,11 +58,12 @@ const WRITE: Record<PortType, (word: string, wrote: string) => string> = {
  * generated, since a loop over the ports would cost Espruino three times as much on every call, and
  * it is one function, since Espruino copies a chain of scopes on every call too.
  * A function that is one `return` takes a quicker way through the interpreter.
+ * With `frozen`, for the desk, `outputs.x = 1` throws, where it would write nothing in silence.
  *
  * Its names: `d` the leaf, `m` the pool, `c` the calls, `r` the robot, `f` the refs, `y` the texts
  * and `n` their limit, `x` the leaf's context, `i` its inputs, `t` its `tick` or `test`.
  */
-export function binderSource(leaf: Leaf, layout: Layout): string {
+export function binderSource(leaf: Leaf, layout: Layout, { frozen = false } = {}): string {
   const { inputs, outputs } = portSlots(leaf, layout);
   const word = (slot: number): string => `m[${slot}]`;
   const read = inputs
@@ -75,7 +76,7 @@ export function binderSource(leaf: Leaf, layout: Layout): string {
   const drive = `${word(Slot.Asked)}=(${word(Slot.A)}=a|0)===a&&(${word(Slot.B)}=b|0)===b`;
   const context = [
     "inputs:i",
-    `outputs:{${setters.join(",")}}`,
+    frozen ? `outputs:Object.freeze({${setters.join(",")}})` : `outputs:{${setters.join(",")}}`,
     "robot:r",
     leaf.setup && "state:d.setup(r)",
     leaf.drives && `drive:function(a,b){return ${drive}}`,

@@ -140,7 +140,9 @@ export class Desk {
       this.robot.time += this.bench.compiled.shape.tickMs;
       for (const [name, next] of this.scripts) this.feed(name, next());
       this.guarded(() => this.tree.tick());
-      if (until?.()) return this;
+      const isOver: unknown = until?.();
+      if (isOver instanceof Promise) throw new UserError("`until` cannot be an async function.");
+      if (isOver) return this;
     }
     if (until)
       throw new AssertionError({ message: this.explained(`Gave up waiting for ${String(until)}`) });

@@ -48,8 +48,7 @@ export function bindersOf(
     const leaf: Leaf = given
       ? { start: start && nothing, end: end && nothing, ...given, inputs, outputs, drives }
       : original;
-    return new Function("leaf", `return (${binderSource(leaf, layout)}).bind(0, leaf)`)(
-      leaf,
-    ) as Binder;
+    const source = binderSource(leaf, layout, { frozen: true });
+    return new Function("leaf", `return (${source}).bind(0, leaf)`)(leaf) as Binder;
   });
 }

@@ -5,6 +5,7 @@ import { Slot } from "../runtime/abi.js";
 import type { IRobot } from "../runtime/robot.js";
 import { faultError } from "./fault.js";
 import { MockRobot, wordFor, type Motors } from "./mock-robot.js";
+import { onlyKeys } from "./only-keys.js";
 import { TreeRun } from "./tree-run.js";
 
 export type TickResult = "success" | "failure" | "running" | "skipped";
@@ -33,7 +34,12 @@ export interface Instance {
 }
 
 export function createInstance(compiled: CompiledTree, options: InstanceOptions = {}): Instance {
-  const { values = {}, extension = {}, robot, seed } = options;
+  const {
+    values = {},
+    extension = {},
+    robot,
+    seed,
+  } = onlyKeys(options, ["values", "extension", "robot", "seed"]);
   const { tickMs } = compiled.shape;
   const mock = robot ? undefined : new MockRobot(compiled.shape);
   const run = new TreeRun(compiled, robot ?? mock!, { extension });

@@ -1,12 +1,14 @@
 import { compileFile, compileTree } from "../compiler/compile.js";
 import { BARE_ROBOT, type RobotShape } from "../compiler/shape.js";
-import type { Diagnostic } from "../language/diagnostics.js";
+import { UserError, type Diagnostic } from "../language/diagnostics.js";
 import type { Document } from "../language/model.js";
 import type { Config } from "../project/config.js";
 import { leavesOf } from "../project/leaves.js";
 import { resolveProject } from "../project/project.js";
+import { isRecord } from "../project/schema.js";
 import type { Leaf } from "../runtime/leaf.js";
 import { createInstance, type Instance, type InstanceOptions } from "./instance.js";
+import { onlyKeys } from "./only-keys.js";
 
 /** A file's path, a file's text, or what the builder made. `file` picks the text's dialect. */
 export type TreeSource = string | { readonly text: string; readonly file?: string } | Document;
@@ -23,11 +25,17 @@ export interface Tree {
 }
 
 /** Checks and compiles a tree, once for any number of instances. Errors throw a `TreeError`. */
-export function compile(source: TreeSource, { leaves = {}, config }: TreeOptions = {}): Tree {
+export function compile(source: TreeSource, options: TreeOptions = {}): Tree {
+  const { leaves = {}, config } = onlyKeys(options, ["leaves", "config"]);
   const shape: RobotShape = config
     ? resolveProject(config, { leaves }).shape
     : { ...BARE_ROBOT, leaves: leavesOf(leaves, "The leaves") };
   const given = typeof source === "string" ? { file: source, text: undefined } : source;
+  if (!isRecord(given) || !["trees", "text", "file"].some((key) => key in given)) {
+    throw new UserError(
+      "compile() takes a path, { text }, or what the builder's main(root) gives.",
+    );
+  }
   const compiled =
     "trees" in given
       ? compileTree(given, shape)

@@ -71,6 +71,7 @@ export class TreeRun {
   }
 
   start(seed = 1): void {
+    if (!Number.isInteger(seed)) throw new UserError(`\`seed\` takes a whole number, not ${seed}.`);
     if (this.running) this.stop();
     this.machine.start(seed);
     this.statuses = this.statuses.map(() => "idle");
@@ -93,6 +94,8 @@ export class TreeRun {
   }
 
   get(name: string): unknown {
+    const sonar = this.compiled.shape.sonars.find((each) => `${each.name}.dead` === name);
+    if (sonar) return Number(this.get(`${sonar.name}.age`)) > sonar.deadAfterMs;
     return this.read(this.variable(name));
   }
 

@@ -3,9 +3,9 @@ import ts from "typescript";
 import { expect, test } from "vitest";
 import { BARE_ROBOT } from "../../src/compiler/shape.js";
 import { MockRobot } from "../../src/desk/mock-robot.js";
-import { action, ref, SUCCESS } from "../../src/index.js";
+import { action, int, ref, SUCCESS } from "../../src/index.js";
 import { defaultConfig } from "../../src/project/project.js";
-import { compile, TreeError } from "../../src/tree.js";
+import { builder, compile, TreeError } from "../../src/tree.js";
 
 test("leaves pass objects and decimals through refs that the program sets first", () => {
   const seen = [];
@@ -106,4 +106,22 @@ test("misusing a leaf's ports is a type error", () => {
   expect(found.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, " "))).toEqual(
     [],
   );
+});
+
+test("a mistake in calling the library is refused, and not taken for something else", () => {
+  const source = { text: "tree main = Stop" };
+  expect(() => compile(builder().nodes.Stop())).toThrow("main(root)");
+  expect(() => compile()).toThrow("compile() takes a path");
+  expect(() => compile(source, { leafs: {} })).toThrow("no option called `leafs`");
+  expect(() => compile(source).createInstance({ value: {} })).toThrow("Did you mean `values`?");
+  expect(() => compile(source).createInstance({ seed: 0.37 })).toThrow("whole number, not 0.37");
+});
+
+test("assigning to an output port is a fault, and not a lost write", () => {
+  const Scan = action({
+    outputs: { heading: int() },
+    tick: ({ outputs }) => ((outputs.heading = 30), SUCCESS),
+  });
+  const instance = compile({ text: "tree main = Scan" }, { leaves: { Scan } }).createInstance();
+  expect(() => instance.tick()).toThrow(/`Scan` failed: .*read only property 'heading'/);
 });

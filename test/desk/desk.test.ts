@@ -291,3 +291,18 @@ describe("a failure prints the tree with its statuses", () => {
     for (const line of DRAWN) expect(output).toContain(line);
   });
 });
+
+describe("on the avoider", () => {
+  const avoider = () => desk(join(folderWith({ "main.btc": AVOID }), "main.btc"));
+
+  test("get() reads whether a sonar is dead", async () => {
+    const robot = await avoider();
+    expect(robot.tick().get("front.dead")).toBe(false);
+    expect(robot.set({ front: DEAD }).tick().get("front.dead")).toBe(true);
+  });
+
+  test("an async `until` is refused, as its promise would count as true", async () => {
+    const robot = await avoider();
+    expect(() => robot.run({ until: async () => false })).toThrow("cannot be an async function");
+  });
+});

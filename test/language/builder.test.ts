@@ -102,3 +102,15 @@ test("the types refuse mistakes, and know every built-in node and port", () => {
   const real = [...BUILT_INS].map(([name, { ports = {} }]) => [name, Object.keys(ports).sort()]);
   expect(Object.fromEntries(typed)).toEqual(Object.fromEntries(real));
 });
+
+test("a second subtree of one name is refused, as it would run as the first", () => {
+  const { nodes, subtree } = builder();
+  const move = (speed) => subtree("Move", {}, () => nodes.Drive({ left: speed, right: speed }));
+  move(50);
+  expect(() => move(-50)).toThrow(/builder.test.ts:\d+:\d+: There is a tree called `Move` already/);
+});
+
+test("a number that is no int is named as it is", () => {
+  const { nodes, main } = builder();
+  expect(() => compile(main(nodes.Wait({ ms: NaN })))).toThrow("`NaN` is not one");
+});

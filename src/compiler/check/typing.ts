@@ -53,7 +53,7 @@ export class Typing {
   }
 
   private refuse({ written, type, span }: Literal): void {
-    const shown = `\`${JSON.stringify(written)}\``;
+    const shown = `\`${typeof written === "number" ? written : JSON.stringify(written)}\``;
     const number = typeof written === "string" && written.trim() ? Number(written) : written;
     if (type.settled !== "int" || typeof number !== "number" || Number.isNaN(number)) {
       const message = `${article(type.settled)} is needed here, but ${shown} is not one`;

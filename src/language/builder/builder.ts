@@ -1,4 +1,5 @@
 import type { Leaf, Ports } from "../../runtime/leaf.js";
+import { formatSpan, UserError } from "../diagnostics.js";
 import type { Document, GlobalDeclaration, PortDeclaration } from "../model.js";
 import type { Span, TreeDefinition } from "../model.js";
 import { expressionOf, Node, nodeOf, Value, Variable, type Child } from "./parts.js";
@@ -109,6 +110,12 @@ export function builder<Leaves extends Readonly<Record<string, Leaf>> = None>(
       const ports = parameters(sides, span);
       const variables = ports.map((port) => [port.name, new Variable(port.name, span)]);
       const root = nodeOf(body(Object.fromEntries(variables)), span);
+      // A call finds its subtree by name, so the second of a name would run as the first.
+      if (name === "main" || trees.some((tree) => tree.name === name)) {
+        throw new UserError(
+          `${formatSpan(span)}: There is a tree called \`${name}\` already. Give this one another name.`,
+        );
+      }
       trees.push({ name, ports, children: [], root, span });
       return maker(name, sides) as never;
     },
