@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
 
@@ -12,6 +13,8 @@ export default defineConfig({
     ],
   },
   test: {
+    // By default one core is left idle, which on a machine with two doubles the time.
+    maxWorkers: availableParallelism(),
     projects: [
       {
         extends: true,
