@@ -24,6 +24,8 @@ interface Options extends SimulateOptions {
 
 export async function run(tree: string | undefined, options: Options): Promise<number> {
   const { json, html, runs } = options;
+  // What a leaf prints must not get into the JSON.
+  if (json) globalThis.console = new console.Console(process.stderr);
   const trial = await planTrial(tree, options);
   const { warnings, sources } = trial.compiled;
   for (const warning of warnings) console.error(`${formatDiagnostic(warning, sources)}\n`);
@@ -32,7 +34,7 @@ export async function run(tree: string | undefined, options: Options): Promise<n
     json || html || trial.seeds.length > 1 ? undefined : new TerminalRun(trial, process.stdout);
   const report = shown ? await watch(shown, trial, options) : runTrial(trial);
   const summary = reportLines(report, wantsColour(process.stdout));
-  console.log(json ? JSON.stringify(report, undefined, 2) : summary.join("\n"));
+  process.stdout.write(`${json ? JSON.stringify(report, undefined, 2) : summary.join("\n")}\n`);
 
   const wrong = report.runs.find(wentWrong);
   if (html) {

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../src/project/package-path.js";
+import { defaultConfig } from "../../src/project/project.js";
 import { espalier, finished, startEspalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
 
@@ -77,4 +78,15 @@ test("a pipe that closes early is no failure", async () => {
   const child = startEspalier(["boards"]);
   child.stdout!.destroy();
   expect(await finished(child)).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("what a leaf prints stays out of sim's JSON", async () => {
+  const cwd = folderWith({
+    "espalier.config.ts": `export default ${JSON.stringify(defaultConfig())}`,
+    "leaves.ts": 'export const Say = { test: () => (console.log("hello"), true) };',
+    "trees/main.btc": "tree main = Say",
+  });
+  const { stdout, stderr } = await espalier(["sim", "--json", "--seconds", "1"], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject({ collisions: 0, faults: 0 });
+  expect(stderr).toContain("hello");
 });
