@@ -81,6 +81,7 @@ describe("each mistake gets one finding, with its place and a fix", () => {
     ["tree main = true\ntree Spare = Nope", /^error unknown-node 2:14/],
     ["tree main = Sequence { T T }\ntree T = Nope", /^error unknown-node 2:10/],
 
+    ['room = "K\uFFFDche"', /^warning unreadable-text 2:8 .*UTF-8/],
     ["var ready\nready", /^warning never-written 3:1/],
     ["IsTrue (input <- ready)", /^warning never-written/],
     [`${GO}\nStop`, /^warning unreachable 3:1 .*never ends/],

@@ -24,6 +24,10 @@ export class Typing {
   literal(written: Literal["written"], span: Span, loose?: boolean): Literal {
     const literal: Literal = { kind: "literal", written, loose, type: new Type(), span };
     this.literals.push(literal);
+    if (typeof written === "string" && written.includes("\uFFFD")) {
+      const message = "some characters of this text could not be read, so it may compare wrongly";
+      this.findings.warn("unreadable-text", span, message, "Save the file as UTF-8.");
+    }
     return literal;
   }
 
