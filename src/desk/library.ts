@@ -5,7 +5,6 @@ import type { Document } from "../language/model.js";
 import type { Config } from "../project/config.js";
 import { leavesOf } from "../project/leaves.js";
 import { resolveProject } from "../project/project.js";
-import { isRecord } from "../project/schema.js";
 import type { Leaf } from "../runtime/leaf.js";
 import { createInstance, type Instance, type InstanceOptions } from "./instance.js";
 import { onlyKeys } from "./only-keys.js";
@@ -31,7 +30,7 @@ export function compile(source: TreeSource, options: TreeOptions = {}): Tree {
     ? resolveProject(config, { leaves }).shape
     : { ...BARE_ROBOT, leaves: leavesOf(leaves, "The leaves") };
   const given = typeof source === "string" ? { file: source, text: undefined } : source;
-  if (!isRecord(given) || !["trees", "text", "file"].some((key) => key in given)) {
+  if (!["trees", "text", "file"].some((key) => key in Object(given))) {
     throw new UserError(
       "compile() takes a path, { text }, or what the builder's main(root) gives.",
     );
