@@ -19,7 +19,9 @@ function script(text, ticks) {
   const shape = { ...RANDOM_ROBOT, leaves: randomLeaves(0, []) };
   const { program, manifest } = compileFile("random.btc", shape, { text });
   const layout = layoutOf(shape);
-  const binders = [...shape.leaves.values()].map((leaf) => `(${binderSource(leaf, layout)}).bind(0, leaf)`);
+  const binders = [...shape.leaves.values()].map(
+    (leaf) => `(${binderSource(leaf, layout)}).bind(0, leaf)`,
+  );
   const pairs = [...manifest.initial, ...manifest.safe, ...Object.values(manifest.params).flat()];
   return `(function () {
     var turn = 0, seen = [], m = new Int32Array(${manifest.words}), c = [], i;
