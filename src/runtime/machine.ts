@@ -188,7 +188,7 @@ export function createMachine(
     throw Error("the leaf returned no valid result");
   };
   calls[Call.BadOutput] = function () {
-    throw Error("the leaf wrote a value of the wrong type");
+    throw Error("the leaf wrote a port or a speed of the wrong type");
   };
 
   // A board's clock has decimals, which an int port would refuse.

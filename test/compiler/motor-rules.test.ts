@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { RUNNING, int } from "../../src/index.js";
+import { RUNNING, SUCCESS, int } from "../../src/index.js";
 import { Slot } from "../../src/runtime/abi.js";
 import { EMITTERS, rig } from "../support/tree-rig.js";
 
@@ -45,8 +45,19 @@ describe.each(EMITTERS)("on the %s emitter", (emitter) => {
       expect(speeds(start(`Parallel { ${go(10)}  RunningIsSuccess { ${go(99)} } }`), 1)).toEqual([
         10,
       ]);
-      const justFinished = `Timeout (ms <- 20) { Sequence { ${go(30, 20)} ${go(99)} } }`;
-      expect(speeds(start(justFinished), 2)).toEqual([30, 30]);
+      const endsWell = `Parallel (success <- 1) { Sequence { true ${go(30, 20)} }  ${go(99)} }`;
+      expect(speeds(start(endsWell), 2)).toEqual([99, 30]);
+    });
+
+    test("lose all that a halted branch has asked for, even by moves that had ended", () => {
+      const Steer = { drives: true, tick: ({ drive }) => (drive(40, 40), SUCCESS) };
+      for (const move of ["Steer", "Drive (left <- 40, right <- 40, ms <- 0)"]) {
+        const text = `Parallel { Forever { Timeout (ms <- 99) { ${move} } }  front > 200 }`;
+        const robot = start(text, { leaves: { Steer } });
+        expect(speeds(robot, 2)).toEqual([40, 40]);
+        robot.robot.set("front", 100);
+        expect(speeds(robot, 3)).toEqual([0, 0, 0]);
+      }
     });
 
     test("take requests from leaves by the same rules", () => {

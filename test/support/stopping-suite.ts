@@ -59,7 +59,7 @@ export function stoppingSuite(newRig: () => Rig): void {
     ["throw", "Error: out of cheese"],
     ["throw nothing", "undefined"],
     ["nonsense", "Error: the leaf returned no valid result"],
-    ["decimal", "Error: the leaf wrote a value of the wrong type"],
+    ["decimal", "Error: the leaf wrote a port or a speed of the wrong type"],
   ])("stops when a leaf does `%s`, and names the line", async (how, message) => {
     const rig = await underWay(newRig(), how);
     rig.board.setInput(BUMPER, false);

@@ -54,6 +54,11 @@ export class Lowering {
 
   /** Lowers a node. Each node must be lowered exactly once. */
   child(node: CheckedNode): Code {
+    const isBranch = node.children.length > 0 && this.survey.haltedByParent.has(node);
+    return isBranch ? this.motors.branch(() => this.lower(node)) : this.lower(node);
+  }
+
+  private lower(node: CheckedNode): Code {
     const parent = this.current;
     this.current = node;
     const lowered = node.type.lower(node, this);
@@ -199,8 +204,9 @@ export class Lowering {
   }
 
   /** The node's say in the motor command. Clean-up after a halt has none. */
-  motorRequest(mayRun: boolean): MotorRequest {
-    const request = this.motors.add(mayRun && this.survey.withdrawable.has(this.current));
+  motorRequest(length: "instant" | "finite" | "endless"): MotorRequest {
+    const withdrawable = length !== "instant" && this.survey.withdrawable.has(this.current);
+    const request = this.motors.add(withdrawable, length === "finite");
     const hasSay = ir.not(ir.or([this.halting, ...this.haltHandlers]));
     return { ...request, ask: (left, right) => ir.when(hasSay, request.ask(left, right)) };
   }

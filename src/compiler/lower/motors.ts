@@ -1,6 +1,8 @@
-import { Slot } from "../../runtime/abi.js";
-import { block, clamp, increase, load, slotIs, store, when, type Operand } from "../ir/build.js";
+import { Result, Slot } from "../../runtime/abi.js";
+import { block, clamp, exit, increase, load, shared, slotIs, store, when } from "../ir/build.js";
+import type { Operand, Parts } from "../ir/build.js";
 import type { Block } from "../ir/types.js";
+import { mayRun, on, type Code } from "./code.js";
 import type { Slots } from "./slots.js";
 
 export const FULL_SPEED = 100;
@@ -13,13 +15,15 @@ export interface MotorRequest {
 }
 
 /**
- * The last request of a tick wins, unless its node is halted later in that tick. Most trees cannot
+ * The last request of a tick wins, unless its branch is halted later in that tick. Most trees cannot
  * do that, and just overwrite the command. In the others every request takes a turn number, and
  * those that can be withdrawn are kept apart until the tick is over.
  */
 export class MotorRequests {
   private readonly turns?: { readonly latest: number; readonly winning: number };
   private readonly kept: { left: number; right: number; turn: number }[] = [];
+  /** Withdrawals of requests whose nodes may have ended, and so will not be halted themselves. */
+  private readonly leftBehind: Block[] = [];
 
   constructor(
     private readonly slots: Slots,
@@ -28,12 +32,14 @@ export class MotorRequests {
     if (anyWithdrawable) this.turns = { latest: slots.newState(), winning: slots.newState() };
   }
 
-  add(withdrawable: boolean): MotorRequest {
+  add(withdrawable: boolean, mayEnd: boolean): MotorRequest {
     const { slots, turns } = this;
     const own = withdrawable
       ? { left: slots.newState(), right: slots.newState(), turn: slots.newState() }
       : undefined;
+    const withdraw = own ? [store(own.turn, 0)] : [];
     if (own) this.kept.push(own);
+    if (own && mayEnd) this.leftBehind.push(withdraw);
     return {
       ask: (left, right) =>
         block(
@@ -41,7 +47,29 @@ export class MotorRequests {
           store(own?.right ?? Slot.WantRight, clamp(right, -FULL_SPEED, FULL_SPEED)),
           turns && [increase(turns.latest), store(own?.turn ?? turns.winning, load(turns.latest))],
         ),
-      withdraw: own ? [store(own.turn, 0)] : [],
+      withdraw,
+    };
+  }
+
+  /**
+   * Lowers a branch whose halt withdraws all that it has asked for in the tick. Otherwise a move
+   * that ends on every tick, under a `Forever`, would drive on however often the branch was halted.
+   */
+  branch(lower: () => Code): Code {
+    const before = this.leftBehind.length;
+    const code = lower();
+    if (this.leftBehind.length === before || !mayRun(code)) return code;
+    const withdraw = shared(this.leftBehind.splice(before));
+    this.leftBehind.push(withdraw);
+    const running = this.slots.newState();
+    const otherwise = (result: Result): Parts => [
+      store(running, Number(result === Result.Running)),
+      exit(result),
+    ];
+    return {
+      tick: on(code, { otherwise }),
+      halt: shared(code.halt, when(load(running), [withdraw, store(running, 0)])),
+      outcomes: code.outcomes,
     };
   }
 

@@ -44,7 +44,7 @@ function lowerLeaf(name: string, leaf: Leaf, node: CheckedNode, lowering: Loweri
   const firstCall = Call.FirstLeaf + Phase.Count * (lowering.uses.push(name) - 1);
   const call = (phase: Phase): Expr => request(firstCall + phase);
   const { inputs, outputs } = portSlots(leaf, lowering.layout);
-  const motors = leaf.drives ? lowering.motorRequest(true) : undefined;
+  const motors = leaf.drives ? lowering.motorRequest("finite") : undefined;
   const state = leaf.start || leaf.end || motors?.withdraw.length ? lowering.state() : undefined;
   const enter = (run: Run): ir.Parts => state !== undefined && store(state, run);
 

@@ -13,7 +13,7 @@ export const MOTION: Catalogue = {
     takesTime: true,
     ports: { left: SPEED, right: SPEED, ms: { ...DURATION, optional: true } },
     lower(node, lowering) {
-      const motors = lowering.motorRequest(true);
+      const motors = lowering.motorRequest(node.inputs.has("ms") ? "finite" : "endless");
       const ask = motors.ask(lowering.input("left"), lowering.input("right"));
       if (!node.inputs.has("ms")) {
         return { tick: block(ask, exit(Result.Running)), halt: motors.withdraw };
@@ -21,7 +21,7 @@ export const MOTION: Catalogue = {
       const { state, start, isUp, reset } = timer(lowering);
       return {
         tick: block(ask, start, when(isUp, [reset, exit(Result.Success)]), exit(Result.Running)),
-        // A move that has just succeeded is not halted, so its last request stands.
+        // A move that has just succeeded is not halted, so this leaves its last request alone.
         halt: motors.withdraw.length ? when(load(state), [motors.withdraw, reset]) : [reset],
       };
     },
@@ -31,7 +31,7 @@ export const MOTION: Catalogue = {
     kind: "action",
     drives: true,
     lower: (_, lowering) => ({
-      tick: block(lowering.motorRequest(false).ask(0, 0), exit(Result.Success)),
+      tick: block(lowering.motorRequest("instant").ask(0, 0), exit(Result.Success)),
     }),
   },
 };
