@@ -65,6 +65,7 @@ describe("each mistake gets one finding, with its place and a fix", () => {
     ['WaitUntil (status <- "done") { true }', /^error out-of-range .*"success"/],
     ["Parallel (success <- front) { true true }", /^error not-constant/],
     ["param p = front\ntree main = p > 0", /^error not-constant/],
+    ["true = 3", /^error syntax 2:1 .*variable/],
     ["front = 1", /^error write-to-sensor 2:1/],
     ["var front", /^error write-to-sensor/],
     ["RandomInt (min <- 1, max <- 2, value -> now)", /^error write-to-sensor/],

@@ -46,6 +46,9 @@ function parseStatement(cursor: Cursor): TreeNode {
   refuseMisplaced(cursor);
   if (first.kind === "name" && second.breaksBefore === 0) {
     if (second.text === "=") {
+      if (text === "true" || text === "false") {
+        cursor.unexpected("a variable", "To compare, write `==`.");
+      }
       cursor.next();
       return { kind: "assign", target: text, value: parseAssigned(cursor), span };
     }
