@@ -72,7 +72,9 @@ export async function* compileGrowth(): AsyncGenerator<Measure> {
       emit(compiled, "js");
     };
   });
-  const [smallMs, largeMs] = medianTimes(small, large);
+  // Ten small trees make one sample, or the median would leave out their garbage collection.
+  const [tenSmallMs, largeMs] = medianTimes(() => Array.from({ length: 10 }, small), large);
+  const smallMs = tenSmallMs / 10;
   yield noted("Compile 4,000 nodes for both emitters (ms)", largeMs);
   yield atMost("Compile time, 400 to 4,000 nodes (times)", largeMs / smallMs, 12);
   yield atMost(

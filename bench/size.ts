@@ -19,6 +19,12 @@ export async function* sizes(): AsyncGenerator<Measure> {
   for (const nodes of [17, 77, 770]) {
     yield atMost(`Thumb code per node beyond that, ${nodes} nodes (bytes)`, perNode(nodes), 20);
   }
+  for (const nodes of [17, 77, 770]) {
+    yield noted(
+      `Thumb code per node in all, ${nodes} nodes (bytes)`,
+      perNode(nodes) + frame / nodes,
+    );
+  }
   yield atMost(
     "Thumb code per node, 770 nodes against 77 (times)",
     perNode(770) / perNode(77),

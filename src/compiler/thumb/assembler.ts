@@ -73,25 +73,28 @@ export class Assembler {
 
   assemble(): Uint8Array {
     const addresses = this.relax();
-    const halfwords = this.items.flatMap((item, index) => {
-      if (item.kind === "label" || item.kind === "detour") return [];
-      if (item.kind === "code") return item.halfwords;
-      return encodeBranch(item, addresses[item.target.index] - addresses[index]);
+    const bytes = new DataView(new ArrayBuffer(2 * addresses[this.items.length]));
+    this.items.forEach((item, index) => {
+      if (item.kind === "label" || item.kind === "detour") return;
+      let address = addresses[index];
+      const halfwords =
+        item.kind === "code"
+          ? item.halfwords
+          : encodeBranch(item, addresses[item.target.index] - address);
+      for (const halfword of halfwords) bytes.setUint16(2 * address++, halfword, true);
     });
-    const bytes = new DataView(new ArrayBuffer(2 * halfwords.length));
-    halfwords.forEach((halfword, index) => bytes.setUint16(2 * index, halfword, true));
     return new Uint8Array(bytes.buffer);
   }
 
-  /** Lengthens branches until all of them reach, and returns each item's address in halfwords. */
-  private relax(): number[] {
+  /** Lengthens branches until all reach. Returns each item's address in halfwords, then the end. */
+  private relax(): Int32Array {
+    const addresses = new Int32Array(this.items.length + 1);
     for (;;) {
-      let end = 0;
-      const addresses = this.items.map((item) => (end += sizeOf(item)) - sizeOf(item));
+      this.items.forEach((item, index) => (addresses[index + 1] = addresses[index] + sizeOf(item)));
       let settled = true;
       this.items.forEach((item, index) => {
         if (item.kind !== "jump") return;
-        const offset = addresses[item.target.index] - (addresses[index] + sizeOf(item) + 1);
+        const offset = addresses[item.target.index] - (addresses[index + 1] + 1);
         if (offset < -RANGE[item.reach] || offset >= RANGE[item.reach]) {
           item.reach++;
           settled = false;
