@@ -47,7 +47,7 @@ function parseStatement(cursor: Cursor): TreeNode {
   if (first.kind === "name" && second.breaksBefore === 0) {
     if (second.text === "=") {
       if (text === "true" || text === "false") {
-        cursor.unexpected("a variable", "To compare, write `==`.");
+        cursor.report(span, `\`${text}\` is not a variable.`, "To compare, write `==`.");
       }
       cursor.next();
       return { kind: "assign", target: text, value: parseAssigned(cursor), span };
