@@ -1,8 +1,9 @@
 import { flashBoard, reachBoard } from "../src/device/flash.js";
 import { openPort } from "../src/device/port.js";
 import { buildTree } from "../src/device/upload.js";
+import { UserError } from "../src/language/diagnostics.js";
 import { Slot } from "../src/runtime/abi.js";
-import { LinuxEspruino } from "../test/support/linux-espruino.js";
+import { CONSOLE_RETRIES, LinuxEspruino } from "../test/support/linux-espruino.js";
 import { writeOnVirtualTime } from "../test/support/rig.js";
 import { variablesInUse } from "./cycles.js";
 import { atMost, ensure, type Measure } from "./measure.js";
@@ -39,13 +40,13 @@ export async function* firmwareMemory(): AsyncGenerator<Measure> {
 }
 
 /** On real time this would take half an hour, so the firmware's tick is called on a made-up clock. */
-export async function* linuxMemory(): AsyncGenerator<Measure> {
+export async function* linuxMemory(retries = CONSOLE_RETRIES): AsyncGenerator<Measure> {
   const board = { like: "rp2040", name: "Linux build", espruinoIds: ["LINUX"] };
   const { project, firmware } = await build({ withLeaves: true, emitter: "js", board });
   const espruino = new LinuxEspruino();
   const served = await espruino.serve();
+  const port = await openPort(served.url, project.board.baud);
   try {
-    const port = await openPort(served.url, project.board.baud);
     const tree = buildTree(project, "mixed.btc", MIXED_TREE);
     const reached = await reachBoard(port, project);
     const client = await flashBoard(reached, project, firmware, tree, {
@@ -74,7 +75,11 @@ export async function* linuxMemory(): AsyncGenerator<Measure> {
     };
     const before = await spin(WARM_UP_TICKS);
     yield* compare("100,000 ticks on the Linux interpreter", before, await spin(100_000));
+  } catch (error) {
+    if (!(error instanceof UserError) || retries === 0) throw error;
+    yield* linuxMemory(retries - 1);
   } finally {
+    await port.close();
     await served.close();
     await espruino.close();
   }

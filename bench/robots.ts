@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { buildFirmware, type Firmware } from "../src/device/firmware.js";
 import { loadProject, resolveProject, type Project } from "../src/project/project.js";
 import type { Config } from "../src/project/config.js";
-import { BOOT_MS, BUTTON, Rig } from "../test/support/rig.js";
+import { BOOT_MS, BUTTON, Rig, seededRandom } from "../test/support/rig.js";
 import { Rp2040Board, type Sonar } from "../test/support/rp2040.js";
 import { CLEAR_MM } from "./guards.js";
 import { ensure } from "./measure.js";
@@ -44,6 +44,8 @@ export async function build(variant: Variant = {}): Promise<Build> {
 
 /** Flashed, booted from Storage and started by its button, with the port closed. */
 export async function running({ project, firmware }: Build, tree: string): Promise<BenchRobot> {
+  // Requests start from a random id, whose digits would shift the board's timing by a few cycles.
+  Math.random = seededRandom(1);
   const board = new Rp2040Board();
   const rig = new Rig(board, project, firmware);
   const others = Object.values(project.config.sonars).slice(1);

@@ -8,6 +8,12 @@ import { evaluation, hasOutcome, takeOutcome } from "./evaluation.js";
 import { linuxEspruinoFile } from "./firmware-files.js";
 import { serveConsole, type Served } from "./serve.js";
 
+/**
+ * The Linux build fills its input queue from a second thread with no lock. On a busy machine that
+ * now and then ruins the queue for good, so whatever types much at it gets this many more tries.
+ */
+export const CONSOLE_RETRIES = 3;
+
 /** Espruino's Linux build, on real time, with its console on a pipe and its own Storage. */
 export class LinuxEspruino {
   private readonly folder = mkdtempSync(join(tmpdir(), "espalier-espruino-"));
