@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { checkFile } from "../../src/compiler/check.js";
 import { compileFile } from "../../src/compiler/compile.js";
+import { makeImage } from "../../src/compiler/image.js";
+import { poolDemands, refuseExcess } from "../../src/device/fit.js";
 import { int, ref, SUCCESS } from "../../src/index.js";
 import { RANDOM_ROBOT } from "../support/random-tree.js";
 
@@ -163,9 +165,11 @@ test("a tree that is to run needs its entry and its declared leaves", () => {
 
 test("a tree that does not fit the pools is refused with the figures", () => {
   const text = `tree main = Sequence { ${"Wait (ms <- 1) ".repeat(10)} }`;
-  const pools = { nodes: 16, blackboard: 4, refs: 0 };
-  expect(() => compileFile("t.btc", shape, { text, pools })).toThrow(
-    /needs 21 words.*`pools.nodes` is 16/,
+  const compiled = compileFile("t.btc", shape, { text });
+  const tree = { file: "t.btc", compiled, image: makeImage(compiled, "js") };
+  const pools = { nodes: 16, blackboard: 4, refs: 0, code: 4096 };
+  expect(() => refuseExcess(poolDemands(tree, pools), tree.file)).toThrow(
+    /needs 21 words of the nodes pool, and there are 16\..*`pools.nodes`/,
   );
 });
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { compileFile } from "../../src/compiler/compile.js";
-import { emit } from "../../src/compiler/emit.js";
+import { poolDemands } from "../../src/device/fit.js";
+import { buildTree } from "../../src/device/upload.js";
 import { loadProject } from "../../src/project/project.js";
 import { checkWiring } from "../../src/project/wiring-check.js";
 
@@ -9,9 +9,11 @@ const EXAMPLES = readdirSync("trees").filter((name) => existsSync(`trees/${name}
 
 test.each(EXAMPLES)("the example %s has no warnings, and fits its robot", async (name) => {
   const project = await loadProject({ from: `trees/${name}` });
-  const { tree, pools } = project.config;
-  const compiled = compileFile(tree, project.shape, { pools });
-  expect(compiled.warnings).toEqual([]);
-  expect(emit(compiled, "thumb").code.length).toBeLessThanOrEqual(pools.code);
+  const tree = buildTree(project);
+  expect(tree.compiled.warnings).toEqual([]);
+  expect(tree.image.emitter).toBe("thumb");
+  for (const { what, needed, available } of poolDemands(tree, project.config.pools)) {
+    expect(needed, what).toBeLessThanOrEqual(available);
+  }
   expect(() => checkWiring(project)).not.toThrow();
 });
