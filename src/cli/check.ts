@@ -1,5 +1,6 @@
 import { checkFile } from "../compiler/check.js";
 import {
+  counted,
   formatDiagnostic,
   hasErrors,
   UserError,
@@ -33,8 +34,8 @@ export async function run(given: string[], options: Options): Promise<number> {
       for (const each of diagnostics) console.log(`${formatDiagnostic(each, sources)}\n`);
     }
     const errors = all.filter(({ severity }) => severity === "error").length;
-    const counts = `${count(errors, "error")}, ${count(all.length - errors, "warning")}`;
-    console.log(`Checked ${count(files.length, "file")}: ${counts}.`);
+    const counts = `${counted(errors, "error")}, ${counted(all.length - errors, "warning")}`;
+    console.log(`Checked ${counted(files.length, "file")}: ${counts}.`);
   }
   return hasErrors(all) ? 1 : 0;
 }
@@ -60,8 +61,4 @@ async function check(file: string, { config, stubs }: Options): Promise<Report> 
     };
     return { diagnostics: [diagnostic], sources: new Map() };
   }
-}
-
-function count(number: number, noun: string): string {
-  return `${number || "no"} ${noun}${number === 1 ? "" : "s"}`;
 }

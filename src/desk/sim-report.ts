@@ -1,3 +1,4 @@
+import { counted } from "../language/diagnostics.js";
 import { formatSeconds } from "../viewer/marks.js";
 import { oneLine, paint } from "../viewer/terminal.js";
 import type { Collision } from "./chassis.js";
@@ -51,10 +52,6 @@ export function wentWrong({ collisions, fault }: RunReport): boolean {
 
 export function metres(mm: number): string {
   return `${(mm / 1000).toFixed(1)} m`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function reportLines(report: SimulationReport, colour: boolean): string[] {

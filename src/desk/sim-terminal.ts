@@ -6,7 +6,8 @@ import { statusLegend, treeLines } from "../viewer/tree-text.js";
 import type { Frame, Scene } from "../viewer/types.js";
 import { roomLines, type TextArea } from "./room-text.js";
 import type { Point } from "./room.js";
-import { counted, metres, type RunReport } from "./sim-report.js";
+import { counted } from "../language/diagnostics.js";
+import { metres, type RunReport } from "./sim-report.js";
 import { simulatedScene, type Trial } from "./simulate.js";
 import { Simulation } from "./simulation.js";
 

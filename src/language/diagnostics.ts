@@ -32,6 +32,10 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
   return diagnostics.some(({ severity }) => severity === "error");
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;
+}
+
 export function formatSpan({ file, line, column }: Span): string {
   return `${file}:${line}:${column}`;
 }
