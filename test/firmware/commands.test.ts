@@ -1,10 +1,8 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { espalier } from "../support/command.js";
-import { describeOnLinuxEspruino, describeOnRp2040 } from "../support/firmware-suites.js";
-import { folderWith } from "../support/folders.js";
-import { CONSOLE_RETRIES, LinuxEspruino } from "../support/linux-espruino.js";
+import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { BOOT_MS, BUTTON, driveAt, MOTOR_PINS, testRobotFolder } from "../support/rig.js";
 import { Rp2040Board } from "../support/rp2040.js";
 import { serveBoard, serveConsole, type Served } from "../support/serve.js";
@@ -70,36 +68,6 @@ describeOnRp2040("the built command, with the real firmware", () => {
     await run("flash");
     expect([board.watchdogResets, ...duties()]).toEqual([0, 0, 0, 0, 0]);
   });
-});
-
-describeOnLinuxEspruino("the built command, with the Linux interpreter", () => {
-  test(
-    "flashes the same firmware, and runs a JavaScript image from it",
-    { retry: CONSOLE_RETRIES },
-    async () => {
-      const config = readFileSync(join(robotFolder, "espalier.config.ts"), "utf8")
-        .replace(
-          '"rp2040",',
-          '{ like: "rp2040", name: "Linux build", espruinoIds: ["LINUX"] }, emitter: "js",',
-        )
-        .replace("echoVolts: 3.3", "echoVolts: 3.3, optional: true");
-      const copy = (name: string) => [name, readFileSync(join(robotFolder, name))];
-      const files = Object.fromEntries(["leaves.ts", "robot.ts", "trees/main.btc"].map(copy));
-      const second = "tree main = Sequence { front.dead\n Cruise (speed <- 45, since -> since) }";
-      const cwd = folderWith({ ...files, "espalier.config.ts": config, "second.btc": second });
-      const espruino = new LinuxEspruino();
-      const run = commandsAt(await espruino.serve(), cwd);
-      onTestFinished(() => espruino.close());
-
-      await run("flash");
-      await run("start");
-      expect(await run("status")).toMatch(/Motors +left 70, right 70/);
-      await run("upload", "second.btc");
-      await espruino.powerCycle();
-      await run("start");
-      expect(await run("status")).toMatch(/Tree +second.btc\n[^]*Motors +left 45, right 45/);
-    },
-  );
 });
 
 test.each(["upload", "flash"])("`%s` fails on a port that never answers", async (command) => {

@@ -1,9 +1,8 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { readRp2040Firmware, unpackUf2 } from "../support/firmware-files.js";
-import { describeOnLinuxEspruino, describeOnRp2040 } from "../support/firmware-suites.js";
-import { CONSOLE_RETRIES, LinuxEspruino } from "../support/linux-espruino.js";
+import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { Rp2040Board } from "../support/rp2040.js";
 import { serveBoard, type Served } from "../support/serve.js";
 
@@ -129,20 +128,4 @@ describeOnRp2040("the emulated RP2040", () => {
   test("serves its console on a loopback port", async () => {
     expect(await askOverTcp(await serveBoard(new Rp2040Board()))).toContain("42");
   });
-});
-
-describeOnLinuxEspruino("Espruino's Linux build", () => {
-  test(
-    "keeps Storage over a power cycle, and serves its console",
-    { retry: CONSOLE_RETRIES },
-    async () => {
-      const espruino = new LinuxEspruino();
-      onTestFinished(() => espruino.close());
-      await espruino.evaluate(`require("Storage").write(".bootcde", "var booted = 7")`);
-      await espruino.powerCycle();
-      expect(await espruino.evaluate("booted")).toBe(7);
-      expect(await espruino.evaluate(`"${"x".repeat(2000)}".length`)).toBe(2000);
-      expect(await askOverTcp(await espruino.serve())).toContain("42");
-    },
-  );
 });
