@@ -2,7 +2,7 @@ import { shrink } from "../src/device/shrink.js";
 import { Slot } from "../src/runtime/abi.js";
 import { virtualPort } from "../test/support/board-port.js";
 import { writeOnVirtualTime } from "../test/support/rig.js";
-import { Rp2040Board } from "../test/support/rp2040.js";
+import { Rp2040Board } from "../test/support/boards/index.js";
 import { CLEAR_MM, speedAt, type Guards } from "./guards.js";
 import { ensure } from "./measure.js";
 import { ensureHealthy, type BenchRobot } from "./robots.js";

@@ -3,7 +3,7 @@ import { buildFirmware, type Firmware } from "../src/device/firmware.js";
 import { loadProject, resolveProject, type Project } from "../src/project/project.js";
 import type { Config } from "../src/project/config.js";
 import { BOOT_MS, BUTTON, Rig, seededRandom } from "../test/support/rig.js";
-import { Rp2040Board, type Sonar } from "../test/support/rp2040.js";
+import { Rp2040Board, type Sonar } from "../test/support/boards/index.js";
 import { CLEAR_MM } from "./guards.js";
 import { ensure } from "./measure.js";
 import baseConfig from "./robot/espalier.config.js";

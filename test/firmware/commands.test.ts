@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { espalier } from "../support/command.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { BOOT_MS, BUTTON, driveAt, MOTOR_PINS, testRobotFolder } from "../support/rig.js";
-import { Rp2040Board } from "../support/rp2040.js";
+import { Rp2040Board } from "../support/boards/index.js";
 import { serveBoard, serveConsole, type Served } from "../support/serve.js";
 
 function commandsAt(served: Served, cwd: string) {

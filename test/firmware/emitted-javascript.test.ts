@@ -9,7 +9,7 @@ import { linuxEspruinoFile } from "../support/firmware-files.js";
 import { describeOnLinuxEspruino, describeOnRp2040 } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { AWKWARD_NUMBERS, RANDOM_ROBOT, randomLeaves, randomTree } from "../support/random-tree.js";
-import { Rp2040Board } from "../support/rp2040.js";
+import { Rp2040Board } from "../support/boards/index.js";
 
 /**
  * ES5 that runs a tree's emitted code and its leaves' glue on scripted leaves, and gives the pool

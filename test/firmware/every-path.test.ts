@@ -9,7 +9,7 @@ import { MARKS_ADDRESS, markPaths } from "../support/coverage.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { BUTTON, Rig, RP2040 } from "../support/rig.js";
-import type { Rp2040Board } from "../support/rp2040.js";
+import type { Rp2040Board } from "../support/boards/index.js";
 import { set } from "../support/uploading-suite.js";
 
 // Espruino parses a function only as it runs it, so a path that no test takes may not even parse.

@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { expect, test } from "vitest";
 import { readRp2040Firmware, unpackUf2 } from "../support/firmware-files.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
-import { Rp2040Board } from "../support/rp2040.js";
+import { Rp2040Board } from "../support/boards/index.js";
 import { serveBoard, type Served } from "../support/serve.js";
 
 async function askOverTcp(served: Served) {

@@ -12,7 +12,7 @@ import { moduleLoader } from "../../src/project/user-modules.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { flashedRigs, Rig, RP2040, testRobotFolder } from "../support/rig.js";
-import type { Rp2040Board } from "../support/rp2040.js";
+import type { Rp2040Board } from "../support/boards/index.js";
 import { busyTree } from "../support/stopping-suite.js";
 import { guards } from "../support/uploading-suite.js";
 

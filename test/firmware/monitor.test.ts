@@ -6,7 +6,7 @@ import { Slot } from "../../src/runtime/abi.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
 import { flashedRigs, RP2040, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
-import type { Rp2040Board } from "../support/rp2040.js";
+import type { Rp2040Board } from "../support/boards/index.js";
 
 const folder = testRobotFolder();
 

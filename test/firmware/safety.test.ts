@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { BUMPER, flashedRigs, RP2040, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
-import type { Rp2040Board } from "../support/rp2040.js";
+import type { Rp2040Board } from "../support/boards/index.js";
 import {
   delayedStartSuite,
   expectStop,

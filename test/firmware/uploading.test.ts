@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { driveAt, flashedRigs, Rig, RP2040, testRobotFolder } from "../support/rig.js";
-import type { Rp2040Board } from "../support/rp2040.js";
+import type { Rp2040Board } from "../support/boards/index.js";
 import { fillStorage, guards, uploadingSuite } from "../support/uploading-suite.js";
 
 const STORAGE = 'require("Storage")';

@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { lostConnection, type Port } from "../../src/device/port.js";
 import type { FakeEspruino } from "./fake-espruino.js";
-import type { Rp2040Board } from "./rp2040.js";
+import type { Rp2040Board } from "./boards/index.js";
 
 export type TestBoard = FakeEspruino | Rp2040Board;
 

@@ -1,7 +1,7 @@
 import { constants, createContext, runInContext, type Context } from "node:vm";
 import { crc32 } from "node:zlib";
 import { fakeStorage, type StoredFile } from "./fake-storage.js";
-import type { Sonar } from "./rp2040.js";
+import type { Sonar } from "./boards/index.js";
 
 export interface FakeOptions {
   /** What `saveFlash` gave. */

@@ -11,7 +11,7 @@ import { packagePath } from "../../src/project/package-path.js";
 import { loadProject, type Project } from "../../src/project/project.js";
 import { virtualPort, type TestBoard } from "./board-port.js";
 import { FakeEspruino } from "./fake-espruino.js";
-import { Rp2040Board, type Sonar } from "./rp2040.js";
+import { Rp2040Board, type Sonar } from "./boards/index.js";
 
 export const MOTOR_PINS = ["D2", "D3", "D4", "D5"];
 export const BUTTON = "D6";

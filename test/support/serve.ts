@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type AddressInfo, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { setImmediate, setTimeout } from "node:timers/promises";
-import type { Rp2040Board } from "./rp2040.js";
+import type { Rp2040Board } from "./boards/index.js";
 
 export interface Served {
   /** For `--port`. */

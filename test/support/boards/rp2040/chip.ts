@@ -1,6 +1,6 @@
 import { RP2040, USBCDC } from "rp2040js";
-import { readBootRom } from "./firmware-files.js";
-import { accelerate } from "./rp2040-core.js";
+import { readBootRom } from "../../firmware-files.js";
+import { accelerate } from "./core.js";
 
 export const NANOS_PER_CYCLE = 8;
 

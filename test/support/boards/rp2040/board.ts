@@ -1,8 +1,8 @@
 import { GPIOPinState, type USBCDC } from "rp2040js";
-import { evaluation, hasOutcome, takeOutcome } from "./evaluation.js";
-import { readRp2040Firmware } from "./firmware-files.js";
-import { Chip, type FlashOperation } from "./rp2040-chip.js";
-import { FLASH_SIZE } from "./rp2040-core.js";
+import { evaluation, hasOutcome, takeOutcome } from "../../evaluation.js";
+import { readRp2040Firmware } from "../../firmware-files.js";
+import { Chip, type FlashOperation } from "./chip.js";
+import { FLASH_SIZE } from "./core.js";
 
 /** `"D2"` or `2`. */
 export type Pin = string | number;
