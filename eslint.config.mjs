@@ -19,7 +19,10 @@ const mayImport = {
   "src/drivers/": { onBoard: true, from: ["src/runtime/"] },
   "src/language/": { from: [] },
   "src/compiler/": { from: ["src/language/", ...runtimeConstants] },
-  "src/project/": { from: ["src/index", "src/language/", "src/compiler/shape", "boards/"] },
+  "src/chips/": { from: [] },
+  "src/project/": {
+    from: ["src/index", "src/language/", "src/compiler/shape", "src/chips/", "boards/"],
+  },
   "src/viewer/": { from: ["src/project/package-path", diagnostics] },
   "src/desk/": {
     from: [
@@ -43,7 +46,7 @@ const mayImport = {
     ],
   },
   "src/device/": {
-    from: ["src/language/", "src/compiler/", "src/project/", ...runtimeConstants],
+    from: ["src/language/", "src/compiler/", "src/chips/", "src/project/", ...runtimeConstants],
   },
   "src/cli/": {
     from: [

@@ -1,3 +1,4 @@
+import type { Family } from "../chips/chip.js";
 import type { Config } from "./config.js";
 
 /** Pin names with spaces between them: `"A0 A1 B3"`. */
@@ -30,7 +31,7 @@ export interface Board {
   name: string;
   /** What `process.env.BOARD` may say. */
   espruinoIds: string[];
-  family: "stm32" | "nrf52" | "rp2" | "esp32" | "esp8266";
+  family: Family;
   /** Whether it runs ARM Thumb code. */
   thumb: boolean;
   /** How many variables Espruino has, and the bytes in each. */

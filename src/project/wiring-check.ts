@@ -1,3 +1,5 @@
+import type { TimerChannel } from "../chips/chip.js";
+import { chipOf } from "../chips/chips.js";
 import type { Board } from "./board.js";
 import { pinsIn } from "./boards.js";
 import { pinUses, type PinNeed, type PinUse } from "./pin-uses.js";
@@ -82,14 +84,11 @@ function pairsOf(uses: PinUse[]): [PinUse, PinUse][] {
   return uses.flatMap((a, i) => uses.slice(i + 1).map((b): [PinUse, PinUse] => [a, b]));
 }
 
-const numberOf = (pin: string) => Number(pin.slice(1));
 const isPwm = ({ need }: PinUse) => need === "pwm" || need === "servo" || need === "motor-driver";
 
-/** Pins on one timer share a frequency, and pins on one of its channels share a duty too. */
-function timerOf(pin: string, board: Board): { timer: string; channel: number } | undefined {
-  if (board.family === "rp2") {
-    return { timer: `PWM slice ${(numberOf(pin) >> 1) & 7}`, channel: numberOf(pin) & 1 };
-  }
+function timerOf(pin: string, board: Board): TimerChannel | undefined {
+  const byRule = chipOf(board).timerOf?.(pin);
+  if (byRule) return byRule;
   for (const [timer, channels] of Object.entries(board.pins.timers ?? {})) {
     const channel = channels.findIndex((pins) => pinsIn(pins).includes(pin));
     if (channel >= 0) return { timer, channel };
@@ -101,8 +100,8 @@ function clash(a: PinUse, b: PinUse, board: Board): string | undefined {
   if (a.pin === b.pin || a.key === b.key) return undefined;
   const both = `\`${a.key}\` (${a.pin}) and \`${b.key}\` (${b.pin})`;
   if (a.need === "watch" && b.need === "watch") {
-    if (board.family !== "stm32" || numberOf(a.pin) !== numberOf(b.pin)) return undefined;
-    return `${both} cannot both be watched: this chip has one watch for each pin number. Move one.`;
+    const reason = chipOf(board).watchClash?.(a.pin, b.pin);
+    return reason && `${both} cannot both be watched: ${reason}. Move one.`;
   }
   const [first, second] = [a, b].map((use) => (isPwm(use) ? timerOf(use.pin, board) : undefined));
   if (!first || first.timer !== second?.timer) return undefined;
@@ -114,25 +113,12 @@ function clash(a: PinUse, b: PinUse, board: Board): string | undefined {
 }
 
 /** Chips whose PWM can go to any pin still have only so much of it. */
-function shortages(uses: PinUse[], { family, name }: Board): string[] {
+function shortages(uses: PinUse[], board: Board): string[] {
+  const supply = chipOf(board).pwmSupply;
   const servos = uses.filter(({ need }) => need === "servo").length;
   const others = uses.filter(isPwm).length - servos;
-  const limit = (exceeded: boolean, has: string) =>
-    exceeded
-      ? [`The ${name} has ${has}, but this needs ${others} for PWM and ${servos} for servos.`]
-      : [];
-  switch (family) {
-    case "nrf52":
-      return limit(
-        Math.ceil(servos / 4) + Math.ceil(others / 4) > 3,
-        "three sets of four PWM pins, and servos need sets of their own",
-      );
-    case "esp32":
-      return limit(others > 5 || servos > 3, "PWM for five pins and three servos");
-    case "esp8266":
-      // Each takes two of the timer's 16 places, and a sonar's trigger needs the last two.
-      return limit(others + servos > 7, "software PWM for seven pins");
-    default:
-      return [];
-  }
+  if (!supply || supply.covers(others, servos)) return [];
+  return [
+    `The ${board.name} has ${supply.has}, but this needs ${others} for PWM and ${servos} for servos.`,
+  ];
 }
