@@ -1,9 +1,8 @@
 import { flashBoard, reachBoard } from "../src/device/flash.js";
 import { openPort } from "../src/device/port.js";
 import { buildTree } from "../src/device/upload.js";
-import { UserError } from "../src/language/diagnostics.js";
 import { Slot } from "../src/runtime/abi.js";
-import { CONSOLE_RETRIES, LinuxEspruino } from "../test/support/linux-espruino.js";
+import { LinuxEspruino } from "../test/support/linux-espruino.js";
 import { writeOnVirtualTime } from "../test/support/rig.js";
 import { variablesInUse } from "./cycles.js";
 import { atMost, ensure, type Measure } from "./measure.js";
@@ -12,6 +11,8 @@ import { MIXED_TREE } from "./speed.js";
 
 /** Espruino keeps a small number inside its name, so the clock must first outgrow that. */
 const WARM_UP_TICKS = 3500;
+
+const SPIN_DEADLINE_MS = 600_000;
 
 interface Memory {
   readonly usage: number;
@@ -40,7 +41,7 @@ export async function* firmwareMemory(): AsyncGenerator<Measure> {
 }
 
 /** On real time this would take half an hour, so the firmware's tick is called on a made-up clock. */
-export async function* linuxMemory(retries = CONSOLE_RETRIES): AsyncGenerator<Measure> {
+export async function* linuxMemory(): AsyncGenerator<Measure> {
   const board = { like: "rp2040", name: "Linux build", espruinoIds: ["LINUX"] };
   const { project, firmware } = await build({ withLeaves: true, emitter: "js", board });
   const espruino = new LinuxEspruino();
@@ -68,16 +69,13 @@ export async function* linuxMemory(retries = CONSOLE_RETRIES): AsyncGenerator<Me
     const spin = async (count: number): Promise<Memory> => {
       const [memory, isWhole] = await espruino.evaluate<[Memory, boolean]>(
         `spin(${String(count).padStart(6)})`,
-        1e6,
+        SPIN_DEADLINE_MS,
       );
       ensure(isWhole, `${count} ticks`);
       return memory;
     };
     const before = await spin(WARM_UP_TICKS);
     yield* compare("100,000 ticks on the Linux interpreter", before, await spin(100_000));
-  } catch (error) {
-    if (!(error instanceof UserError) || retries === 0) throw error;
-    yield* linuxMemory(retries - 1);
   } finally {
     await port.close();
     await served.close();

@@ -6,23 +6,22 @@ import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { evaluation, hasOutcome, takeOutcome } from "./evaluation.js";
 import { linuxEspruinoFile } from "./firmware-files.js";
+import { LinuxInput, START_FEEDER } from "./linux-input.js";
 import { serveConsole, type Served } from "./serve.js";
 
-/**
- * The Linux build fills its input queue from a second thread with no lock. On a busy machine that
- * now and then ruins the queue for good, so whatever types much at it gets this many more tries.
- */
-export const CONSOLE_RETRIES = 3;
+const EXIT_MS = 10_000;
+const ANSWER_MS = 30_000;
 
-/** Espruino's Linux build, on real time, with its console on a pipe and its own Storage. */
+/** Espruino's Linux build, on real time, with a console and a Storage of its own. */
 export class LinuxEspruino {
   private readonly folder = mkdtempSync(join(tmpdir(), "espalier-espruino-"));
+  private input = new LinuxInput(this.folder);
   private process = this.start();
   private received = "";
   private onData?: (data: Buffer) => void;
 
-  write(data: string | Uint8Array): void {
-    this.process.stdin.write(typeof data === "string" ? Buffer.from(data, "latin1") : data);
+  write(text: string): void {
+    this.input.write(text);
   }
 
   /** Takes the console output that has gathered. */
@@ -33,12 +32,13 @@ export class LinuxEspruino {
   }
 
   /** Evaluates JavaScript in the global scope, and returns its last value by way of JSON. */
-  async evaluate<Value = unknown>(source: string, withinMs = 120_000): Promise<Value> {
+  async evaluate<Value = unknown>(source: string, withinMs = ANSWER_MS): Promise<Value> {
     this.write(evaluation(source));
     const deadline = Date.now() + withinMs;
     while (!hasOutcome(this.received)) {
       if (this.hasExited || Date.now() > deadline) {
-        throw new Error(`Espruino gave no answer:\n${this.received.slice(-500)}`);
+        const what = this.hasExited ? "has exited" : `gave no answer in ${withinMs} ms`;
+        throw new Error(`Espruino ${what}:\n${this.received.slice(-500)}`);
       }
       await setTimeout(2);
     }
@@ -47,11 +47,15 @@ export class LinuxEspruino {
     return value as Value;
   }
 
-  /** Serves the console on a loopback port. `evaluate` works between clients. */
-  serve(): Promise<Served> {
+  /**
+   * Serves the console on a loopback port. `evaluate` works between clients. A client is dropped
+   * after `silenceMs` with no traffic, so that none can wait for ever.
+   */
+  serve(silenceMs = ANSWER_MS): Promise<Served> {
     return serveConsole(async (client) => {
+      client.setTimeout(silenceMs, () => client.destroy());
       this.onData = (data) => void (client.writable && client.write(data));
-      client.on("data", (data) => this.write(data));
+      client.on("data", (data) => this.write(data.toString("latin1")));
       if (!client.closed) await new Promise((resolve) => client.once("close", resolve));
       this.onData = undefined;
     });
@@ -61,6 +65,7 @@ export class LinuxEspruino {
   async powerCycle(): Promise<void> {
     await this.kill();
     this.received = "";
+    this.input = new LinuxInput(this.folder);
     this.process = this.start();
   }
 
@@ -74,20 +79,20 @@ export class LinuxEspruino {
   }
 
   private start(): ChildProcessWithoutNullStreams {
-    const child = spawn(linuxEspruinoFile, { cwd: this.folder });
+    // Its stdin must stay open: the interpreter takes the end of a file for endless input.
+    const child = spawn(linuxEspruinoFile, ["-e", START_FEEDER], { cwd: this.folder });
     const receive = (data: Buffer) => {
       if (this.onData) this.onData(data);
       else this.received += data.toString("latin1");
     };
     child.stdout.on("data", receive);
     child.stderr.on("data", receive);
-    child.stdin.on("error", () => "evaluate() reports an interpreter that has exited");
     return child;
   }
 
   private async kill(): Promise<void> {
     if (this.hasExited) return;
     this.process.kill("SIGKILL");
-    await once(this.process, "close");
+    await once(this.process, "close", { signal: AbortSignal.timeout(EXIT_MS) });
   }
 }
