@@ -24,6 +24,17 @@ export const esp32: Board = {
     noWatch: "D12",
     fitted: { D0: "the BOOT button", D2: "the LED" },
   },
+  quirks: {
+    // In 2v29, but not in 2v25.
+    inverted: "D0",
+    pinFaults: [
+      {
+        pins: "D0",
+        refuses: ["button"],
+        reason: "most boards pull low as the serial port opens, and that could start the robot",
+      },
+    ],
+  },
   wiring: {
     motors: {
       left: { driver: "two-input", in1: "D18", in2: "D19" },
@@ -33,7 +44,5 @@ export const esp32: Board = {
     button: { pin: "D32" },
     statusLed: "D2",
   },
-  notes: [
-    "Do not use BOOT as the start button: on most boards, opening the serial port pulls D0 low.",
-  ],
+  notes: [],
 };

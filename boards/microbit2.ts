@@ -1,5 +1,9 @@
 import type { Board } from "../src/project/board.js";
 
+const DISPLAY_COLUMNS = "D3 D4 D6 D7 D10";
+/** Espruino sets their modes in port 0's registers. Only `setWatch` finds the right port. */
+const ON_PORT_1 = "D6 D16 D20";
+
 export const microbit2: Board = {
   id: "microbit2",
   name: "BBC micro:bit v2",
@@ -13,13 +17,47 @@ export const microbit2: Board = {
   usb: false,
   bluetooth: true,
   watchdog: true,
-  emulated: false,
+  emulated: "released 2v29 and 2v25",
   pins: {
     all: "D0 D1 D2 D3 D4 D5 D6 D7 D10 D11 D12 D13 D14 D15 D16 D19 D20 V0",
     pwm: "D0 D1 D2 D3 D4 D5 D6 D7 D10 D11 D12 D13 D14 D15 D16 D19 D20",
     analog: "D0 D1 D2",
     noWatch: "V0",
-    fitted: { D5: "button A", D11: "button B", V0: "an LED of the display" },
+    fitted: { D5: "button A", D11: "button B", V0: "the whole display" },
+  },
+  quirks: {
+    inverted: "D5 D11",
+    display: { pin: "V0", drives: DISPLAY_COLUMNS },
+    pinFaults: [
+      {
+        pins: ON_PORT_1,
+        // prettier-ignore
+        refuses: [
+          "motor", "motor-input", "motor-direction", "trigger", "button", "digital-input",
+          "digital-output", "pwm-output", "servo-output", "status-led",
+        ],
+        warns: ["echo"],
+        reason:
+          "is on the chip's second port, where Espruino fails to set a pin's direction or pull",
+      },
+      // Espruino takes the chip's number for it, 30, as a place in its own list, where V0 is.
+      {
+        pins: "D10",
+        refuses: ["motor", "pwm-output", "servo-output"],
+        reason: "Espruino never connects to its PWM",
+      },
+      {
+        pins: DISPLAY_COLUMNS,
+        refuses: ["motor"],
+        warns: ["digital-output", "pwm-output", "servo-output"],
+        reason: "is driven high while Espruino starts, as that lights the display",
+      },
+      {
+        pins: "V0",
+        refuses: ["motor-input", "motor-direction", "trigger", "button", "digital-input"],
+        reason: "is the display, and no real pin",
+      },
+    ],
   },
   wiring: {
     motors: {
@@ -30,5 +68,9 @@ export const microbit2: Board = {
     button: { pin: "D5", pressed: "high" },
     statusLed: "V0",
   },
-  notes: ["D3, D4, D6, D7 and D10 also drive the display. To use them, leave out `statusLed`."],
+  notes: [
+    "Pin D12 is marked 12 or P12, and so on.",
+    "Its pins float for about four seconds at power-up, so do not leave out the resistors to ground.",
+    "D3, D4, D7 and D10 also drive the display. To use them, leave out `statusLed`.",
+  ],
 };

@@ -13,7 +13,7 @@ export const pico: Board = {
   usb: true,
   bluetooth: false,
   watchdog: true,
-  emulated: false,
+  emulated: "released 2v29 and 2v25",
   pins: {
     all: "A0 A1 A2 A3 A4 A5 A6 A7 A8 A10 B1 B3 B4 B5 B6 B7 B8 B9 B10 B13 B14 B15 B2 B12 C13",
     timers: {
@@ -37,5 +37,8 @@ export const pico: Board = {
     button: { pin: "C13", pressed: "high" },
     statusLed: "B2",
   },
-  notes: ["No clock crystal is fitted, so times and distances may be up to 10 % out."],
+  notes: [
+    "VBAT, between GND and 3.3, passes on USB's 5 V or whatever BAT_IN gets. With a sonar on VBAT, give BAT_IN no more than 5 V.",
+    "No clock crystal is fitted, so times and distances may be up to 10 % out.",
+  ],
 };

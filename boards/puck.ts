@@ -30,7 +30,7 @@ export const puck: Board = {
     statusLed: "D5",
   },
   notes: [
-    "To flash it, connect a 3.3 V USB serial adapter: its RX to D28, its TX to D29, and ground. Connect it before the Puck.js starts.",
+    "To flash it, connect a 3.3 V USB serial adapter: its RX to D28, its TX to D29, and ground.",
     "It has four free pins: enough for two continuous servos and one sonar.",
   ],
 };

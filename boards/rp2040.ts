@@ -13,7 +13,7 @@ export const rp2040: Board = {
   usb: true,
   bluetooth: false,
   watchdog: true,
-  emulated: true,
+  emulated: "development source",
   pins: {
     all: "D0 D1 D2 D3 D4 D5 D6 D7 D8 D9 D10 D11 D12 D13 D14 D15 D16 D17 D18 D19 D20 D21 D22 D25 D26 D27 D28",
     analog: "D26 D27 D28",

@@ -1,3 +1,5 @@
+import type { PinFault } from "./pin-fault.js";
+
 export type Family = "stm32" | "nrf52" | "rp2" | "esp32" | "esp8266";
 
 /** Pins on one timer share a frequency, and pins on one of its channels share a duty too. */
@@ -17,6 +19,15 @@ export interface Chip {
     readonly has: string;
     covers(pwmPins: number, servos: number): boolean;
   };
+  readonly pinFaults?: readonly PinFault[];
+  /** What `wiring` says of every robot with this chip. */
+  readonly notes?: readonly string[];
+  /** What every command that checks the wiring warns of. */
+  readonly warnings?: readonly string[];
+  /** Whether Espruino opens the console's pins only if it finds an adapter there as it starts. */
+  readonly consoleNeedsAdapterAtBoot?: boolean;
+  /** Whether only Espruino's development source runs on it. */
+  readonly unreleased?: boolean;
 }
 
 /** 13 for `B13`. */

@@ -1,8 +1,24 @@
 import type { Chip } from "./chip.js";
 
+const WITHOUT_PULLS = "D34 D35 D36 D37 D38 D39";
+
 export const esp32: Chip = {
   pwmSupply: {
     has: "PWM for five pins and three servos",
     covers: (pwmPins, servos) => pwmPins <= 5 && servos <= 3,
   },
+  pinFaults: [
+    {
+      pins: WITHOUT_PULLS,
+      refuses: ["button"],
+      reason: "has no pull-up or pull-down, so noise could start the robot",
+    },
+    {
+      pins: WITHOUT_PULLS,
+      pulls: ["up", "down"],
+      refuses: ["digital-input"],
+      reason: "has no pull-up or pull-down",
+      cure: "fit a resistor and leave out `pull`",
+    },
+  ],
 };

@@ -5,4 +5,5 @@ export const rp2: Chip = {
     timer: `PWM slice ${(pinNumber(pin) >> 1) & 7}`,
     channel: pinNumber(pin) & 1,
   }),
+  unreleased: true,
 };

@@ -1,4 +1,5 @@
 import { DEFAULT_BOARD, findBoard } from "../project/boards.js";
+import { unreleasedNotes } from "../project/describe.js";
 import { initProject } from "../project/init/init.js";
 
 export async function run(folder = ".", options: { board?: string }): Promise<void> {
@@ -13,4 +14,9 @@ Next, in that folder:
   npx espalier sim       watch it drive round a room
   npx espalier wiring    see what to connect to what
   npx espalier flash     put it on the robot`);
+  for (const note of unreleasedNotes(board)) {
+    console.log(
+      `\n${note}\nFor a board with a release, such as the Espruino Pico, use \`init --board pico\`.`,
+    );
+  }
 }

@@ -1,4 +1,5 @@
 import type { Family } from "../chips/chip.js";
+import type { PinFault } from "../chips/pin-fault.js";
 import type { Config } from "./config.js";
 
 /** Pin names with spaces between them: `"A0 A1 B3"`. */
@@ -25,6 +26,15 @@ export interface BoardPins {
   fitted?: Record<string, string>;
 }
 
+/** What one build of Espruino does to pins, whatever board it is put on. */
+export interface BuildQuirks {
+  /** Pins that a wire can reach, and on which Espruino swaps high with low. */
+  inverted?: PinList;
+  /** A pin that stands for a whole display, and the real pins that it drives. */
+  display?: { pin: string; drives: PinList };
+  pinFaults?: PinFault[];
+}
+
 /** What Espalier knows of a kind of board. */
 export interface Board {
   id: string;
@@ -44,9 +54,10 @@ export interface Board {
   usb: boolean;
   bluetooth: boolean;
   watchdog: boolean;
-  /** Whether this board's own build of Espruino has run Espalier, on an emulator. */
-  emulated: boolean;
+  /** Which of this board's own builds of Espruino have run Espalier on an emulator, if any. */
+  emulated: string | false;
   pins: BoardPins;
+  quirks?: BuildQuirks;
   /** The robot that `espalier init` sets up. */
   wiring: Pick<Config, "motors" | "sonars" | "button" | "statusLed">;
   /** What to mind when wiring it. */

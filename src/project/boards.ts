@@ -26,7 +26,11 @@ export const DEFAULT_BOARD = rp2040;
 export function findBoard(wanted: string | BoardDescription): Board {
   if (typeof wanted !== "string") {
     const { like, ...differences } = wanted;
-    return { ...findBoard(like), notes: [], emulated: false, ...differences };
+    const model = findBoard(like);
+    const { espruinoIds = model.espruinoIds } = differences;
+    const isSameBuild = espruinoIds.some((id) => model.espruinoIds.includes(id));
+    const quirks = isSameBuild ? model.quirks : undefined;
+    return { ...model, notes: [], emulated: false, quirks, ...differences };
   }
   const board = BOARDS.find(({ id }) => id === wanted);
   if (board) return board;

@@ -1,3 +1,4 @@
+import type { PinJob } from "../chips/pin-fault.js";
 import type { ResolvedConfig, ResolvedMotor } from "./defaults.js";
 
 /** `servo` is PWM at 50 Hz; `watch` is an input whose edges are timed. */
@@ -8,6 +9,11 @@ export interface PinUse {
   readonly key: string;
   readonly pin: string;
   readonly need: PinNeed;
+  readonly job: PinJob;
+  /** For a button or a digital input. */
+  readonly pull?: "up" | "down" | "none";
+  /** For a digital output: whether the config inverts it. */
+  readonly invert?: boolean;
   /** What the wire goes to. */
   readonly goesTo: string;
 }
@@ -17,6 +23,7 @@ function motorUses(side: string, motor: ResolvedMotor): PinUse[] {
     key: `motors.${side}.${field}`,
     pin,
     need,
+    job: need !== "output" ? "motor" : field === "direction" ? "motor-direction" : "motor-input",
     goesTo: `${side} ${terminal}`,
   });
   switch (motor.driver) {
@@ -49,19 +56,35 @@ function motorUses(side: string, motor: ResolvedMotor): PinUse[] {
 /** Every pin that a config names, and what it must be able to do. */
 export function pinUses(config: ResolvedConfig): PinUse[] {
   const uses = Object.entries(config.motors).flatMap(([side, motor]) => motorUses(side, motor));
-  const add = (key: string, pin: string, need: PinNeed, goesTo: string) =>
-    uses.push({ key, pin, need, goesTo });
+  const add = (
+    key: string,
+    pin: string,
+    need: PinNeed,
+    job: PinJob,
+    goesTo: string,
+    more: Pick<PinUse, "pull" | "invert"> = {},
+  ) => uses.push({ key, pin, need, job, goesTo, ...more });
   for (const [name, { trigger, echo }] of Object.entries(config.sonars)) {
-    add(`sonars.${name}.trigger`, trigger, "output", `sonar ${name}, TRIG`);
-    add(`sonars.${name}.echo`, echo, "watch", `sonar ${name}, ECHO`);
+    add(`sonars.${name}.trigger`, trigger, "output", "trigger", `sonar ${name}, TRIG`);
+    add(`sonars.${name}.echo`, echo, "watch", "echo", `sonar ${name}, ECHO`);
   }
-  for (const [name, { pin, type }] of Object.entries(config.inputs)) {
-    add(`inputs.${name}.pin`, pin, type === "analog" ? type : "input", `${type} input ${name}`);
+  for (const [name, input] of Object.entries(config.inputs)) {
+    const { pin, type } = input;
+    const pull = input.type === "digital" ? input.pull : undefined;
+    const need = type === "analog" ? type : "input";
+    add(`inputs.${name}.pin`, pin, need, `${type}-input`, `${type} input ${name}`, { pull });
   }
-  for (const [name, { pin, type }] of Object.entries(config.outputs)) {
-    add(`outputs.${name}.pin`, pin, type === "digital" ? "output" : type, `${type} output ${name}`);
+  for (const [name, output] of Object.entries(config.outputs)) {
+    const { pin, type } = output;
+    const invert = output.type === "digital" && output.invert;
+    const need = type === "digital" ? "output" : type;
+    add(`outputs.${name}.pin`, pin, need, `${type}-output`, `${type} output ${name}`, { invert });
   }
-  if (config.button) add("button.pin", config.button.pin, "watch", "start and stop button");
-  if (config.statusLed) add("statusLed", config.statusLed, "output", "status LED");
+  const { button, statusLed } = config;
+  if (button) {
+    const pull = button.pressed === "high" ? "down" : "up";
+    add("button.pin", button.pin, "input", "button", "start and stop button", { pull });
+  }
+  if (statusLed) add("statusLed", statusLed, "output", "status-led", "status LED");
   return uses;
 }

@@ -2,7 +2,8 @@ import type { TimerChannel } from "../chips/chip.js";
 import { chipOf } from "../chips/chips.js";
 import type { Board } from "./board.js";
 import { pinsIn } from "./boards.js";
-import { pinUses, type PinNeed, type PinUse } from "./pin-uses.js";
+import { objectionTo, type Objection } from "./pin-objections.js";
+import { pinUses, type PinUse } from "./pin-uses.js";
 import type { Project } from "./project.js";
 import { listOf } from "./schema.js";
 import { shortPath } from "./user-modules.js";
@@ -12,12 +13,21 @@ import { refuseIfAny } from "./validate.js";
 export function checkWiring(project: Project): string[] {
   const { board, config, configFile } = project;
   const uses = pinUses(config);
+  const objections = (refuses: boolean) =>
+    uses.flatMap((use) => {
+      const objection = objectionTo(use, uses, board);
+      return objection?.refuses === refuses ? explain(objection, use, uses, board) : [];
+    });
   const problems = [
-    ...uses.flatMap((use) => pinProblem(use, uses, board) ?? []),
+    ...objections(true),
     ...pairsOf(uses).flatMap(([a, b]) => clash(a, b, board) ?? []),
     ...shortages(uses, board),
   ];
   refuseIfAny(problems, configFile ? shortPath(configFile) : "The config");
+  return [...(chipOf(board).warnings ?? []), ...objections(false), ...undividedEchoes(project)];
+}
+
+function undividedEchoes({ board, config }: Project): string[] {
   return Object.entries(config.sonars)
     .filter(([, { echo, echoVolts }]) => echoVolts === 5 && !takesFiveVolts(board, echo))
     .map(
@@ -30,54 +40,28 @@ export function takesFiveVolts(board: Board, pin: string): boolean {
   return pinsIn(board.pins.fiveVolt).includes(pin);
 }
 
-/** The pins that can meet a need. */
-function capablePins({ pins }: Board, need: PinNeed): string[] {
-  const without = (list: string[], unfit?: string) =>
-    list.filter((pin) => !pinsIn(unfit).includes(pin));
-  const plain = without(pinsIn(pins.all), pins.motorDriver);
-  const outputs = without(plain, pins.inputOnly);
-  const timed = pins.pwm ?? (pins.timers && Object.values(pins.timers).flat().join(" "));
-  const pwm = timed === undefined ? outputs : outputs.filter((pin) => pinsIn(timed).includes(pin));
-  return {
-    output: outputs,
-    pwm,
-    servo: pwm,
-    "motor-driver": pinsIn(pins.motorDriver),
-    input: plain,
-    watch: without(plain, pins.noWatch),
-    analog: pinsIn(pins.analog),
-  }[need];
+/** Pins to which a use could move with nothing to be said against it. */
+function betterPins(use: PinUse, uses: PinUse[], board: Board): string[] {
+  const { all, fitted = {} } = board.pins;
+  const taken = [...Object.keys(fitted), board.quirks?.display?.pin, ...uses.map(({ pin }) => pin)];
+  const fit = pinsIn(all).filter((pin) => {
+    const moved = { ...use, pin };
+    const after = uses.map((each) => (each === use ? moved : each));
+    return (
+      !taken.includes(pin) &&
+      !objectionTo(moved, after, board) &&
+      !after.some((other) => clash(moved, other, board))
+    );
+  });
+  const tolerant = use.job === "echo" ? fit.filter((pin) => takesFiveVolts(board, pin)) : [];
+  return tolerant.length > 0 ? tolerant : fit;
 }
 
-const INABILITY: Record<PinNeed, string> = {
-  output: "cannot be an output",
-  pwm: "has no PWM",
-  servo: "has no PWM",
-  "motor-driver": "is no output of a motor driver on the board",
-  input: "cannot be an input",
-  watch: "cannot be watched for edges",
-  analog: "has no analogue input",
-};
-
-function pinProblem(use: PinUse, uses: PinUse[], board: Board): string | undefined {
-  const { key, pin, need } = use;
-  const { all, console, fitted = {}, motorDriver } = board.pins;
-  const capable = capablePins(board, need);
-  const first = uses.find((other) => other.pin === pin)!;
-  let fault: string;
-  if (!pinsIn(all).includes(pin)) fault = `the ${board.name} does not offer`;
-  else if (pinsIn(console).includes(pin)) fault = "carries the serial console";
-  else if (first !== use) fault = `\`${first.key}\` uses already`;
-  else if (capable.includes(pin)) return undefined;
-  else if (pinsIn(motorDriver).includes(pin)) fault = 'is only for a motor with `driver: "jolt"`';
-  else fault = INABILITY[need];
-
-  const taken = [...pinsIn(console), ...Object.keys(fitted), ...uses.map((each) => each.pin)];
-  const free = capable.filter(
-    (each) => !taken.includes(each) && !uses.some((b) => clash({ ...use, pin: each }, b, board)),
-  );
-  const cure = free.length > 0 ? `Try ${listOf(free.slice(0, 6))}.` : "No free pin would do.";
-  return `\`${key}\` is ${pin}, which ${fault}. ${cure}`;
+function explain({ reason, cure }: Objection, use: PinUse, uses: PinUse[], board: Board): string {
+  const pins = betterPins(use, uses, board).slice(0, 6);
+  const move = pins.length > 0 ? `Try ${listOf(pins)}.` : "No free pin would do.";
+  const stay = cure ? ` To keep ${use.pin}, ${cure}.` : "";
+  return `\`${use.key}\` is ${use.pin}, which ${reason}. ${move}${stay}`;
 }
 
 function pairsOf(uses: PinUse[]): [PinUse, PinUse][] {
