@@ -6,6 +6,7 @@ export const esp8266: Board = {
   espruinoIds: ["ESP8266_4MB"],
   family: "esp8266",
   thumb: false,
+  megahertz: 160,
   variables: 1600,
   variableBytes: 12,
   storageBytes: 192 * 1024,

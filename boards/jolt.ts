@@ -6,6 +6,7 @@ export const jolt: Board = {
   espruinoIds: ["JOLTJS"],
   family: "nrf52",
   thumb: true,
+  megahertz: 64,
   variables: 12000,
   variableBytes: 14,
   storageBytes: 400 * 1024,

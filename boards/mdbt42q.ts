@@ -6,6 +6,7 @@ export const mdbt42q: Board = {
   espruinoIds: ["MDBT42Q"],
   family: "nrf52",
   thumb: true,
+  megahertz: 64,
   variables: 2950,
   variableBytes: 13,
   storageBytes: 40 * 1024,

@@ -10,6 +10,7 @@ export const microbit2: Board = {
   espruinoIds: ["MICROBIT2"],
   family: "nrf52",
   thumb: true,
+  megahertz: 64,
   variables: 6000,
   variableBytes: 13,
   storageBytes: 40 * 1024,

@@ -6,6 +6,7 @@ export const original: Board = {
   espruinoIds: ["ESPRUINOBOARD"],
   family: "stm32",
   thumb: true,
+  megahertz: 72,
   variables: 2756,
   variableBytes: 13,
   storageBytes: 20 * 1024,

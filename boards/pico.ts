@@ -6,6 +6,7 @@ export const pico: Board = {
   espruinoIds: ["PICO_R1_3"],
   family: "stm32",
   thumb: true,
+  megahertz: 84,
   variables: 5100,
   variableBytes: 13,
   storageBytes: 48 * 1024,

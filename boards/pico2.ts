@@ -6,6 +6,7 @@ export const pico2: Board = {
   espruinoIds: ["RP2350_PICO2"],
   family: "rp2",
   thumb: true,
+  megahertz: 150,
   variables: 16000,
   variableBytes: 14,
   storageBytes: 3072 * 1024,

@@ -6,6 +6,7 @@ export const pixl: Board = {
   espruinoIds: ["PIXLJS"],
   family: "nrf52",
   thumb: true,
+  megahertz: 64,
   variables: 2950,
   variableBytes: 13,
   storageBytes: 36 * 1024,

@@ -6,6 +6,7 @@ export const puck: Board = {
   espruinoIds: ["PUCKJS"],
   family: "nrf52",
   thumb: true,
+  megahertz: 64,
   variables: 2630,
   variableBytes: 13,
   storageBytes: 40 * 1024,

@@ -6,6 +6,7 @@ export const rp2040: Board = {
   espruinoIds: ["ESPR_RP2040_PICO"],
   family: "rp2",
   thumb: true,
+  megahertz: 125,
   variables: 12000,
   variableBytes: 14,
   storageBytes: 256 * 1024,

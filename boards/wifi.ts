@@ -6,6 +6,7 @@ export const wifi: Board = {
   espruinoIds: ["ESPRUINOWIFI"],
   family: "stm32",
   thumb: true,
+  megahertz: 100,
   variables: 8190,
   variableBytes: 13,
   storageBytes: 64 * 1024,

@@ -44,6 +44,8 @@ export interface Board {
   family: Family;
   /** Whether it runs ARM Thumb code. */
   thumb: boolean;
+  /** The processor's clock under Espruino. */
+  megahertz: number;
   /** How many variables Espruino has, and the bytes in each. */
   variables: number;
   variableBytes: number;
