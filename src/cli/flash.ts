@@ -1,6 +1,7 @@
 import { buildToFit } from "../device/build.js";
 import { withPort, type PortOptions } from "../device/connect.js";
 import { flashBoard, reachBoard } from "../device/flash.js";
+import { refuseSlowTick } from "../device/slow-tick.js";
 import { buildTree } from "../device/upload.js";
 import { requireProject } from "../project/project.js";
 import { checkWiring } from "../project/wiring-check.js";
@@ -10,7 +11,8 @@ export async function run(file: string | undefined, options: PortOptions): Promi
   const project = await requireProject({ from: file, config: options.config });
   warn(checkWiring(project));
   const tree = buildTree(project, file);
-  warnAboutTree(tree);
+  refuseSlowTick(project, tree);
+  warnAboutTree(project, tree);
   await withPort(options.port, project.board.baud, async (port) => {
     const board = await reachBoard(port, project);
     const firmware = await buildToFit(project, tree);

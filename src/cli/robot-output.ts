@@ -1,6 +1,8 @@
 import type { Progress } from "../device/client.js";
 import type { BuiltTree } from "../device/fit.js";
+import { slowTickWarnings } from "../device/slow-tick.js";
 import { formatDiagnostic } from "../language/diagnostics.js";
+import type { Project } from "../project/project.js";
 
 const BAR_WIDTH = 30;
 
@@ -17,7 +19,8 @@ export function warn(messages: readonly string[]): void {
   for (const message of messages) console.error(`warning: ${message}`);
 }
 
-export function warnAboutTree({ compiled }: BuiltTree): void {
-  for (const warning of compiled.warnings)
-    console.error(formatDiagnostic(warning, compiled.sources));
+export function warnAboutTree(project: Project, tree: BuiltTree): void {
+  const { warnings, sources } = tree.compiled;
+  for (const warning of [...warnings, ...slowTickWarnings(project, tree)])
+    console.error(formatDiagnostic(warning, sources));
 }

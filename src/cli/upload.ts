@@ -1,6 +1,7 @@
 import type { BoardClient } from "../device/client.js";
 import { withProjectBoard, type PortOptions } from "../device/connect.js";
 import { describeState } from "../device/status.js";
+import { refuseSlowTick } from "../device/slow-tick.js";
 import { buildTree, uploadTree } from "../device/upload.js";
 import { watchTree, type WatchReporter } from "../device/watch.js";
 import { requireProject, type Project } from "../project/project.js";
@@ -20,7 +21,8 @@ export async function run(
   if (options.watch)
     return withProjectBoard(project, options.port, (client) => watch(client, project, file));
   const tree = buildTree(project, file);
-  warnAboutTree(tree);
+  refuseSlowTick(project, tree);
+  warnAboutTree(project, tree);
   await withProjectBoard(project, options.port, async (client) => {
     const { stale } = await uploadTree(client, project, tree, {
       onProgress: progressBar("Uploading"),
@@ -34,7 +36,7 @@ export async function run(
 async function watch(client: BoardClient, project: Project, file: string): Promise<void> {
   const reporter: WatchReporter = {
     sent(tree, stale) {
-      warnAboutTree(tree);
+      warnAboutTree(project, tree);
       console.log(`Sent ${file} to RAM. It is not saved: a restart brings back the stored tree.`);
       if (stale) warn([STALE]);
     },

@@ -257,14 +257,10 @@ class JavaScriptWriter {
     }
   }
 
-  private binary({ operator, left, right }: Expr & { kind: "binary" }): Text {
-    const precedence = INFIX[operator];
-    const isExact = [left, right].some(
-      (side) => side.kind === "constant" && Math.abs(side.value) < EXACT_FACTOR,
-    );
-    if (precedence === undefined || (operator === "*" && !isExact)) {
-      return this.helper(operator as keyof typeof HELPERS, left, right);
-    }
+  private binary(expr: Expr & { kind: "binary" }): Text {
+    const { operator, left, right } = expr;
+    if (needsHelper(expr)) return this.helper(operator as keyof typeof HELPERS, left, right);
+    const precedence = INFIX[operator]!;
     // Espruino ranks all comparisons alike, so one inside another always gets brackets.
     const tighter = isComparison(operator) ? Precedence.Shift : precedence + 1;
     const sides = [left, right].map((side) => bracket(this.expr(side), tighter));
@@ -275,6 +271,15 @@ class JavaScriptWriter {
     this.helpers.add(key);
     return atom(`${HELPERS[key][0]}(${operands.map((each) => this.expr(each).text).join(",")})`);
   }
+}
+
+/** Whether it is written as a call of one of the `HELPERS`. */
+export function needsHelper(expr: Expr): boolean {
+  if (expr.kind !== "binary") return expr.kind === "abs";
+  const isExact = [expr.left, expr.right].some(
+    (side) => side.kind === "constant" && Math.abs(side.value) < EXACT_FACTOR,
+  );
+  return INFIX[expr.operator] === undefined || (expr.operator === "*" && !isExact);
 }
 
 function atom(text: string): Text {

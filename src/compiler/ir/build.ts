@@ -1,4 +1,4 @@
-import type { Block, Case, Comparison, Expr, Operator, Statement } from "./types.js";
+import type { Block, Case, Comparison, Expr, Loop, Operator, Statement } from "./types.js";
 
 /** Makers of IR that fold constants as they go, so that lowerings need no special cases. */
 
@@ -180,8 +180,13 @@ export function match(value: Expr, cases: readonly Case[], otherwise: Block): Bl
     : [{ kind: "match", value, cases, otherwise }];
 }
 
-export function loop(times: number, counter: number, ...body: Parts[]): Block {
-  return times > 0 ? [{ kind: "loop", times, counter, body: block(body) }] : [];
+export function loop(
+  times: number,
+  counter: number,
+  body: Parts,
+  facts: Pick<Loop, "runsOut" | "node"> = {},
+): Block {
+  return times > 0 ? [{ kind: "loop", times, counter, body: block(body), ...facts }] : [];
 }
 
 /** Runs the block whose key is in the slot, by halving. The slot must hold one of the keys. */

@@ -48,13 +48,19 @@ export type Statement =
       readonly cases: readonly Case[];
       readonly otherwise: Block;
     }
-  /** Runs the body `times` times, at least once, counting in a slot. */
-  | {
-      readonly kind: "loop";
-      readonly times: number;
-      readonly counter: number;
-      readonly body: Block;
-    };
+  | Loop;
+
+/** Runs the body `times` times, at least once, counting in a slot. */
+export interface Loop {
+  readonly kind: "loop";
+  readonly times: number;
+  readonly counter: number;
+  readonly body: Block;
+  /** Set if no round but the last can return. */
+  readonly runsOut?: boolean;
+  /** What to blame if it takes too long: a node's number, if the user chose `times` there. */
+  readonly node?: number;
+}
 
 /** Takes no arguments and never calls itself. Falling off its end gives no defined value. */
 export interface Routine {

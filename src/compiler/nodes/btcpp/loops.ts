@@ -57,12 +57,15 @@ function rounds(again: Result.Success | Result.Failure, port: string): NodeType 
       // A round that starts and ends in one tick yields, so two rounds are the most in a tick.
       const most = yields ? 1 + Number(mayRun(child)) : Number(setting(node, port));
       const mayBeOver = given.kind !== "constant" || given.value <= 0;
+      const runsOut = !yields && [...child.outcomes].every((result) => result === again);
+      const facts = yields ? {} : { runsOut, node: lowering.number };
       return {
         tick: block(
           kept !== false && store(kept, given),
           mayBeOver && when(isOver, [child.halt, reset, exit(again)]),
-          most > 1 ? loop(most, lowering.state(), round) : round,
-          exit(Result.Running),
+          most > 1 ? loop(most, lowering.state(), round, facts) : round,
+          // Without `yield` this is never reached, but it counts among the node's outcomes.
+          exit(runsOut ? again : Result.Running),
         ),
         halt: when(load(run), [child.halt, reset]),
       };
