@@ -34,8 +34,6 @@ const INFIX: Partial<Record<Operator, Precedence>> = {
   "<=": Precedence.Order,
   ">": Precedence.Order,
   ">=": Precedence.Order,
-  "<<": Precedence.Shift,
-  ">>>": Precedence.Shift,
   "+": Precedence.Sum,
   "-": Precedence.Sum,
   "*": Precedence.Product,
@@ -175,7 +173,7 @@ class JavaScriptWriter {
         return arms.join("else ") + this.otherwise(statement.otherwise);
       }
       case "loop": {
-        const counter = `m[${statement.counter}]`;
+        const counter = this.place(statement.counter);
         return `for(${counter}=${statement.times};${counter};${counter}--)${this.nested(statement.body)}`;
       }
     }
@@ -233,6 +231,10 @@ class JavaScriptWriter {
         return atom(this.place(expr.slot));
       case "binary":
         return this.binary(expr);
+      case "shift": {
+        const operand = bracket(this.expr(expr.operand), Precedence.Shift + 1);
+        return { text: operand + expr.operator + expr.bits, precedence: Precedence.Shift };
+      }
       case "not":
         return atom(`!${bracket(this.test(expr.operand), Precedence.Unary)}`);
       case "abs":

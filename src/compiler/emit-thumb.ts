@@ -133,7 +133,8 @@ class ThumbWriter {
   private branchUnlessAmong(values: readonly number[], label: Label): void {
     const found = new Label();
     values.forEach((value, index) => {
-      this.asm.code(arm.cmpByte(R0, value));
+      if (isByte(value)) this.asm.code(arm.cmpByte(R0, value));
+      else this.asm.code(...arm.loadConstant(R1, value), arm.cmp(R0, R1));
       if (index < values.length - 1) this.asm.jump(found, Condition.Equal);
       else this.asm.jump(label, Condition.NotEqual);
     });
@@ -160,9 +161,14 @@ class ThumbWriter {
       asm.code(byte === undefined ? arm.cmp(R0, R1) : arm.cmpByte(R0, byte));
       return asm.jump(label, CONDITIONS[truth ? expr.operator : OPPOSITE[expr.operator]]);
     }
+    this.branchOnValue(expr, truth, label);
+  }
+
+  /** The same, and leaves the expression's value in R0. */
+  private branchOnValue(expr: Expr, truth: boolean, label: Label): void {
     this.evaluate(expr);
-    asm.code(arm.cmpByte(R0, 0));
-    asm.jump(label, truth ? Condition.NotEqual : Condition.Equal);
+    this.asm.code(arm.cmpByte(R0, 0));
+    this.asm.jump(label, truth ? Condition.NotEqual : Condition.Equal);
   }
 
   private evaluate(expr: Expr): void {
@@ -173,10 +179,13 @@ class ThumbWriter {
         return this.fetch(R0, expr);
       case "binary":
         return this.binary(expr);
+      case "shift":
+        this.evaluate(expr.operand);
+        return asm.code((expr.operator === "<<" ? arm.lsls : arm.lsrs)(R0, R0, expr.bits));
       case "not":
       case "and":
       case "or":
-        return this.truthOf(expr);
+        return this.logic(expr);
       case "abs":
         this.evaluate(expr.operand);
         return asm.code(arm.asrs(R1, R0, 31), ...applySign(R0, R1));
@@ -197,20 +206,47 @@ class ThumbWriter {
     }
   }
 
-  private truthOf(test: Expr): void {
-    const [then, otherwise] = [1, 0].map((value): Expr => ({ kind: "constant", value }));
-    this.evaluate({ kind: "select", test, then, otherwise });
+  /** Works out logic by branching: to a shared 0 or 1, or past both with an operand's own value. */
+  private logic(expr: Expr): void {
+    const { asm } = this;
+    const [one, zero, end] = [new Label(), new Label(), new Label()];
+
+    const leaveIfTrue = (part: Expr): void => {
+      if (part.kind === "or") return part.operands.forEach(leaveIfTrue);
+      if (isTruth(part)) return this.branch(part, true, one);
+      if (part.kind !== "and") return this.branchOnValue(part, true, end);
+      const next = new Label();
+      for (const operand of part.operands.slice(0, -1)) this.branch(operand, false, next);
+      leaveIfTrue(part.operands.at(-1)!);
+      asm.place(next);
+    };
+
+    let last = expr;
+    while (last.kind === "and" || last.kind === "or") {
+      for (const operand of last.operands.slice(0, -1)) {
+        if (last.kind === "or") leaveIfTrue(operand);
+        else this.branch(operand, false, zero);
+      }
+      last = last.operands.at(-1)!;
+    }
+    if (isTruth(last)) this.branch(last, false, zero);
+    else {
+      this.evaluate(last);
+      asm.jump(end);
+    }
+    asm.place(one);
+    asm.code(arm.movsByte(R0, 1));
+    asm.jump(end);
+    asm.place(zero);
+    asm.code(arm.movsByte(R0, 0));
+    asm.place(end);
   }
 
   private binary(expr: Expr & { kind: "binary" }): void {
     const { asm } = this;
     const { operator, left, right } = expr;
-    if (isComparison(operator)) return this.truthOf(expr);
+    if (isComparison(operator)) return this.logic(expr);
     const byte = asByte(right);
-    if (operator === "<<" || operator === ">>>") {
-      this.evaluate(left);
-      return asm.code((operator === "<<" ? arm.lsls : arm.lsrs)(R0, R0, byte!));
-    }
     if (byte !== undefined && (operator === "+" || operator === "-")) {
       this.evaluate(left);
       return asm.code((operator === "+" ? arm.addsByte : arm.subsByte)(R0, byte));
@@ -259,7 +295,15 @@ class ThumbWriter {
   }
 }
 
+function isByte(value: number): boolean {
+  return value >= 0 && value <= arm.MAX_IMMEDIATE;
+}
+
 function asByte(expr: Expr): number | undefined {
-  const fits = expr.kind === "constant" && expr.value >= 0 && expr.value <= arm.MAX_IMMEDIATE;
-  return fits ? expr.value : undefined;
+  return expr.kind === "constant" && isByte(expr.value) ? expr.value : undefined;
+}
+
+/** Whether it is 0 or 1, whatever its operands are. */
+function isTruth(expr: Expr): boolean {
+  return expr.kind === "not" || (expr.kind === "binary" && isComparison(expr.operator));
 }

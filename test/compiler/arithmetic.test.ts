@@ -28,7 +28,7 @@ const MEANINGS = {
 
 const word = (meaning, a, b) => Number(BigInt.asIntN(32, meaning(BigInt(a), BigInt(b))));
 
-describe.each(EMITTERS)("ints on the %s emitter wrap at 32 bits", (emitter) => {
+describe.each([...EMITTERS, "reference"])("ints on the %s engine wrap at 32 bits", (emitter) => {
   test.each(Object.entries(MEANINGS))("%s, with variables and with constants", (text, meaning) => {
     const variables = rig(
       emitter,

@@ -43,8 +43,9 @@ function history(compiled, seed, engine, ticks) {
 }
 
 function expectAgreement(compiled, seed, ticks) {
-  const expected = history(compiled, seed, ENGINES.js(compiled), ticks);
+  const expected = history(compiled, seed, ENGINES.reference(compiled), ticks);
   expect(expected.filter(({ fault }) => fault)).toEqual([]);
+  expect(history(compiled, seed, ENGINES.js(compiled), ticks), `seed ${seed}`).toEqual(expected);
   expect(history(compiled, seed, ENGINES.thumb(compiled), ticks), `seed ${seed}`).toEqual(expected);
   expect(history(compiled, seed, undefined, ticks), `traced, seed ${seed}`).toEqual(expected);
   return expected;
@@ -53,7 +54,7 @@ function expectAgreement(compiled, seed, ticks) {
 const SEEDS = Number(process.env.ESPALIER_SEEDS ?? 300);
 
 describe("random trees with random leaves", () => {
-  test("do the same as JavaScript, as Thumb and traced, within the stated bounds", () => {
+  test("do the same interpreted, as JavaScript, as Thumb and traced, within the stated bounds", () => {
     for (let seed = 0; seed < SEEDS; seed++) {
       const compiled = compileRandom(seed, 2 + (seed % 50));
       const snapshots = expectAgreement(compiled, seed, 30);

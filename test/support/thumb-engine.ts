@@ -1,6 +1,7 @@
 import { RP2040 } from "rp2040js";
 import { emit } from "../../src/compiler/emit.js";
 import { javaScriptEngine } from "../../src/desk/engine.js";
+import { interpret } from "../../src/compiler/ir/interpret.js";
 
 const RAM = 0x20000000;
 const STACK_TOP = 0x20042000;
@@ -67,8 +68,29 @@ export function thumbEngine(compiled) {
   return engine;
 }
 
-/** Each emitter's code, exactly as a board gets it. */
+/** Runs the IR itself. It is an error for a call to change a slot that its request does not declare. */
+export function referenceEngine({ manifest, program }) {
+  return {
+    manifest,
+    connect(pool, calls, trace) {
+      const request = ({ call, writes }) => {
+        const before = pool.slice();
+        const answer = (calls[call]() + 1) | 0;
+        const stray = before.findIndex(
+          (word, slot) => word !== pool[slot] && !writes.includes(slot),
+        );
+        if (stray >= 0)
+          throw new Error(`Call ${call} wrote slot ${stray}, which it does not declare`);
+        return answer;
+      };
+      return { step: (argument) => interpret(program, pool, argument, { request, trace }) };
+    },
+  };
+}
+
+/** Each emitter's code, exactly as a board gets it, and the interpreter that both must agree with. */
 export const ENGINES = {
   js: (compiled) => javaScriptEngine(compiled.manifest, compiled.program),
   thumb: thumbEngine,
+  reference: referenceEngine,
 };

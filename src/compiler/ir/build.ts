@@ -1,4 +1,5 @@
-import type { Block, Case, Comparison, Expr, Loop, Operator, Statement } from "./types.js";
+import type { Block, Case, Comparison, Expr, Loop, Operator } from "./types.js";
+import type { Shift, ShiftBits, Statement } from "./types.js";
 
 /** Makers of IR that fold constants as they go, so that lowerings need no special cases. */
 
@@ -13,8 +14,6 @@ const EVALUATE: Record<Operator, (left: number, right: number) => number | boole
   "&": (left, right) => left & right,
   "|": (left, right) => left | right,
   "^": (left, right) => left ^ right,
-  "<<": (left, right) => left << right,
-  ">>>": (left, right) => left >>> right,
   min: Math.min,
   max: Math.max,
   "<": (left, right) => left < right,
@@ -62,6 +61,11 @@ export function binary(leftOperand: Operand, operator: Operator, rightOperand: O
     : { kind: "binary", operator, left, right };
 }
 
+export function shift(operand: Expr, operator: Shift, bits: ShiftBits): Expr {
+  if (operand.kind !== "constant") return { kind: "shift", operand, operator, bits };
+  return constant(operator === "<<" ? operand.value << bits : operand.value >>> bits);
+}
+
 /** Compares a slot with a value. */
 export function slotIs(slot: number, comparison: Comparison, value: Operand): Expr {
   return binary(load(slot), comparison, value);
@@ -88,11 +92,12 @@ function chain(kind: "and" | "or", neutral: number, all: readonly Expr[]): Expr 
   for (const operand of all.flatMap((each) => (each.kind === kind ? each.operands : [each]))) {
     if (isConstant(operand, neutral)) continue;
     operands.push(operand);
-    if (operand.kind === "constant") break;
+    if (operand.kind === "constant" && Boolean(operand.value) !== Boolean(neutral)) break;
   }
   return operands.length > 1 ? { kind, operands } : (operands[0] ?? constant(neutral));
 }
 
+/** It leaves out every constant 1, so the result is as true as it should be, but may not be 1. */
 export function and(operands: readonly Expr[]): Expr {
   return chain("and", 1, operands);
 }
@@ -111,8 +116,8 @@ export function routine(body: Block): Expr & { kind: "call" } {
   return { kind: "call", routine: { body } };
 }
 
-export function request(call: number): Expr {
-  return { kind: "request", call };
+export function request(call: number, writes: readonly number[]): Expr {
+  return { kind: "request", call, writes };
 }
 
 /** Statements in any nesting of lists, with `false` and `undefined` for those left out. */

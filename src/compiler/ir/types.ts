@@ -1,15 +1,22 @@
-/** A small structured language over 32-bit words. It knows nothing of trees. */
+/** A small structured language over 32-bit words. docs/ir.md gives its meaning and its rules. */
 
 export type Comparison = "<" | "<=" | ">" | ">=" | "==" | "!=";
-/** The right side of a shift is a constant from 1 to 31. */
+export type Operator = Comparison | "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "min" | "max";
 export type Shift = "<<" | ">>>";
-export type Operator =
-  Comparison | Shift | "+" | "-" | "*" | "/" | "%" | "&" | "|" | "^" | "min" | "max";
 
-/**
- * A `call` or `request` is never inside the right side of a `binary`: Thumb code can leave for
- * JavaScript only while it holds no half-finished sum.
- */
+type Below<Limit, Found extends number[] = []> = Found["length"] extends Limit
+  ? Found[number]
+  : Below<Limit, [...Found, Found["length"]]>;
+export type ShiftBits = Exclude<Below<32>, 0>;
+
+/** Has the runtime make a call, and gives its answer. */
+export interface Request {
+  readonly kind: "request";
+  readonly call: number;
+  /** The call may write these slots, and no other. */
+  readonly writes: readonly number[];
+}
+
 export type Expr =
   | { readonly kind: "constant"; readonly value: number }
   | { readonly kind: "load"; readonly slot: number }
@@ -17,22 +24,27 @@ export type Expr =
       readonly kind: "binary";
       readonly operator: Operator;
       readonly left: Expr;
+      /** Holds no `call` or `request`. */
       readonly right: Expr;
     }
+  | {
+      readonly kind: "shift";
+      readonly operand: Expr;
+      readonly operator: Shift;
+      readonly bits: ShiftBits;
+    }
   | { readonly kind: "not" | "abs"; readonly operand: Expr }
-  /** Stops at the operand that decides. Operands and result are 0 or 1. */
+  /** Stops at the operand that decides, or else the last, and gives that operand's value. */
   | { readonly kind: "and" | "or"; readonly operands: readonly Expr[] }
   | { readonly kind: "select"; readonly test: Expr; readonly then: Expr; readonly otherwise: Expr }
   | { readonly kind: "call"; readonly routine: Routine }
-  /** Has the runtime make this `Call`, and gives its `Answer`. */
-  | { readonly kind: "request"; readonly call: number }
+  | Request
   /** Tells the host the operand's value, and gives it. Never in code for a board. */
   | { readonly kind: "trace"; readonly tag: number; readonly operand: Expr };
 
 export type Block = readonly Statement[];
 
 export interface Case {
-  /** Each from 0 to 255. */
   readonly values: readonly number[];
   readonly body: Block;
 }
@@ -50,7 +62,7 @@ export type Statement =
     }
   | Loop;
 
-/** Runs the body `times` times, at least once, counting in a slot. */
+/** Runs the body `times` times, at least once, counting down in a slot of its own. */
 export interface Loop {
   readonly kind: "loop";
   readonly times: number;
@@ -62,7 +74,7 @@ export interface Loop {
   readonly node?: number;
 }
 
-/** Takes no arguments and never calls itself. Falling off its end gives no defined value. */
+/** Takes no arguments and never calls itself. Falling off its end gives no value. */
 export interface Routine {
   readonly body: Block;
 }
@@ -71,9 +83,9 @@ export interface Program {
   readonly main: Routine;
   /** Where the step's argument is stored before `main` runs. */
   readonly argumentSlot: number;
-  /** Slots that nothing changes during a step. */
+  /** Slots that no statement or request writes, so a backend may keep a copy for the step. */
   readonly steadySlots: ReadonlySet<number>;
-  /** Slots that hold nothing from one step to the next, and that only this program looks at. */
+  /** Slots that only this program looks at, within a step, so a backend may keep them elsewhere. */
   readonly scratchSlots: readonly number[];
   /** One more than the highest slot used. */
   readonly words: number;

@@ -4,6 +4,7 @@ export function operandsOf(expr: Expr): readonly Expr[] {
   switch (expr.kind) {
     case "binary":
       return [expr.left, expr.right];
+    case "shift":
     case "not":
     case "abs":
     case "trace":

@@ -1,12 +1,14 @@
 import { Call, Limit, Mode, Result, Slot, type Manifest } from "../../runtime/abi.js";
 import type { CheckedNode, CheckedTree } from "../checked.js";
-import { and, binary, block, exit, increase, load, not, or, request } from "../ir/build.js";
-import { routine, run, shared, slotIs, store, when } from "../ir/build.js";
+import { and, binary, block, exit, increase, load, not, or } from "../ir/build.js";
+import { routine, shared, slotIs, store, when } from "../ir/build.js";
 import type { Block, Expr, Program } from "../ir/types.js";
+import { verify } from "../ir/verify.js";
 import type { Layout, RobotShape } from "../shape.js";
 import type { TreeMap } from "../tree-map.js";
 import { valueOf, type Outcomes } from "./code.js";
 import { Lowering } from "./lowering.js";
+import { callRuntime, finish } from "./requests.js";
 import type { PoolUse } from "./slots.js";
 
 export interface LoweredTree {
@@ -50,8 +52,7 @@ export function lowerTree(
     store(Slot.WantRight, 0),
     store(Slot.Result, valueOf(root)),
     leaveLeaves,
-    shape.once &&
-      when(slotIs(Slot.Result, "!=", Result.Running), [run(request(Call.Finish)), exit(0)]),
+    shape.once && when(slotIs(Slot.Result, "!=", Result.Running), [finish(shape, layout), exit(0)]),
     lowering.motors.settle(),
     sendMotors(shape),
     sendOutputs(shape, layout),
@@ -67,14 +68,16 @@ export function lowerTree(
     ...shape.sonars.map((_, index) => layout.sonar(index)),
     ...shape.inputs.map((_, index) => layout.input(index)),
   ]);
+  const program: Program = {
+    main: { body },
+    argumentSlot: CLOCK,
+    steadySlots,
+    scratchSlots: [CLOCK, ELAPSED],
+    words: pool.words,
+  };
+  verify(program, { traced: traceWith !== undefined });
   return {
-    program: {
-      main: { body },
-      argumentSlot: CLOCK,
-      steadySlots,
-      scratchSlots: [CLOCK, ELAPSED],
-      words: pool.words,
-    },
+    program,
     manifest: {
       ...pool,
       safe: shape.outputs.flatMap(({ safe }, index) => {
@@ -127,7 +130,7 @@ function watchSonars({ sonars }: RobotShape, layout: Layout): Block {
     anyDead.kind !== "constant" &&
       when(
         binary(anyDead, "!=", load(Slot.Held)),
-        shared(store(Slot.Held, not(load(Slot.Held))), run(request(Call.Held))),
+        shared(store(Slot.Held, not(load(Slot.Held))), callRuntime(Call.Held)),
       ),
   );
 }
@@ -140,7 +143,7 @@ function sendMotors({ sonars }: RobotShape): Block {
   const send = shared(
     store(Slot.Left, load(Slot.WantLeft)),
     store(Slot.Right, load(Slot.WantRight)),
-    run(request(Call.Drive)),
+    callRuntime(Call.Drive),
   );
   return block(
     sonars.some(({ optional }) => !optional) &&
@@ -157,7 +160,7 @@ function sendOutputs({ outputs }: RobotShape, layout: Layout): Block {
       store(sent, wanted),
       store(Slot.A, index),
       store(Slot.B, wanted),
-      run(request(Call.Output)),
+      callRuntime(Call.Output),
     );
     return when(slotIs(sent, "!=", wanted), send);
   });

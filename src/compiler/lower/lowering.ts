@@ -8,6 +8,7 @@ import type { MappedLog } from "../tree-map.js";
 import { outcomesOf, testOf, valueOf, type Code, type Lowered, type Outcomes } from "./code.js";
 import { MotorRequests, type MotorRequest } from "./motors.js";
 import { randomNumber } from "./random.js";
+import { callRuntime } from "./requests.js";
 import { Slots } from "./slots.js";
 import { survey, type Survey } from "./survey.js";
 
@@ -141,7 +142,7 @@ export class Lowering {
     const { range, type } = variable;
     const write =
       type.settled === "ref"
-        ? [ir.store(Slot.A, slot), ir.store(Slot.B, value), ir.run(ir.request(Call.CopyRef))]
+        ? [ir.store(Slot.A, slot), ir.store(Slot.B, value), callRuntime(Call.CopyRef)]
         : ir.store(slot, range ? ir.clamp(value, range.min, range.max) : value);
     return ir.block(write, this.noteWrite(variable));
   }

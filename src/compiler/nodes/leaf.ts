@@ -7,6 +7,7 @@ import type { Block, Case, Expr } from "../ir/types.js";
 import { portSlots, type OutputSlot } from "../leaf-glue.js";
 import type { Lowered } from "../lower/code.js";
 import type { Lowering } from "../lower/lowering.js";
+import { callRuntime, leafWrites } from "../lower/requests.js";
 import type { NodeType, PortSpec } from "./node-type.js";
 
 /** Stands in for a leaf that nobody has written. It has `end`, so that a desk stub sees halts. */
@@ -42,7 +43,8 @@ export function leafType(name: string, leaf: Leaf): NodeType {
 
 function lowerLeaf(name: string, leaf: Leaf, node: CheckedNode, lowering: Lowering): Lowered {
   const firstCall = Call.FirstLeaf + Phase.Count * (lowering.uses.push(name) - 1);
-  const call = (phase: Phase): Expr => request(firstCall + phase);
+  const writes = leafWrites(leaf, lowering.layout);
+  const call = (phase: Phase): Expr => request(firstCall + phase, writes);
   const { inputs, outputs } = portSlots(leaf, lowering.layout);
   const motors = leaf.drives ? lowering.motorRequest("finite") : undefined;
   const state = leaf.start || leaf.end || motors?.withdraw.length ? lowering.state() : undefined;
@@ -93,7 +95,7 @@ function lowerLeaf(name: string, leaf: Leaf, node: CheckedNode, lowering: Loweri
         answer(Answer.Failure, endWith(LeafResult.Failure), exit(Result.Failure)),
         answer(Answer.Running, enter(Run.Running), marker?.mark, exit(Result.Running)),
       ];
-  const fault = block(run(request(Call.BadResult)), exit(Result.Failure));
+  const fault = block(callRuntime(Call.BadResult), exit(Result.Failure));
   const result = keepsResult ? load(Slot.Result) : call(Phase.Tick);
 
   return {
@@ -111,7 +113,7 @@ function lowerLeaf(name: string, leaf: Leaf, node: CheckedNode, lowering: Loweri
 
 function ifWritten(wrote: number, then: ir.Parts): Block {
   return when(slotIs(wrote, "!=", Wrote.Nothing), [
-    when(slotIs(wrote, "==", Wrote.Nonsense), run(request(Call.BadOutput))),
+    when(slotIs(wrote, "==", Wrote.Nonsense), callRuntime(Call.BadOutput)),
     then,
   ]);
 }
