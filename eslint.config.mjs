@@ -18,7 +18,9 @@ const mayImport = {
   "src/runtime/": { onBoard: true, from: [] },
   "src/drivers/": { onBoard: true, from: ["src/runtime/"] },
   "src/language/": { from: [] },
-  "src/compiler/": { from: ["src/language/", ...runtimeConstants] },
+  "src/ir/": { from: ["src/base/", ...runtimeConstants] },
+  "src/backends/": { from: ["src/ir/"] },
+  "src/compiler/": { from: ["src/ir/", "src/backends/", "src/language/", ...runtimeConstants] },
   "src/chips/": { from: [] },
   "src/project/": {
     from: ["src/index", "src/language/", "src/compiler/shape", "src/chips/", "boards/"],
@@ -26,6 +28,7 @@ const mayImport = {
   "src/viewer/": { from: ["src/project/package-path", diagnostics] },
   "src/desk/": {
     from: [
+      "src/backends/",
       "src/language/",
       "src/compiler/",
       "src/project/",

@@ -7,7 +7,7 @@ import { Findings, GaveUp, inFileOrder } from "./check/findings.js";
 import { lint } from "./check/lints.js";
 import { Resolver } from "./check/resolve.js";
 import type { CheckedTree } from "./checked.js";
-import { worstCase } from "./ir/worst-case.js";
+import { worstCase } from "../ir/worst-case.js";
 import { lowerTree, type LoweredTree } from "./lower/frame.js";
 import type { RobotShape } from "./shape.js";
 

@@ -1,7 +1,7 @@
 import type { Span } from "../language/model.js";
 import type { Leaf, PortType } from "../runtime/leaf.js";
 import type { Type } from "./check/type.js";
-import type { Operator } from "./ir/types.js";
+import type { Operator } from "../ir/types.js";
 import type { NodeType } from "./nodes/node-type.js";
 import type { MappedVariable } from "./tree-map.js";
 

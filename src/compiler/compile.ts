@@ -3,7 +3,7 @@ import type { Document } from "../language/model.js";
 import type { Manifest } from "../runtime/abi.js";
 import { checkDocument, checkFile, NO_ENTRY, type Checked, type CheckOptions } from "./check.js";
 import { UNWRITTEN_LEAF } from "./check/definitions.js";
-import type { Program } from "./ir/types.js";
+import type { Program } from "../ir/types.js";
 import { lowerTree } from "./lower/frame.js";
 import type { PoolUse } from "./lower/slots.js";
 import type { RobotShape } from "./shape.js";

@@ -1,8 +1,8 @@
 import { Call, type Manifest } from "../runtime/abi.js";
 import type { CompiledTree } from "./compile.js";
-import { emitJavaScript } from "./emit-js.js";
-import { emitThumb } from "./emit-thumb.js";
-import { worstCase } from "./ir/worst-case.js";
+import { emitJavaScript } from "../backends/emit-js.js";
+import { emitThumb } from "../backends/emit-thumb.js";
+import { worstCase } from "../ir/worst-case.js";
 
 export type Emitter = "js" | "thumb";
 

@@ -1,6 +1,6 @@
 import { Limit, Slot } from "../runtime/abi.js";
 import type { Leaf, PortType } from "../runtime/leaf.js";
-import { TOKENISE } from "./emit-js.js";
+import { TOKENISE } from "../backends/emit-js.js";
 import type { Layout } from "./shape.js";
 
 export interface InputSlot {

@@ -1,7 +1,7 @@
-import { needsHelper } from "./emit-js.js";
+import { needsHelper } from "../backends/emit-js.js";
 import type { Emitted, Emitter } from "./emit.js";
-import type { Block, Expr, Loop, Program, Routine, Statement } from "./ir/types.js";
-import { blocksOf, callDepths, eachExpr, eachStatement, operandsOf } from "./ir/walk.js";
+import type { Block, Expr, Loop, Program, Routine, Statement } from "../ir/types.js";
+import { blocksOf, callDepths, eachExpr, eachStatement, operandsOf } from "../ir/walk.js";
 
 /** In cycles, as measured on the emulated RP2040. A leaf is priced as one that does next to nothing. */
 interface Prices {

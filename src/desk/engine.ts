@@ -1,6 +1,6 @@
 import type { CompiledTree } from "../compiler/compile.js";
-import { emitJavaScript } from "../compiler/emit-js.js";
-import type { Program } from "../compiler/ir/types.js";
+import { emitJavaScript } from "../backends/emit-js.js";
+import type { Program } from "../ir/types.js";
 import { binderSource } from "../compiler/leaf-glue.js";
 import { layoutOf } from "../compiler/shape.js";
 import type { Manifest } from "../runtime/abi.js";

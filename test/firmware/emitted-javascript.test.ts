@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { compileFile } from "../../src/compiler/compile.js";
-import { emitJavaScript } from "../../src/compiler/emit-js.js";
+import { emitJavaScript } from "../../src/backends/emit-js.js";
 import { binderSource } from "../../src/compiler/leaf-glue.js";
 import { layoutOf } from "../../src/compiler/shape.js";
 import { Call, Mode, Slot } from "../../src/runtime/abi.js";

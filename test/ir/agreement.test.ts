@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import * as build from "../../src/compiler/ir/build.js";
-import { verify } from "../../src/compiler/ir/verify.js";
+import * as build from "../../src/ir/build.js";
+import { verify } from "../../src/ir/verify.js";
 import { ENGINES } from "../support/thumb-engine.js";
 import {
   binary,

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { emitJavaScript } from "../../src/compiler/emit-js.js";
-import { interpret } from "../../src/compiler/ir/interpret.js";
-import { printProgram } from "../../src/compiler/ir/print.js";
+import { emitJavaScript } from "../../src/backends/emit-js.js";
+import { interpret } from "../../src/ir/interpret.js";
+import { printProgram } from "../../src/ir/print.js";
 import { linuxEspruinoFile } from "../support/firmware-files.js";
 import { describeOnLinuxEspruino } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";

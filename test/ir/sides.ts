@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { printProgram } from "../../src/compiler/ir/print.js";
-import { verify } from "../../src/compiler/ir/verify.js";
-import { callDepths, eachExpr } from "../../src/compiler/ir/walk.js";
+import { printProgram } from "../../src/ir/print.js";
+import { verify } from "../../src/ir/verify.js";
+import { callDepths, eachExpr } from "../../src/ir/walk.js";
 import { AWKWARD_NUMBERS, dice } from "../support/random-tree.js";
 import { ENGINES } from "../support/thumb-engine.js";
 import { randomProgram } from "./random-program.js";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { printProgram } from "../../src/compiler/ir/print.js";
-import { verify } from "../../src/compiler/ir/verify.js";
-import { blocksOf, callDepths } from "../../src/compiler/ir/walk.js";
+import { printProgram } from "../../src/ir/print.js";
+import { verify } from "../../src/ir/verify.js";
+import { blocksOf, callDepths } from "../../src/ir/walk.js";
 import { dice } from "../support/random-tree.js";
 import { binary, call, constant, exit, load, loop, match, programOf } from "./random-program.js";
 import { randomProgram, request, run, SCRATCH, STEADY, store } from "./random-program.js";

@@ -1,7 +1,7 @@
 import { RP2040 } from "rp2040js";
 import { emit } from "../../src/compiler/emit.js";
 import { javaScriptEngine } from "../../src/desk/engine.js";
-import { interpret } from "../../src/compiler/ir/interpret.js";
+import { interpret } from "../../src/ir/interpret.js";
 
 const RAM = 0x20000000;
 const STACK_TOP = 0x20042000;

@@ -1,7 +1,7 @@
 import { Result } from "../../runtime/abi.js";
-import { block, exit, match, not, routine, select, when, type Parts } from "../ir/build.js";
-import type { Block, Case, Expr, Routine } from "../ir/types.js";
-import { eachStatement } from "../ir/walk.js";
+import { block, exit, match, not, routine, select, when, type Parts } from "../../ir/build.js";
+import type { Block, Case, Expr, Routine } from "../../ir/types.js";
+import { eachStatement } from "../../ir/walk.js";
 
 export type Outcomes = ReadonlySet<Result>;
 

@@ -1,9 +1,9 @@
 import { Call, Limit, Mode, Result, Slot, type Manifest } from "../../runtime/abi.js";
 import type { CheckedNode, CheckedTree } from "../checked.js";
-import { and, binary, block, exit, increase, load, not, or } from "../ir/build.js";
-import { routine, shared, slotIs, store, when } from "../ir/build.js";
-import type { Block, Expr, Program } from "../ir/types.js";
-import { verify } from "../ir/verify.js";
+import { and, binary, block, exit, increase, load, not, or } from "../../ir/build.js";
+import { routine, shared, slotIs, store, when } from "../../ir/build.js";
+import type { Block, Expr, Program } from "../../ir/types.js";
+import { verify } from "../../ir/verify.js";
 import type { Layout, RobotShape } from "../shape.js";
 import type { TreeMap } from "../tree-map.js";
 import { valueOf, type Outcomes } from "./code.js";

@@ -1,8 +1,8 @@
 import { Call, Slot } from "../../runtime/abi.js";
 import { flatten, literalOf } from "../checked.js";
 import type { CheckedNode, CheckedTree, Value, Variable } from "../checked.js";
-import * as ir from "../ir/build.js";
-import type { Block, Expr } from "../ir/types.js";
+import * as ir from "../../ir/build.js";
+import type { Block, Expr } from "../../ir/types.js";
 import { layoutOf, type Layout, type RobotShape } from "../shape.js";
 import type { MappedLog } from "../tree-map.js";
 import { outcomesOf, testOf, valueOf, type Code, type Lowered, type Outcomes } from "./code.js";

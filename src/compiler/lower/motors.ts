@@ -1,7 +1,7 @@
 import { Result, Slot } from "../../runtime/abi.js";
-import { block, clamp, exit, increase, load, shared, slotIs, store, when } from "../ir/build.js";
-import type { Operand, Parts } from "../ir/build.js";
-import type { Block } from "../ir/types.js";
+import { block, clamp, exit, increase, load, shared, slotIs, store, when } from "../../ir/build.js";
+import type { Operand, Parts } from "../../ir/build.js";
+import type { Block } from "../../ir/types.js";
 import { mayRun, on, type Code } from "./code.js";
 import type { Slots } from "./slots.js";
 

@@ -1,6 +1,6 @@
 import { Slot } from "../../runtime/abi.js";
-import { binary, exit, load, routine, shift, store } from "../ir/build.js";
-import type { Expr, Shift, ShiftBits, Statement } from "../ir/types.js";
+import { binary, exit, load, routine, shift, store } from "../../ir/build.js";
+import type { Expr, Shift, ShiftBits, Statement } from "../../ir/types.js";
 
 /** Odd, with well-spread bits. Multiplying by it keeps seeds 1, 2, 3... from starting alike. */
 const SCRAMBLE = 0x2c1b3c6d;

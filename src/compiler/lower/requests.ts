@@ -1,7 +1,7 @@
 import { Call, Slot } from "../../runtime/abi.js";
 import type { Leaf } from "../../runtime/leaf.js";
-import { request, run } from "../ir/build.js";
-import type { Block } from "../ir/types.js";
+import { request, run } from "../../ir/build.js";
+import type { Block } from "../../ir/types.js";
 import { portSlots } from "../leaf-glue.js";
 import type { Layout, RobotShape } from "../shape.js";
 

@@ -1,7 +1,7 @@
 import { Result } from "../../runtime/abi.js";
 import { setting } from "../checked.js";
-import { binary, block, dispatch, exit, increase, load, loop, shared } from "../ir/build.js";
-import { slotIs, store, when, type Parts } from "../ir/build.js";
+import { binary, block, dispatch, exit, increase, load, loop, shared } from "../../ir/build.js";
+import { slotIs, store, when, type Parts } from "../../ir/build.js";
 import { on } from "../lower/code.js";
 import type { Catalogue, PortSpec } from "./node-type.js";
 import { haltsOf } from "./sequences.js";

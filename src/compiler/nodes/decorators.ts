@@ -1,6 +1,6 @@
 import { Result } from "../../runtime/abi.js";
 import { setting, type CheckedNode } from "../checked.js";
-import { binary, block, exit, load, not, slotIs, store, when, type Parts } from "../ir/build.js";
+import { binary, block, exit, load, not, slotIs, store, when, type Parts } from "../../ir/build.js";
 import { valueOf } from "../check/scope.js";
 import { on, RESULT_NAMES, testOf, type Code, type Lowered } from "../lower/code.js";
 import type { Catalogue, NodeType, PortSpec } from "./node-type.js";

@@ -1,6 +1,6 @@
 import { Result } from "../../runtime/abi.js";
 import { flatten } from "../checked.js";
-import { block, exit, load, shared, slotIs, store, when } from "../ir/build.js";
+import { block, exit, load, shared, slotIs, store, when } from "../../ir/build.js";
 import { on, tickOnce } from "../lower/code.js";
 import type { Catalogue, NodeType } from "./node-type.js";
 

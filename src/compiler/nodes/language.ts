@@ -11,8 +11,8 @@ import {
   store,
   when,
   type Parts,
-} from "../ir/build.js";
-import type { Block } from "../ir/types.js";
+} from "../../ir/build.js";
+import type { Block } from "../../ir/types.js";
 import { mayRun, on, testOf } from "../lower/code.js";
 import type { NodeType } from "./node-type.js";
 

@@ -1,5 +1,5 @@
 import { Result } from "../../runtime/abi.js";
-import { block, exit, load, when } from "../ir/build.js";
+import { block, exit, load, when } from "../../ir/build.js";
 import { FULL_SPEED } from "../lower/motors.js";
 import { DURATION, type Catalogue, type PortSpec } from "./node-type.js";
 import { timer } from "./timed.js";

@@ -1,7 +1,7 @@
 import { Result } from "../../runtime/abi.js";
-import { and, block, dispatch, exit, or, shared, slotIs, store, when } from "../ir/build.js";
-import type { Parts } from "../ir/build.js";
-import type { Block, Expr } from "../ir/types.js";
+import { and, block, dispatch, exit, or, shared, slotIs, store, when } from "../../ir/build.js";
+import type { Parts } from "../../ir/build.js";
+import type { Block, Expr } from "../../ir/types.js";
 import { mayRun, on, testOf, type Code, type Handlers, type Lowered } from "../lower/code.js";
 import type { Lowering } from "../lower/lowering.js";
 import type { Catalogue, NodeType } from "./node-type.js";

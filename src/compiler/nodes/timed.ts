@@ -1,7 +1,7 @@
 import { Result, Slot } from "../../runtime/abi.js";
-import { binary, block, exit, load, not, or, slotIs, store, when } from "../ir/build.js";
-import type { Parts } from "../ir/build.js";
-import type { Block, Expr, Statement } from "../ir/types.js";
+import { binary, block, exit, load, not, or, slotIs, store, when } from "../../ir/build.js";
+import type { Parts } from "../../ir/build.js";
+import type { Block, Expr, Statement } from "../../ir/types.js";
 import { on } from "../lower/code.js";
 import type { Lowering } from "../lower/lowering.js";
 import { ALWAYS, DURATION, type Catalogue } from "./node-type.js";

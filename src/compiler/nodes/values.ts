@@ -1,6 +1,6 @@
 import { Result } from "../../runtime/abi.js";
 import { setting } from "../checked.js";
-import { block, exit, increase, load, not, select, store, when, binary } from "../ir/build.js";
+import { block, exit, increase, load, not, select, store, when, binary } from "../../ir/build.js";
 import { testOf } from "../lower/code.js";
 import { CRATE_PORT, type Catalogue, type PortSpec } from "./node-type.js";
 

@@ -1,6 +1,6 @@
 import { Result } from "../../../runtime/abi.js";
 import { setting } from "../../checked.js";
-import { block, exit, load, shared, slotIs, store, when, type Parts } from "../../ir/build.js";
+import { block, exit, load, shared, slotIs, store, when, type Parts } from "../../../ir/build.js";
 import { mayRun, on, reusable, tickOnce, type Code } from "../../lower/code.js";
 import type { Catalogue, NodeType } from "../node-type.js";
 

@@ -1,6 +1,6 @@
 import { Result } from "../../../runtime/abi.js";
-import { and, binary, block, exit, load, or, slotIs, store, when } from "../../ir/build.js";
-import type { Parts } from "../../ir/build.js";
+import { and, binary, block, exit, load, or, slotIs, store, when } from "../../../ir/build.js";
+import type { Parts } from "../../../ir/build.js";
 import { on } from "../../lower/code.js";
 import { DURATION, type Catalogue } from "../node-type.js";
 import { timer, untilOver } from "../timed.js";

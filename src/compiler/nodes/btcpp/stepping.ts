@@ -1,5 +1,5 @@
 import { Result } from "../../../runtime/abi.js";
-import { block, dispatch, exit, load, slotIs, store, when, type Parts } from "../../ir/build.js";
+import { block, dispatch, exit, load, slotIs, store, when, type Parts } from "../../../ir/build.js";
 import { on, RESULT_NAMES } from "../../lower/code.js";
 import type { Catalogue, NodeType } from "../node-type.js";
 import { haltsOf, reachable } from "../sequences.js";

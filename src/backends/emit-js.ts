@@ -1,6 +1,6 @@
-import { alwaysReturns, exit, isComparison, isConstant, routine } from "./ir/build.js";
-import type { Block, Expr, Operator, Program, Routine, Statement } from "./ir/types.js";
-import { callDepths, eachExpr } from "./ir/walk.js";
+import { alwaysReturns, exit, isComparison, isConstant, routine } from "../ir/build.js";
+import type { Block, Expr, Operator, Program, Routine, Statement } from "../ir/types.js";
+import { callDepths, eachExpr } from "../ir/walk.js";
 
 /*
  * Espruino scans every character that it runs or skips, so the output is as short as it can be.

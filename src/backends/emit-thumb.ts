@@ -1,6 +1,6 @@
-import { alwaysReturns, binary, isComparison, load, OPPOSITE } from "./ir/build.js";
-import type { Block, Comparison, Expr, Program, Routine, Statement } from "./ir/types.js";
-import { callDepths } from "./ir/walk.js";
+import { alwaysReturns, binary, isComparison, load, OPPOSITE } from "../ir/build.js";
+import type { Block, Comparison, Expr, Program, Routine, Statement } from "../ir/types.js";
+import { callDepths } from "../ir/walk.js";
 import { Assembler, Label } from "./thumb/assembler.js";
 import * as arm from "./thumb/instructions.js";
 import { Condition, LR, PC, R0, R1, R2, type Register } from "./thumb/instructions.js";
