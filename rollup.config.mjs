@@ -1,4 +1,4 @@
-import { chmodSync, cpSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
 import typescript from "@rollup/plugin-typescript";
 import { dependencies } from "./scripts/dependencies-plugin.mjs";
 
@@ -20,19 +20,6 @@ const pageStyle = {
   },
 };
 
-// As a dependency, `espruino` would bring every user optional Bluetooth and WebRTC packages that
-// compile C++ and that we never load. So its JavaScript is shipped in `dist`, and for work on
-// Espalier itself, `overrides` in package.json swaps those packages for an inert one.
-const espruinoTools = {
-  name: "espruino-tools",
-  writeBundle() {
-    const parts = ["package.json", "LICENSE", "index.js", "espruino.js", "core", "libs", "plugins"];
-    for (const part of parts) {
-      cpSync(`node_modules/espruino/${part}`, `dist/espruino/${part}`, { recursive: true });
-    }
-  },
-};
-
 const executable = { name: "executable", writeBundle: () => chmodSync("dist/cli.js", 0o755) };
 
 rmSync("dist", { recursive: true, force: true });
@@ -46,12 +33,7 @@ export default [
       generatedCode: "es2015",
       banner: ({ name, isEntry }) => (isEntry && name === "cli" ? "#!/usr/bin/env node" : ""),
     },
-    plugins: [
-      dependencies,
-      typescript({ tsconfig: "tsconfig.build.json" }),
-      espruinoTools,
-      executable,
-    ],
+    plugins: [dependencies, typescript({ tsconfig: "tsconfig.build.json" }), executable],
   },
   {
     input: `${PAGE}/main.ts`,

@@ -1,7 +1,8 @@
+import { writeBoardFile } from "../src/device/board-files.js";
+import { BoardConsole } from "../src/device/console.js";
 import { shrink } from "../src/device/shrink.js";
 import { Slot } from "../src/runtime/abi.js";
 import { virtualPort } from "../test/support/board-port.js";
-import { writeOnVirtualTime } from "../test/support/rig.js";
 import { Rp2040Board } from "../test/support/boards/index.js";
 import { CLEAR_MM, speedAt, type Guards } from "./guards.js";
 import { ensure } from "./measure.js";
@@ -53,12 +54,7 @@ export async function baselineStep(
 ): Promise<{ cycles: number; variables: number } | undefined> {
   const board = new Rp2040Board();
   const code = await shrink(source);
-  await writeOnVirtualTime(virtualPort(board), {
-    name: ".bootcde",
-    code,
-    version: "",
-    throttle: false,
-  });
+  await writeBoardFile(new BoardConsole(virtualPort(board)), ".bootcde", code);
   board.powerCycle().run(3000);
   if (board.evaluate("typeof step") !== "function") return undefined;
   if (workload) ensureDecides(board, workload);

@@ -3,7 +3,6 @@ import { openPort } from "../src/device/port.js";
 import { buildTree } from "../src/device/upload.js";
 import { Slot } from "../src/runtime/abi.js";
 import { LinuxEspruino } from "../test/support/linux-espruino.js";
-import { writeOnVirtualTime } from "../test/support/rig.js";
 import { variablesInUse } from "./cycles.js";
 import { atMost, ensure, type Measure } from "./measure.js";
 import { build, running } from "./robots.js";
@@ -50,9 +49,7 @@ export async function* linuxMemory(): AsyncGenerator<Measure> {
   try {
     const tree = buildTree(project, "mixed.btc", MIXED_TREE);
     const reached = await reachBoard(port, project);
-    const client = await flashBoard(reached, project, firmware, tree, {
-      writeFile: writeOnVirtualTime,
-    });
+    const client = await flashBoard(reached, project, firmware, tree);
     await client.start();
     await client.run(`var t=pool[${Slot.Clock}],step=machine.swapStep(function(){
         pool[${Slot.FirstReading}]=300+t%2500;pool[${Slot.FirstReading + 1}]=0;

@@ -55,7 +55,7 @@ export const microbit2: Board = {
       },
       {
         pins: "V0",
-        refuses: ["motor-input", "motor-direction", "trigger", "button", "digital-input"],
+        refuses: ["motor-input", "motor-direction", "trigger", "digital-input"],
         reason: "is the display, and no real pin",
       },
     ],

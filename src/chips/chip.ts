@@ -8,6 +8,9 @@ export interface TimerChannel {
   readonly channel: number;
 }
 
+/** Its address, or where a family's chips differ, its address by `process.env.BOARD`. */
+export type Register = number | Readonly<Record<string, number>>;
+
 /** What holds for every board with one family of chip, under Espruino. */
 export interface Chip {
   /** For a chip that ties each pin to a timer by rule. Other boards list theirs in `pins.timers`. */
@@ -28,9 +31,33 @@ export interface Chip {
   readonly consoleNeedsAdapterAtBoot?: boolean;
   /** Whether only Espruino's development source runs on it. */
   readonly unreleased?: boolean;
+
+  /** Nested calls of generated JavaScript, with room for a leaf. One takes up to 600 bytes of stack. */
+  readonly callDepth: number;
+  /** Where the chip notes, until power-off, that the watchdog has reset it. */
+  readonly watchdogFlag?: { readonly register: Register; readonly bit: number };
+  /** An edge in the midst of `clearWatch` hangs Espruino, unless a write here has masked the pin. */
+  readonly edgeMask?: Register;
+  /** After `reset()` Espruino no longer kicks it. A word at `runningAt` says whether it runs. */
+  readonly watchdogLeftUnkicked?: { readonly runningAt: number };
+  /** Taking one pin off PWM stops its whole unit, and a write at another frequency retunes it. */
+  readonly sharesPwmUnits?: boolean;
+  /** Espruino can sleep through its timers, unless a task that writes to `idlePin` wakes it. */
+  readonly oversleeps?: { readonly idlePin: string; readonly wakeMs: number };
+  /** Espruino offers its console to whoever joins the board's Wi-Fi. */
+  readonly opensTelnet?: boolean;
+  readonly lacksPullDowns?: boolean;
 }
 
 /** 13 for `B13`. */
 export function pinNumber(pin: string): number {
   return Number(pin.slice(1));
+}
+
+/** Nothing, if the board could have a chip on which the register is elsewhere. */
+export function addressOn(espruinoIds: readonly string[], register: Register): number | undefined {
+  if (typeof register === "number") return register;
+  return espruinoIds.length === 1
+    ? new Map(Object.entries(register)).get(espruinoIds[0])
+    : undefined;
 }

@@ -20,5 +20,14 @@ export const esp32: Chip = {
       reason: "has no pull-up or pull-down",
       cure: "fit a resistor and leave out `pull`",
     },
+    {
+      pulls: ["down"],
+      refuses: ["button"],
+      reason: "Espruino pulls up once it is watched, so the button would always read as pressed",
+      cure: 'wire the button to ground and leave out `pressed: "high"`',
+    },
   ],
+
+  callDepth: 24,
+  opensTelnet: true,
 };

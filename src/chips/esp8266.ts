@@ -32,11 +32,6 @@ export const esp8266: Chip = {
     },
     {
       pins: "D16",
-      refuses: ["button"],
-      reason: "Espruino cannot pull up or down, so noise could start the robot",
-    },
-    {
-      pins: "D16",
       pulls: ["up", "down"],
       refuses: ["digital-input"],
       reason: "Espruino cannot pull up or down",
@@ -48,9 +43,13 @@ export const esp8266: Chip = {
       refuses: ["motor", "pwm-output"],
       reason: "keeps its PWM going when it is told to stop",
     },
-    { pins: "A0", refuses: ["button", "digital-input"], reason: "is analogue only" },
+    { pins: "A0", refuses: ["digital-input"], reason: "is analogue only" },
   ],
   warnings: [
     "The ESP8266 probably lacks the stack to run Espalier. It has about 5.3 KB and no guard, so it may crash with no message. Prefer another board.",
   ],
+
+  callDepth: 6,
+  opensTelnet: true,
+  lacksPullDowns: true,
 };

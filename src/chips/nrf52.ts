@@ -7,4 +7,11 @@ export const nrf52: Chip = {
     covers: (pwmPins, servos) => Math.ceil(pwmPins / 4) + Math.ceil(servos / 4) <= 3,
   },
   consoleNeedsAdapterAtBoot: true,
+
+  callDepth: 10,
+  // POWER.RESETREAS. The SoftDevice guards that peripheral against writes only.
+  watchdogFlag: { register: 0x40000400, bit: 1 },
+  // WDT.RUNSTATUS. Bluetooth's start-up clears the bit that has the watchdog kicked.
+  watchdogLeftUnkicked: { runningAt: 0x40010400 },
+  sharesPwmUnits: true,
 };

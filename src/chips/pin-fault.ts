@@ -15,8 +15,8 @@ export type PinJob =
 
 /** Something that a chip, or a build of Espruino, gets wrong on some pins. */
 export interface PinFault {
-  /** Names with spaces between them. */
-  readonly pins: string;
+  /** Names with spaces between them. By default, every pin. */
+  readonly pins?: string;
   /** If given, the fault shows only where one of these pulls is asked for. */
   readonly pulls?: readonly ("up" | "down" | "none")[];
   /** The jobs that cannot work there, or are unsafe. */

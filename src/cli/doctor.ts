@@ -20,11 +20,12 @@ export async function run(options: PortOptions & { wheelsLifted?: boolean }): Pr
     },
   };
   try {
-    const problems = await withProjectBoard(project, options.port, (client) =>
+    const { problems, unconfirmed } = await withProjectBoard(project, options.port, (client) =>
       examine(client, project, talk, options),
     );
     for (const problem of problems) console.error(`error: ${problem}`);
-    if (problems.length === 0) console.log("No problems found.");
+    if (unconfirmed) console.log(unconfirmed);
+    else if (problems.length === 0) console.log("No problems found.");
     return problems.length > 0 ? 1 : 0;
   } finally {
     input.close();

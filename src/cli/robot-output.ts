@@ -1,4 +1,6 @@
-import type { Progress } from "../device/client.js";
+import type { BoardClient } from "../device/client.js";
+import { describeFault, describeState } from "../device/status.js";
+import type { Progress } from "../device/parts.js";
 import type { BuiltTree } from "../device/fit.js";
 import { slowTickWarnings } from "../device/slow-tick.js";
 import { formatDiagnostic } from "../language/diagnostics.js";
@@ -23,4 +25,12 @@ export function warnAboutTree(project: Project, tree: BuiltTree): void {
   const { warnings, sources } = tree.compiled;
   for (const warning of [...warnings, ...slowTickWarnings(project, tree)])
     console.error(formatDiagnostic(warning, sources));
+}
+
+/** Says how a command has left the robot, and returns the exit code. */
+export async function reportState(client: BoardClient, project?: Project): Promise<number> {
+  const status = await client.status();
+  console.log(`The robot is ${describeState(status)}.`);
+  if (status.fault) console.error(`error: ${describeFault(status, project)}`);
+  return status.fault ? 1 : 0;
 }

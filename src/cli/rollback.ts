@@ -1,11 +1,12 @@
 import { withAnyBoard, type PortOptions } from "../device/connect.js";
-import { describeState, describeTree } from "../device/status.js";
+import { describeTree } from "../device/status.js";
+import { reportState } from "./robot-output.js";
 
-export function run(options: PortOptions): Promise<void> {
+export function run(options: PortOptions): Promise<number> {
   return withAnyBoard(options, async (client, project) => {
     console.log(
       `Went back to the other stored tree: ${describeTree(await client.rollback(), project)}.`,
     );
-    console.log(`The robot is ${describeState(await client.status())}.`);
+    return reportState(client, project);
   });
 }

@@ -1,13 +1,12 @@
 import type { BoardClient } from "../device/client.js";
 import { withProjectBoard, type PortOptions } from "../device/connect.js";
-import { describeState } from "../device/status.js";
 import { refuseSlowTick } from "../device/slow-tick.js";
 import { buildTree, uploadTree } from "../device/upload.js";
 import { watchTree, type WatchReporter } from "../device/watch.js";
 import { requireProject, type Project } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 import { reportFailure } from "./failure.js";
-import { progressBar, warn, warnAboutTree } from "./robot-output.js";
+import { progressBar, reportState, warn, warnAboutTree } from "./robot-output.js";
 
 const STALE =
   "The config or the leaves have changed since the board was flashed. Run `espalier flash`.";
@@ -15,7 +14,7 @@ const STALE =
 export async function run(
   given: string | undefined,
   options: PortOptions & { watch?: boolean },
-): Promise<void> {
+): Promise<number | void> {
   const project = await requireProject({ from: given, config: options.config });
   const file = given ?? shortPath(project.config.tree);
   if (options.watch)
@@ -23,13 +22,13 @@ export async function run(
   const tree = buildTree(project, file);
   refuseSlowTick(project, tree);
   warnAboutTree(project, tree);
-  await withProjectBoard(project, options.port, async (client) => {
+  return withProjectBoard(project, options.port, async (client) => {
     const { stale } = await uploadTree(client, project, tree, {
       onProgress: progressBar("Uploading"),
     });
     console.log(`Uploaded and saved ${file} (${tree.image.bytes.length} bytes).`);
     if (stale) warn([STALE]);
-    console.log(`The robot is ${describeState(await client.status())}.`);
+    return reportState(client, project);
   });
 }
 

@@ -9,11 +9,13 @@ import {
   type Frame,
   type Info,
   type Settings,
+  type State,
   type StatusReport,
   type Tunable,
 } from "../runtime/protocol.js";
 import type { PoolSizes } from "../project/config.js";
 import { BoardConsole, checksum, type Identity, type Message } from "./console.js";
+import { sendInParts, SMALLEST_PART, type Progress } from "./parts.js";
 import type { Port } from "./port.js";
 
 export interface FirmwareInfo {
@@ -27,6 +29,8 @@ export interface FirmwareInfo {
 
 export interface BoardStatus {
   mode: RunMode;
+  /** The first release's firmware does not say. */
+  state?: State;
   /** The loaded image's checksum, or 0 if there is none. */
   image: number;
   /** False for a tree that is only in RAM. */
@@ -41,13 +45,6 @@ export interface BoardStatus {
   /** Each sonar's distance and age, then the inputs. */
   readings: number[];
 }
-
-export type Progress = (sent: number, total: number) => void;
-
-/** With its framing this makes a line of 256 bytes, which every board's input queue holds. */
-const LARGEST_PART = 153;
-const SMALLEST_PART = 12;
-const ATTEMPTS_BEFORE_SHRINKING = 2;
 
 const REFUSALS = new Map<string, string>([
   [Refusal.Damaged, "What the board received was damaged, so it changed nothing. Try again."],
@@ -105,9 +102,10 @@ export class BoardClient {
   }
 
   async status(): Promise<BoardStatus> {
-    const [mode, image, saved, fault, words] = await this.request<StatusReport>(Op.Status);
+    const [mode, image, saved, fault, words, state] = await this.request<StatusReport>(Op.Status);
     return {
       mode,
+      state,
       image,
       saved,
       fault: fault ? { message: fault[0], node: fault[1] < 0 ? undefined : fault[1] } : undefined,
@@ -158,7 +156,8 @@ export class BoardClient {
 
   /**
    * Runs a function body in the board's RAM, between ticks, and returns its result by way of JSON.
-   * It is given `pool`, `machine`, `robot` and `send`, whose values come back through `events`.
+   * It is given `pool`, `machine`, `robot`, `handle` for an `Event`, and `send`, whose values
+   * come back through `events`.
    */
   run<Value = unknown>(source: string): Promise<Value> {
     return this.request(Op.Run, source);
@@ -183,23 +182,14 @@ export class BoardClient {
     return result;
   }
 
-  /** Sends data in acknowledged parts, smaller ones when the board drops them, then the request. */
+  /** Sends the data ahead, but for what is small enough to go with the request itself. */
   private request<Value>(op: Op, data = "", onProgress?: Progress): Promise<Value> {
     return this.inTurn(async () => {
-      let size = LARGEST_PART;
-      let sent = 0;
-      while (data.length - sent > SMALLEST_PART) {
-        const part = data.slice(sent, sent + size);
-        const attempts = size > SMALLEST_PART ? ATTEMPTS_BEFORE_SHRINKING : undefined;
-        const reply = await this.sendFrame(Op.Part, sent, part, attempts);
-        if (reply || size === SMALLEST_PART) {
-          await this.valueOf(reply);
-          sent += part.length;
-          onProgress?.(sent, data.length);
-        } else {
-          size = Math.max(SMALLEST_PART, size >> 1);
-        }
-      }
+      const sent = await sendInParts(data, SMALLEST_PART, {
+        send: (offset, part, attempts) => this.sendFrame(Op.Part, offset, part, attempts),
+        confirm: (reply) => this.valueOf(reply),
+        onProgress,
+      });
       const value = await this.valueOf(await this.sendFrame(op, sent, data.slice(sent)));
       onProgress?.(data.length, data.length);
       return value as Value;

@@ -32,6 +32,11 @@ const LONGEST_LINE = 8192;
 const BITS_PER_BYTE = 10;
 const USUAL_REPLY_BYTES = 150;
 
+/** Given an id, a checksum and an expression, prints a message as the firmware would. */
+const EVALUATOR =
+  'function(i,c,s){if(E.CRC32(i+s)!=c)i=0;else try{s=[0,eval(s)]}catch(e){s=[""+e]}' +
+  's=i?JSON.stringify(s):"";s=i+" "+s.length+" "+s;print("@E",E.CRC32(s),s)}';
+
 export const checksum = (text: string): number => crc32(Buffer.from(text, "latin1"));
 
 /** Lines to an Espruino console, each sent again until its checksummed answer comes back. */
@@ -41,6 +46,7 @@ export class BoardConsole {
   /** The last of what the board printed that was no message, for error reports. */
   chatter = "";
   private unfinished = "";
+  private hasEvaluator = false;
   // A random start keeps the board from taking a new session's request for a repeat.
   private lastId = 1_000_000 + Math.floor(8_000_000 * Math.random());
 
@@ -67,14 +73,30 @@ export class BoardConsole {
 
   /** Evaluates an expression, with or without the firmware. It may run more than once. */
   async evaluate<Value>(expression: string): Promise<Value> {
+    return this.valueOf(await this.ask(expression)) as Value;
+  }
+
+  /** Has an expression evaluated if it arrives whole, and returns the reply if one comes. */
+  async ask(expression: string, attempts?: number): Promise<Message | undefined> {
     const id = this.nextId();
-    const outcome = `try{r=[0,${expression}]}catch(e){r=[""+e]}r=JSON.stringify(r)`;
-    const line = `(function(r){${outcome};r="${id} "+r.length+" "+r;print("@E",E.CRC32(r),r)})()`;
-    const reply = await this.exchange(id, line);
+    const call = `$Q(${id},${checksum(id + expression)},${JSON.stringify(expression)})`;
+    if (this.hasEvaluator) return this.exchange(id, call, attempts);
+    const reply = await this.exchange(id, `(global.$Q=${EVALUATOR})${call.slice(2)}`, attempts);
+    this.hasEvaluator = reply !== undefined;
+    return reply;
+  }
+
+  /** The value in the reply to `ask`. Throws what the board threw. */
+  valueOf(reply: Message | undefined): unknown {
     if (!reply) throw this.silence();
-    const [error, value] = JSON.parse(reply.text) as [string | 0, Value];
+    const [error, value] = JSON.parse(reply.text) as [string | 0, unknown];
     if (error) throw new UserError(printable(`The board reported: ${error}`));
     return value;
+  }
+
+  /** To be called once the board has restarted, and so forgotten how `ask` asks. */
+  noteRestart(): void {
+    this.hasEvaluator = false;
   }
 
   /** The reply with this id, or nothing if the attempts or the patience run out. */

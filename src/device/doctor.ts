@@ -1,5 +1,6 @@
 import type { Project } from "../project/project.js";
 import { partsOf } from "../compiler/image.js";
+import { Event, State } from "../runtime/protocol.js";
 import type { BoardClient } from "./client.js";
 import { isStale } from "./records.js";
 import { describeFault, readSensors } from "./status.js";
@@ -16,25 +17,40 @@ const SAMPLE_GAP_MS = 300;
 const TEST_SPEED = 60;
 const TEST_MS = 800;
 const SIDES = ["left", "right"] as const;
+const WAYS = [
+  ["forward", TEST_SPEED],
+  ["backward", -TEST_SPEED],
+] as const;
 
-/** Checks a built robot, and returns what is wrong with it. */
+export interface Findings {
+  readonly problems: string[];
+  /** What was not tried, or what nobody said had worked. */
+  readonly unconfirmed?: string;
+}
+
+const REFLASH = "Run `espalier flash`.";
+
+/** Checks a built robot. */
 export async function examine(
   client: BoardClient,
   project: Project,
   talk: Conversation,
   { wheelsLifted = false } = {},
-): Promise<string[]> {
+): Promise<Findings> {
   talk.say(`Board: ${project.board.name}, with Espruino ${client.identity.version}.`);
   const { parts, build } = await client.info();
   const needs = partsOf(project.shape, project.config.emitter);
-  if (parts.join() !== needs.join()) return [mismatch(needs, parts).message];
+  if (parts.join() !== needs.join()) return { problems: [mismatch(needs, parts).message] };
+  const status = await client.status();
+  if (status.state === undefined) {
+    return { problems: [`The board's firmware is from an earlier release. ${REFLASH}`] };
+  }
   if (isStale(project, build)) {
-    return [
-      "The config or the leaves have changed since the board was flashed. Run `espalier flash`.",
-    ];
+    const changed = "The config or the leaves have changed since the board was flashed.";
+    return { problems: [`${changed} ${REFLASH}`] };
   }
   talk.say("Firmware: built for this robot.");
-  const fault = describeFault(await client.status(), project);
+  const fault = describeFault(status, project);
   if (fault) talk.say(`Last fault: ${fault}`);
   await client.stop();
 
@@ -42,9 +58,14 @@ export async function examine(
   const lifted =
     wheelsLifted ||
     (await talk.ask("Are the wheels lifted clear of the ground? [y/N] "))?.startsWith("y");
-  if (lifted) return [...problems, ...(await checkMotors(client, talk))];
-  talk.say("Motors: not tried. Lift the wheels, then answer yes or give --wheels-lifted.");
-  return problems;
+  const motors = lifted
+    ? await checkMotors(client, talk)
+    : unconfirmed("they were not tried. Lift the wheels, then answer yes or give --wheels-lifted");
+  return { ...motors, problems: [...problems, ...motors.problems] };
+}
+
+function unconfirmed(reason: string, problems: Iterable<string> = []): Findings {
+  return { problems: [...problems], unconfirmed: `The motors are unconfirmed: ${reason}.` };
 }
 
 async function checkSensors(
@@ -70,34 +91,39 @@ async function checkSensors(
   });
 }
 
-async function checkMotors(client: BoardClient, talk: Conversation): Promise<string[]> {
+/** The board is `Testing` throughout, so that its button is a stop, and no wheel turns after one. */
+async function checkMotors(client: BoardClient, talk: Conversation): Promise<Findings> {
   const problems = new Set<string>();
+  const isTesting = `handle()==${State.Testing}`;
+  let unanswered = false;
+  await client.run(`handle(${Event.Test})`);
   for (const side of SIDES) {
-    for (const [way, speed] of [
-      ["forward", TEST_SPEED],
-      ["backward", -TEST_SPEED],
-    ] as const) {
+    for (const [way, speed] of WAYS) {
       talk.say(`Turning the ${side} wheel ${way}.`);
       const speeds = SIDES.map((each) => (each === side ? speed : 0));
-      // The board ends the test itself, in case the cable comes out.
-      await client.run(
-        `machine.stop();setTimeout(function(){robot.stop()},${TEST_MS});robot.drive(${speeds.join()})`,
-      );
-      await client.events(TEST_MS);
-      await client.stop();
-      const problem = await askWhatTurned(talk, side, way);
-      if (problem) problems.add(problem);
+      // The board ends the turn itself, in case the cable comes out.
+      const end = `setTimeout(function(){if(${isTesting})robot.stop()},${TEST_MS})`;
+      await client.run(`if(${isTesting}){${end};robot.drive(${speeds.join()})}`);
+      await client.console.pause(TEST_MS);
+      if ((await client.status()).state !== State.Testing) {
+        await client.stop();
+        return unconfirmed("the test was stopped on the robot", problems);
+      }
+      const advice = adviceOn(side, way);
+      const answer = await askWhatTurned(talk, advice);
+      if (answer === undefined) unanswered = true;
+      else if (advice.get(answer)) problems.add(advice.get(answer)!);
     }
   }
-  return [...problems];
+  await client.stop();
+  return unanswered
+    ? unconfirmed("nobody said which way the wheels turned", problems)
+    : { problems: [...problems] };
 }
 
-async function askWhatTurned(
-  talk: Conversation,
-  side: string,
-  way: string,
-): Promise<string | undefined> {
-  const advice = new Map([
+/** By the first letter of the answer. */
+function adviceOn(side: string, way: string): Map<string, string | undefined> {
+  return new Map([
     ["y", undefined],
     ["w", `The ${side} wheel turns the wrong way. Change \`motors.${side}.invert\`, then flash.`],
     ["o", "The wheels are swapped. Exchange `motors.left` and `motors.right`, then flash."],
@@ -106,10 +132,16 @@ async function askWhatTurned(
       `The ${side} wheel does not turn ${way}. Check the motors' battery, the shared ground and the wires.`,
     ],
   ]);
+}
+
+async function askWhatTurned(
+  talk: Conversation,
+  answers: ReadonlyMap<string, unknown>,
+): Promise<string | undefined> {
   for (;;) {
     const answer = await talk.ask(
       "  Did it? [y]es, the [w]rong way, the [o]ther wheel, or [n]othing: ",
     );
-    if (answer === undefined || advice.has(answer[0])) return answer && advice.get(answer[0]);
+    if (answer === undefined || answers.has(answer[0])) return answer?.[0];
   }
 }

@@ -1,8 +1,11 @@
+import { addressOn } from "../chips/chip.js";
+import { chipOf } from "../chips/chips.js";
 import { partsOf } from "../compiler/image.js";
 import { binderSource } from "../compiler/leaf-glue.js";
 import { layoutOf } from "../compiler/shape.js";
 import type { ResolvedInput, ResolvedMotor, ResolvedOutput } from "../project/defaults.js";
 import { packagePath } from "../project/package-path.js";
+import { pinUses, type PinNeed, type PinUse } from "../project/pin-uses.js";
 import type { Project } from "../project/project.js";
 import { Slot } from "../runtime/abi.js";
 
@@ -24,12 +27,12 @@ export function firmwareSource(project: Project): { hardware: string; entry: str
   return { hardware: hardwareSource(project), entry: entrySource(project) };
 }
 
-export function motorPins({ config }: Project): string[] {
-  return [config.motors.left, config.motors.right].flatMap((motor) => {
-    if (motor.driver === "servo") return [motor.pin];
-    if (motor.driver === "direction-pwm") return [motor.direction, motor.pwm];
-    return [motor.in1, motor.in2, ...(motor.driver === "three-pin" ? [motor.pwm] : [])];
-  });
+function motorUses({ config }: Project): PinUse[] {
+  return pinUses(config).filter(({ key }) => key.startsWith("motors."));
+}
+
+export function motorPins(project: Project): string[] {
+  return motorUses(project).map(({ pin }) => pin);
 }
 
 /** The words of the pool that the firmware allocates. */
@@ -42,7 +45,8 @@ export function poolWords(
 
 function hardwareSource(project: Project): string {
   const { config, board, shape } = project;
-  const hold = board.family === "nrf52" ? "analogWrite" : "digitalWrite";
+  const chip = chipOf(board);
+  const hold = chip.sharesPwmUnits ? "analogWrite" : "digitalWrite";
   const motors = [config.motors.left, config.motors.right];
   const outputs = Object.values(config.outputs).map((output) => outputSource(output, hold));
   const inputs = Object.values(config.inputs);
@@ -50,13 +54,14 @@ function hardwareSource(project: Project): string {
   const samples = inputs.map((input, i) => `readings[${firstInput + i}] = ${sampleSource(input)};`);
   const lines = [
     importAll("runtime", "runtime/boot"),
-    ...["motors", "outputs", "panel"].map((name) => importAll(name, `drivers/${name}`)),
+    ...["motors", "outputs", "system"].map((name) => importAll(name, `drivers/${name}`)),
+    importAll("led", "drivers/status-led"),
     importAll("pins", "drivers/pin-robot"),
     "export var readings;",
     `export var trims = ${list(motors.map(({ trim }) => trim))};`,
     "export var robot = pins.createPinRobot(",
     ...motors.map((motor, side) => `${motorSource(motor, side, hold)},`),
-    `${list(motorPins(project))}, function (attached) { readings = attached; });`,
+    `${stopSource(project)}, function (attached) { readings = attached; });`,
     ...inputs.map(
       (input) => input.type === "digital" && `pinMode(${input.pin}, "${PULL_MODES[input.pull]}");`,
     ),
@@ -65,14 +70,22 @@ function hardwareSource(project: Project): string {
     outputs.length > 0 &&
       `outputs.addOutputs(robot, ${list(outputs)}, ${list(shape.outputs.map(({ safe }) => safe))});`,
     "runtime.makeSafe(robot);",
-    config.statusLed && `robot.show = panel.statusLed(${config.statusLed});`,
+    config.statusLed && `robot.show = led.statusLed(${config.statusLed});`,
     ...joltDrivers(motors).map((driver) => `Jolt.setDriverMode(${driver}, "motor");`),
-    consoleSource(project),
+    ...consoleSources(project),
+    chip.oversleeps && `system.keepWaking(${chip.oversleeps.idlePin}, ${chip.oversleeps.wakeMs});`,
   ];
   return lines.filter(Boolean).join("\n");
 }
 
 const PULL_MODES = { up: "input_pullup", down: "input_pulldown", none: "input" };
+
+function stopSource(project: Project): string {
+  if (!chipOf(project.board).sharesPwmUnits) return `pins.driveLow(${list(motorPins(project))})`;
+  const pins = (...needs: PinNeed[]): string =>
+    list(motorUses(project).flatMap(({ pin, need }) => (needs.includes(need) ? pin : [])));
+  return `pins.driveLowOnPwm(${pins("output")}, ${pins("pwm", "motor-driver")}, ${pins("servo")})`;
+}
 
 function motorSource(motor: ResolvedMotor, side: number, hold: string): string {
   const minDuty = Math.max(1, motor.minDuty);
@@ -98,12 +111,17 @@ function joltDrivers(motors: readonly ResolvedMotor[]): number[] {
 }
 
 function sonarSources({ config, board }: Project): string[] {
-  // A pull-down keeps a loose echo wire quiet. The ESP8266 has none.
-  const mode = quote(PULL_MODES[board.family === "esp8266" ? "none" : "down"]);
-  return Object.values(config.sonars).map(
-    ({ trigger, echo, maxMm }, i) =>
-      `sonars.sonar(readings, ${2 * i}, ${trigger}, ${echo}, ${mode}, ${maxMm})`,
-  );
+  return Object.values(config.sonars).map(({ trigger, echo, echoVolts, maxMm }, i) => {
+    // A pull-down keeps a loose wire quiet, but a pin stands 5 V only with its pulls off.
+    const mode = PULL_MODES[echoVolts === 5 || chipOf(board).lacksPullDowns ? "none" : "down"];
+    return `sonars.sonar(readings, ${2 * i}, ${trigger}, ${echo}, ${quote(mode)}, ${maxMm}, unwatch)`;
+  });
+}
+
+function unwatchSource({ board }: Project): string {
+  const { edgeMask } = chipOf(board);
+  const address = edgeMask && addressOn(board.espruinoIds, edgeMask);
+  return address ? `watches.maskingUnwatch(${address})` : "clearWatch";
 }
 
 function sampleSource(input: ResolvedInput): string {
@@ -119,29 +137,24 @@ function outputSource(output: ResolvedOutput, hold: string): string {
 }
 
 /** Whoever reaches the console controls the robot, so it stays on the cable. */
-function consoleSource({ board, config }: Project): string {
-  if (board.bluetooth && config.bluetoothConsole) return "";
-  const radio = board.bluetooth
-    ? "if (global.NRF) NRF.setServices(undefined, { uart: false });"
-    : "";
-  // Unplugged, the console would move to a serial pin, where noise is typing.
-  return radio + (board.usb ? 'E.setConsole("USB", { force: true });' : "");
+function consoleSources({ board, config }: Project): (string | false | undefined)[] {
+  const overBluetooth = board.bluetooth && config.bluetoothConsole;
+  return [
+    board.bluetooth &&
+      !overBluetooth &&
+      "if (global.NRF) NRF.setServices(undefined, { uart: false });",
+    chipOf(board).opensTelnet && !config.telnetConsole && "system.closeTelnet();",
+    // Unplugged, the console would move to a serial pin, where noise is typing.
+    board.usb && !overBluetooth && 'E.setConsole("USB", { force: true });',
+  ];
 }
-
-/** Chips that keep, until power-off, a bit that says that the watchdog reset them: address and bit. */
-const WATCHDOG_FLAGS = new Map([
-  ["ESPR_RP2040_PICO", [0x40058008, 0]],
-  ["RP2350_PICO2", [0x400d8008, 0]],
-  ["PICO_R1_3", [0x40023874, 29]],
-  ["ESPRUINOWIFI", [0x40023874, 29]],
-  ["ESPRUINOBOARD", [0x40021024, 29]],
-]);
 
 /** The mark in flash tells of a reset while running. The chip can also tell of one while stopped. */
 function delayedStartSource({ board, config }: Project): string {
-  const start = `runtime.startAfter(board, ${config.startAfterMs});`;
-  const flag = board.espruinoIds.length === 1 && WATCHDOG_FLAGS.get(board.espruinoIds[0]);
-  return flag ? `if (!(peek32(${flag[0]}) >> ${flag[1]} & 1)) ${start}` : start;
+  const flag = chipOf(board).watchdogFlag;
+  const address = flag && addressOn(board.espruinoIds, flag.register);
+  const wasReset = address ? `peek32(${address}) >> ${flag.bit} & 1` : 0;
+  return `runtime.startAfter(board, ${config.startAfterMs}, ${wasReset});`;
 }
 
 function entrySource(project: Project): string {
@@ -171,23 +184,27 @@ function entrySource(project: Project): string {
     config.robot ? "makeExtension" : "Object",
   ];
   const { button } = config;
-  const wiring =
-    button?.pressed === "high" ? '"input_pulldown", "rising"' : '"input_pullup", "falling"';
+  const wiring = button?.pressed === "high" ? '"input_pulldown", 1' : '"input_pullup", 0';
   const lines = [
     'import { readings, robot, trims } from "hardware";',
     importAll("runtime", "runtime/boot"),
     importAll("engines", "runtime/engines"),
-    importAll("panel", "drivers/panel"),
+    importAll("supervisor", "runtime/supervise"),
+    importAll("switchboard", "runtime/switchboard"),
+    importAll("button", "drivers/button"),
     importAll("sonars", "drivers/sonars"),
+    importAll("watches", "drivers/fused-watch"),
     config.leaves && `import * as leaves from ${quote(config.leaves)};`,
     config.robot && `import makeExtension from ${quote(config.robot)};`,
+    (button || shape.sonars.length > 0) && `var unwatch = ${unwatchSource(project)};`,
     `var board = runtime.boot(${bootArguments.join(", ")});`,
     shape.sonars.length > 0 &&
       `sonars.pingInTurn(${list(sonarSources(project))}, ${config.pingGapMs});`,
-    config.once && "runtime.unmarkOnFinish(board);",
+    config.once && "runtime.stopOnFinish(board);",
     config.startAfterMs !== undefined && delayedStartSource(project),
     button &&
-      `panel.watchButton(${button.pin}, ${wiring}, function () { runtime.startOrStop(board); });`,
+      `button.watchButton(${button.pin}, ${wiring}, unwatch, switchboard.handle.bind(0, board));`,
+    "supervisor.supervise(board, robot);",
   ];
   return lines.filter(Boolean).join("\n");
 }

@@ -32,7 +32,8 @@ export async function buildFirmware(project: Project): Promise<Firmware> {
   const id = firmwareId(project, files);
   const code = bundled.code.replace(BUILD_ID, `${id}`);
   const read = `require("Storage").read("${FileName.Firmware}")`;
-  const bootCode = `digitalWrite([${motorPins(project).join()}],0);if(E.CRC32(${read}||"")==${checksum(code)})eval(${read})`;
+  // From a timer it starts with the stack all but empty, and alike at power-up and under `flash`.
+  const bootCode = `digitalWrite([${motorPins(project).join()}],0);if(E.CRC32(${read}||"")==${checksum(code)})setTimeout(${read},0)`;
   return { code, bootCode, size: code.length + bootCode.length, id, files };
 }
 

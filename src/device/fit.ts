@@ -1,3 +1,4 @@
+import { chipOf } from "../chips/chips.js";
 import type { CompiledTree } from "../compiler/compile.js";
 import type { Image } from "../compiler/image.js";
 import { UserError } from "../language/diagnostics.js";
@@ -23,22 +24,13 @@ export interface Demand {
   readonly cure: string;
 }
 
-/** Nested calls of generated JavaScript, with room for a leaf. One takes up to 600 bytes of stack. */
-const CALL_DEPTH: Record<Board["family"], number> = {
-  rp2: 64,
-  esp32: 24,
-  stm32: 10,
-  nrf52: 10,
-  esp8266: 6,
-};
-
 /** Kept free for the settings and the mark that a start leaves. */
 const SPARE_STORAGE = 512;
 
 /** Espruino variables, as measured on the RP2040 and rounded up. */
 const VARIABLES = {
-  runtime: 520,
-  perSonar: 55,
+  runtime: 600,
+  perSonar: 85,
   perOutput: 30,
   perLeaf: 50,
   perLeafUse: 50,
@@ -77,7 +69,7 @@ function depthDemands({ image }: BuiltTree, board: Board): Demand[] {
     {
       what: "nested JavaScript calls",
       needed: image.emitted.depth,
-      available: CALL_DEPTH[board.family],
+      available: chipOf(board).callDepth,
       cure,
     },
   ];

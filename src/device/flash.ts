@@ -1,39 +1,45 @@
+import { chipOf } from "../chips/chips.js";
 import { printable, UserError } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
-import { FileName } from "../runtime/protocol.js";
-import { BoardClient, identify, type Progress } from "./client.js";
+import { FileName, Watchdog } from "../runtime/protocol.js";
+import { eraseBoardFiles, isFreeFor, STORAGE, writeBoardFile } from "./board-files.js";
+import { BoardClient, identify } from "./client.js";
 import { vetBoard } from "./connect.js";
-import { BoardConsole, checksum, type Identity } from "./console.js";
-import { writeWithEspruinoTools, type FileWriter } from "./espruino-tools.js";
+import { BoardConsole, type Identity } from "./console.js";
 import { motorPins } from "./firmware-source.js";
 import { BOOT_FILE, type Firmware } from "./firmware.js";
 import { refuseExcess, storageDemand, storageFor, type BuiltTree } from "./fit.js";
+import type { Progress } from "./parts.js";
 import type { Port } from "./port.js";
 import { rememberFirmware } from "./records.js";
+import { explainFault } from "./status.js";
 import { uploadTree } from "./upload.js";
 
 export interface FlashOptions {
   onProgress?: Progress;
-  /** By default the `espruino` package, which keeps real time. */
-  writeFile?: FileWriter;
 }
 
-const STORAGE = 'require("Storage")';
 const SLOTS = [0, 1];
 /** The boot file goes first, so that nothing runs from a half-cleared Storage. `.varimg` is from `save()`. */
 const REPLACED = [
   BOOT_FILE,
   ".varimg",
   FileName.Firmware,
-  FileName.Running,
+  FileName.Mark,
+  FileName.Restarted,
   ...SLOTS.map((slot) => FileName.Tree + slot),
 ];
 const SETTINGS = SLOTS.map((slot) => FileName.Settings + slot);
+/** Espruino runs these after `reset()` too. */
+const RESET_FILES = [".boot3", ".boot2", ".boot1", ".boot0"];
+
+/** From then on Espruino kicks the watchdog itself. None can be turned off. */
+const TAME_WATCHDOG = `E.enableWatchdog(${Watchdog.Seconds})`;
 
 const BREAK_IN_AFTER_MS = 1500;
 const RESTART_MS = 200;
 const RESTART_TRIES = 10;
-const WRITE_TRIES = 2;
+const TAMINGS = 4;
 
 /** Finds the project's board on a port, breaking into another program if it must. */
 export async function reachBoard(
@@ -47,6 +53,8 @@ export async function reachBoard(
     port.write("\x03");
     await console.pause(RESTART_MS);
     port.write("\x03");
+    // With its memory used up, a board can manage no longer line.
+    if (console.chatter.includes("MEMORY")) await reset(console);
     identity = await identify(console, 2 * BREAK_IN_AFTER_MS);
   }
   vetBoard(project.board, identity);
@@ -59,50 +67,76 @@ export async function reachBoard(
  * hangs cannot lock the board in a loop of resets.
  */
 export async function flashBoard(
-  { console, identity }: Awaited<ReturnType<typeof reachBoard>>,
+  { console }: Awaited<ReturnType<typeof reachBoard>>,
   project: Project,
   firmware: Firmware,
   tree: BuiltTree,
-  { onProgress, writeFile = writeWithEspruinoTools }: FlashOptions = {},
+  { onProgress }: FlashOptions = {},
 ): Promise<BoardClient> {
   const needed = storageFor(firmware, tree);
-  refuseExcess([storageDemand(needed, await roomOnceCleared(console))], "The build");
-
-  // A watchdog outlives reset(), and so does PWM on some boards.
-  await console.evaluate("E.enableWatchdog(2)");
-  await restart(console, "reset()", false);
-  await console.evaluate(`digitalWrite([${motorPins(project).join()}],0)`);
-  await console.evaluate(`${JSON.stringify(REPLACED)}.forEach(function(f){${STORAGE}.erase(f)})`);
-
-  const file = {
-    name: FileName.Firmware,
-    code: firmware.code,
-    version: identity.version,
-    throttle: !project.board.usb,
-  };
-  for (let tries = 1; ; tries++) {
-    await console.evaluate(`${STORAGE}.getFree()<${needed}&&${STORAGE}.compact()`);
-    await writeFile(console.port, file, onProgress);
-    await moveFirmwareFirst(console);
-    if (await holds(console, FileName.Firmware, firmware.code)) break;
-    if (tries === WRITE_TRIES) throw notVerified();
-  }
+  await endProgram(console, project, needed);
+  await eraseBoardFiles(console, REPLACED);
+  await console.evaluate(`${STORAGE}.getFree()<${needed}&&${STORAGE}.compact()`);
+  await writeResetCode(console, project);
+  await writeBoardFile(console, FileName.Firmware, firmware.code, onProgress).catch(async () => {
+    // A power cut in a compaction can leave space that looks free but is not erased.
+    await eraseBoardFiles(console, [FileName.Firmware]);
+    await console.evaluate(`${STORAGE}.compact()`);
+    await writeBoardFile(console, FileName.Firmware, firmware.code, onProgress);
+  });
+  await moveFirmwareFirst(console);
   rememberFirmware(project, firmware);
 
-  const client = await tryOut(console, project, tree);
-  await client.stop();
-  await console.evaluate(`${STORAGE}.write("${BOOT_FILE}",'${firmware.bootCode}')`);
-  if (await holds(console, BOOT_FILE, firmware.bootCode)) return client;
-  await console.evaluate(`${STORAGE}.erase("${BOOT_FILE}")`);
-  throw notVerified();
+  try {
+    await uploadTree(await bootBy(console, firmware.bootCode), project, tree);
+    await writeBoardFile(console, BOOT_FILE, firmware.bootCode);
+    const client = await bootBy(console, "load()");
+    if ((await client.status()).image === tree.image.id) return client;
+    throw new UserError("The board did not load its tree at boot.");
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw await giveUp(console, error);
+  }
 }
 
-function roomOnceCleared(console: BoardConsole): Promise<number> {
+/** Leaves the board with nothing running and its wheels still, if it has room for `bytes`. */
+async function endProgram(console: BoardConsole, project: Project, bytes: number): Promise<void> {
   const sizes = `function(n,f){return n+(${STORAGE}.read(f)||"").length}`;
   const stats = `${STORAGE}.getStats()`;
-  return console.evaluate(
+  const room = await console.evaluate<number>(
     `${JSON.stringify(REPLACED)}.reduce(${sizes},${stats}.freeBytes+${stats}.trashBytes)`,
   );
+  refuseExcess([storageDemand(bytes, room)], "The build");
+
+  // A watchdog outlives reset(), and so does PWM on some boards.
+  await console.evaluate(TAME_WATCHDOG);
+  for (let tries = 0; tries < RESTART_TRIES; tries++) {
+    await reset(console);
+    if (await console.evaluate("!global.$E")) {
+      return console.evaluate(`digitalWrite([${motorPins(project).join()}],0)`);
+    }
+  }
+  throw new UserError("The board did not carry out `reset()`.");
+}
+
+async function reset(console: BoardConsole): Promise<void> {
+  console.send("reset()");
+  console.noteRestart();
+  // Some builds then stop kicking the watchdog, whose period may be too short to wait for a reply.
+  for (let i = 0; i < TAMINGS; i++) {
+    await console.pause(RESTART_MS / TAMINGS);
+    console.send(TAME_WATCHDOG);
+  }
+}
+
+/** It takes the place of no file of the user's. */
+async function writeResetCode(console: BoardConsole, { board }: Project): Promise<void> {
+  const { watchdogLeftUnkicked } = chipOf(board);
+  if (!watchdogLeftUnkicked) return;
+  const code = `if(peek32(${watchdogLeftUnkicked.runningAt}))${TAME_WATCHDOG}`;
+  for (const name of RESET_FILES) {
+    if (await isFreeFor(console, name, code)) return writeBoardFile(console, name, code);
+  }
 }
 
 /** ESP boards lose track of running code that compaction moves, so nothing rewritten may lie before it. */
@@ -112,50 +146,39 @@ async function moveFirmwareFirst(console: BoardConsole): Promise<void> {
   await console.evaluate(`${STORAGE}.compact()`);
 }
 
-async function holds(console: BoardConsole, name: string, content: string): Promise<boolean> {
-  return (await console.evaluate(`E.CRC32(${STORAGE}.read("${name}")||"")`)) === checksum(content);
-}
-
-function notVerified(): UserError {
-  return new UserError(
-    "The firmware on the board does not match what was sent, and will not run.\n" +
-      "Check the cable, then run `espalier flash` again.",
-  );
-}
-
-async function tryOut(
-  console: BoardConsole,
-  project: Project,
-  tree: BuiltTree,
-): Promise<BoardClient> {
-  try {
-    await restart(console, `load("${FileName.Firmware}")`, true);
+/** Has the board run code that brings the firmware up, and checks that it came up well. */
+async function bootBy(console: BoardConsole, code: string): Promise<BoardClient> {
+  await console.evaluate("delete global.$E");
+  for (let tries = 0, hasRun = false; tries < RESTART_TRIES && !hasRun; tries++) {
+    console.chatter = "";
+    // It is asked only once, as a second run would make a second firmware.
+    hasRun = (await console.ask(`delete global.$Q;${code};0`, 1)) !== undefined;
+    console.noteRestart();
+    await console.pause(RESTART_MS);
+    if ((await identify(console)).protocol === 0) continue;
     const client = await BoardClient.connect(console.port);
     const { fault } = await client.status();
-    if (fault) throw new UserError(printable(`The robot extension failed: ${fault.message}`));
-    await uploadTree(client, project, tree);
-    return client;
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    const printed = /Uncaught .*/.exec(console.chatter)?.[0];
-    throw new UserError(
-      `${printed ? printable(`The board reported: ${printed}`) : error.message}\n` +
-        "The firmware did not come up, so the board is left with no program. Look for code that\n" +
-        "throws or waits in the robot extension or a leaf's `setup`, then run `espalier flash` again.",
-    );
+    if (!fault) return client;
+    throw new UserError(printable(`The firmware met a fault: ${explainFault(fault.message)}`));
   }
+  throw new UserError("The board did not start the firmware.");
 }
 
-async function restart(
-  console: BoardConsole,
-  command: string,
-  hasEspalier: boolean,
-): Promise<void> {
-  console.chatter = "";
-  for (let tries = 0; tries < RESTART_TRIES && !console.chatter.includes("Uncaught"); tries++) {
-    console.send(command);
-    await console.pause(RESTART_MS);
-    if ((await identify(console)).protocol > 0 === hasEspalier) return;
-  }
-  throw new UserError(`The board did not carry out \`${command}\`.`);
+function complaintIn({ chatter }: BoardConsole): string | undefined {
+  return /Uncaught .*|OUT OF MEMORY|Execution Interrupted/.exec(chatter)?.[0];
+}
+
+async function giveUp(console: BoardConsole, cause: UserError): Promise<UserError> {
+  const complaint = complaintIn(console);
+  const left = await reset(console)
+    .then(() => eraseBoardFiles(console, [BOOT_FILE]))
+    .then(
+      () => "is left with no program",
+      () => "may be left with no program",
+    );
+  return new UserError(
+    `${complaint ? printable(`The board reported: ${complaint}`) : cause.message}\n` +
+      `The firmware did not come up, so the board ${left}. Look for code that throws,\n` +
+      "waits or nests deeply in the robot extension or a leaf's `setup`, then run `espalier flash` again.",
+  );
 }

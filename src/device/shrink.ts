@@ -3,7 +3,7 @@ import ts from "typescript";
 
 /** Properties that only the runtime's own files use, and that nothing of Espruino's is called. */
 const INTERNAL_PROPERTIES =
-  "machine pool build tunable unsaved mode next unseal slots save check restore tune pause".split(
+  "machine pool build tunable unsaved runMode unseal slots save check restore tune pause".split(
     " ",
   );
 

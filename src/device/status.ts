@@ -3,7 +3,7 @@ import { formatSpan, printable } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 import { Limit } from "../runtime/abi.js";
-import { BoardFault, RunMode } from "../runtime/protocol.js";
+import { BoardFault, RunMode, State } from "../runtime/protocol.js";
 import type { BoardClient, BoardStatus } from "./client.js";
 import { recallTree } from "./records.js";
 import { describeSettings, nameOf } from "./settings.js";
@@ -34,8 +34,9 @@ export function readSensors(parts: readonly string[], { readings }: BoardStatus)
   });
 }
 
-export function describeState({ mode, held, fault }: BoardStatus): string {
+export function describeState({ mode, state, held, fault }: BoardStatus): string {
   if (fault) return "stopped by a fault";
+  if (state === State.Countdown) return "counting down to a start";
   if (mode === RunMode.Stopped) return "stopped";
   if (mode === RunMode.WheelsStill) return "running, with the motors off";
   return held ? "running, but a dead sonar holds the motors" : "running";

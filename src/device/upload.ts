@@ -3,8 +3,9 @@ import { makeImage, partsOf } from "../compiler/image.js";
 import { printable, UserError } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
-import type { BoardClient, Progress } from "./client.js";
+import type { BoardClient } from "./client.js";
 import { refuseExcess, storageDemand, storedSize, uploadDemands, type BuiltTree } from "./fit.js";
+import type { Progress } from "./parts.js";
 import { isStale, rememberTree } from "./records.js";
 
 export interface UploadOptions {

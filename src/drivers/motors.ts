@@ -8,9 +8,11 @@ export type Motor = (speed: number) => void;
 
 /**
  * Holds a PWM pin at 0 or 1. It is `digitalWrite`, since zero duty leaves some pins high, but
- * `analogWrite` on the nRF52, where `digitalWrite` would switch off the other motor's PWM too.
+ * `analogWrite` where pins share their PWM. That must be told any frequency but the usual.
  */
-export type Hold = (pin: Pin, level: number) => void;
+export type Hold = (pin: Pin, level: number, options?: { freq: number }) => void;
+
+export const SERVO_PULSES = { freq: 50 };
 
 /** How a speed becomes a duty: `floor + speed * slope * (100 + trims[side])`. */
 export type Curve = (speed: number) => number;
@@ -82,11 +84,11 @@ export function servoMotor(
   idle: number,
   hold: Hold,
 ): Motor {
-  const pulses = { freq: 50 };
   const curve = dutyCurve(minDuty, [0], 0);
   return function (speed) {
     const throttle = speed && (speed < 0 ? -curve(-speed) : curve(speed));
-    if (speed || idle) analogWrite(pin, (3 + sign * (throttle + trims[side] / 100)) / 40, pulses);
-    else hold(pin, 0);
+    if (speed || idle)
+      analogWrite(pin, (3 + sign * (throttle + trims[side] / 100)) / 40, SERVO_PULSES);
+    else hold(pin, 0, SERVO_PULSES);
   };
 }

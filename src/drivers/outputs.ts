@@ -1,6 +1,6 @@
 import type { AnalogWrite, DigitalWrite, Pin } from "../runtime/espruino.js";
 import type { IRobot } from "../runtime/robot.js";
-import type { Hold } from "./motors.js";
+import { SERVO_PULSES, type Hold } from "./motors.js";
 
 declare const analogWrite: AnalogWrite;
 declare const digitalWrite: DigitalWrite;
@@ -23,9 +23,8 @@ export function pwmOutput(pin: Pin, hold: Hold): Output {
 
 /** 0 to 180 degrees are pulses of 0.6 to 2.4 ms, at 50 Hz. */
 export function servoOutput(pin: Pin): Output {
-  const pulses = { freq: 50 };
   return function (degrees) {
-    analogWrite(pin, (60 + degrees) / 2000, pulses);
+    analogWrite(pin, (60 + degrees) / 2000, SERVO_PULSES);
   };
 }
 

@@ -1,14 +1,15 @@
-import type { DigitalWrite, Pin } from "../runtime/espruino.js";
+import type { AnalogWrite, DigitalWrite, Pin } from "../runtime/espruino.js";
 import type { IRobot } from "../runtime/robot.js";
-import type { Motor } from "./motors.js";
+import { SERVO_PULSES, type Motor } from "./motors.js";
 
+declare const analogWrite: AnalogWrite;
 declare const digitalWrite: DigitalWrite;
 
 /** The `IRobot` of a board. */
 export function createPinRobot(
   left: Motor,
   right: Motor,
-  motorPins: Pin[],
+  stop: IRobot["stop"],
   attach: IRobot["attach"],
 ): IRobot {
   return {
@@ -19,8 +20,20 @@ export function createPinRobot(
       left(leftSpeed);
       right(rightSpeed);
     },
-    stop: function () {
-      digitalWrite(motorPins, 0);
-    },
+    stop: stop,
+  };
+}
+
+export function driveLow(pins: Pin[]): IRobot["stop"] {
+  return digitalWrite.bind(0, pins, 0);
+}
+
+/** `driveLow` for a chip on which taking one pin off PWM would take others with it. */
+export function driveLowOnPwm(plain: Pin[], pwm: Pin[], servos: Pin[]): IRobot["stop"] {
+  return function () {
+    let i;
+    for (i = 0; i < pwm.length; i++) analogWrite(pwm[i], 0);
+    for (i = 0; i < servos.length; i++) analogWrite(servos[i], 0, SERVO_PULSES);
+    digitalWrite(plain, 0);
   };
 }

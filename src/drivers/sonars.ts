@@ -1,15 +1,23 @@
 import { Limit } from "../runtime/abi.js";
-import type { DigitalWrite, Pin, PinMode, SetTimer, SetWatch } from "../runtime/espruino.js";
+import type { DigitalRead, DigitalWrite, Pin, PinMode, SetTimer } from "../runtime/espruino.js";
+import { fusedWatch, type Unwatch } from "./fused-watch.js";
 import { createSonarFilter } from "./sonar-filter.js";
 
 declare const setInterval: SetTimer;
-declare const setWatch: SetWatch;
+declare const digitalRead: DigitalRead;
 declare const pinMode: PinMode;
 declare const digitalWrite: DigitalWrite;
 
 const enum Sound {
   /** Half of 343 m/s, since it goes there and back. */
   MmPerSecondOfEcho = 171500,
+}
+
+const enum Noise {
+  /** An HC-SR04's nearest is 20 mm, and the nRF52's clock steps by 5 mm. Less is a blip. */
+  LeastMm = 10,
+  /** A turn with so many is noise, and the next is not believed either. */
+  Falls = 5,
 }
 
 /** Listens to one HC-SR04, and returns the function that pings it. */
@@ -20,28 +28,35 @@ export function sonar(
   echo: Pin,
   echoMode: string,
   maxMm: number,
+  unwatch: Unwatch,
 ): () => void {
   let asked = false;
+  let lastFall = 0;
+  let rise = 0;
   const filter = createSonarFilter(maxMm);
   readings[place] = maxMm;
   readings[place + 1] = Limit.Age;
   pinMode(echo, echoMode);
-  setWatch(
-    // Espruino notes the rise in `lastTime` without calling us, which halves the cost.
-    function (fall) {
-      if (asked && fall.lastTime && fall.time > fall.lastTime) {
-        readings[place] = filter((fall.time - fall.lastTime) * Sound.MmPerSecondOfEcho + 0.5);
-        readings[place + 1] = 0;
-        asked = false;
-      }
-    },
-    echo,
-    { repeat: true, edge: "falling", debounce: 0 },
-  );
+  // Espruino notes the rise in `lastTime` without calling us, which halves the cost.
+  const renew = fusedWatch(echo, "falling", Noise.Falls, unwatch, function (fall) {
+    // A blip too short for the interrupt is a fall with no rise.
+    if (!rise && fall.lastTime && fall.lastTime > lastFall) rise = fall.lastTime;
+    lastFall = fall.time;
+    const mm = rise && (lastFall - rise) * Sound.MmPerSecondOfEcho + 0.5;
+    if (mm < Noise.LeastMm) {
+      rise = 0;
+    } else if (asked && !digitalRead(echo)) {
+      // Were the pin high again, this would have been a dip in the echo.
+      readings[place] = filter(mm);
+      readings[place + 1] = 0;
+      asked = false;
+    }
+  });
   return function () {
+    asked = renew();
     // Two statements outlast the 10 µs that it wants. `digitalPulse` needs a queue that can fill.
     digitalWrite(trigger, 1);
-    asked = true;
+    rise = 0;
     digitalWrite(trigger, 0);
   };
 }

@@ -112,6 +112,8 @@ export interface Config {
   startAfterMs?: number;
   /** Leave the console open to anyone in Bluetooth range. */
   bluetoothConsole?: boolean;
+  /** Leave an ESP board's console open to anyone on its Wi-Fi. */
+  telnetConsole?: boolean;
   /** Makes random choices repeat. By default each start takes a seed from the clock. */
   seed?: number;
   pools?: Partial<PoolSizes>;

@@ -72,7 +72,9 @@ function inability({ pin, need }: PinUse, board: Board): Objection | undefined {
 
 function knownFaults({ pin, job, pull = "none" }: PinUse, board: Board): Objection[] {
   return [...(chipOf(board).pinFaults ?? []), ...(board.quirks?.pinFaults ?? [])]
-    .filter(({ pins, pulls }) => pinsIn(pins).includes(pin) && (pulls?.includes(pull) ?? true))
+    .filter(
+      ({ pins = pin, pulls }) => pinsIn(pins).includes(pin) && (pulls?.includes(pull) ?? true),
+    )
     .flatMap(({ refuses, warns, reason, cure }) => {
       if (refuses?.includes(job)) return refusal(reason, cure);
       return warns?.includes(job) ? warning(reason, cure) : [];

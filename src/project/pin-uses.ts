@@ -83,7 +83,7 @@ export function pinUses(config: ResolvedConfig): PinUse[] {
   const { button, statusLed } = config;
   if (button) {
     const pull = button.pressed === "high" ? "down" : "up";
-    add("button.pin", button.pin, "input", "button", "start and stop button", { pull });
+    add("button.pin", button.pin, "watch", "button", "start and stop button", { pull });
   }
   if (statusLed) add("statusLed", statusLed, "output", "status-led", "status LED");
   return uses;

@@ -106,6 +106,7 @@ const config = object({
     statusLed: pin,
     startAfterMs: whole(0, 3_600_000, "ms"),
     bluetoothConsole: flag,
+    telnetConsole: flag,
     seed: whole(0, LARGEST_INT),
     pools: object(
       optionals({

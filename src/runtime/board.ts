@@ -1,6 +1,6 @@
 import type { Manifest } from "./abi.js";
 import type { Machine } from "./machine.js";
-import type { PoolReport, RunMode, Tunable } from "./protocol.js";
+import type { PoolReport, RunMode, State, Tunable } from "./protocol.js";
 
 /** What the build fixed about this firmware. */
 export interface Build {
@@ -36,10 +36,10 @@ export interface Board {
   tunable?: Tunable[];
   /** The loaded tree is not in Storage. */
   unsaved?: boolean;
-  /** How the tree runs, or last ran. */
-  mode?: RunMode;
-  /** How it is about to run: after a flash write, a swap or a countdown. Any stop cancels it. */
-  next?: RunMode;
+  /** How the tree runs, last ran or is about to run. */
+  runMode?: RunMode;
+  /** Read it through `handle`, which knows of faults. */
+  state: State;
 }
 
 export type Done = (error?: unknown, value?: unknown) => void;

@@ -1,27 +1,16 @@
 import { Call, Slot } from "./abi.js";
 import type { Board, Build } from "./board.js";
 import type { Engine } from "./engines.js";
-import type { ClearTimer, EspruinoProcess, EspruinoUtilities, SetTimer } from "./espruino.js";
+import type { EspruinoUtilities, SetTimer } from "./espruino.js";
 import { openFiles, storage } from "./files.js";
-import { openLink, send } from "./link.js";
 import { createMachine, type Binder } from "./machine.js";
-import { BoardFault, FileName, MessageId, Op, RunMode } from "./protocol.js";
-import { serveRequest } from "./requests.js";
+import { BoardFault, Event, FileName, Mark, State, Watchdog } from "./protocol.js";
 import type { IRobot, RobotExtension } from "./robot.js";
-import { openSwitchboard } from "./switchboard.js";
+import { handle } from "./switchboard.js";
 import { openTrees } from "./trees.js";
 
 declare const E: EspruinoUtilities;
-declare const process: EspruinoProcess;
-declare const global: { __FILE__?: string };
 declare const setTimeout: SetTimer;
-declare const setInterval: SetTimer;
-declare const clearInterval: ClearTimer;
-
-const enum Watchdog {
-  /** Erasing a page of flash can take a second. */
-  Seconds = 2,
-}
 
 /** Runs before any of the project's code. A hang then resets the board; a throw leaves it at rest. */
 export function makeSafe(robot: IRobot): void {
@@ -38,9 +27,12 @@ export function boot(
   binders: Binder[],
   makeExtension: () => RobotExtension,
 ): Board {
+  const mark = storage.read(FileName.Mark) || "";
+  const node = +mark.substr(1);
+  let failure: unknown =
+    mark && (mark[0] === Mark.OutOfMemory ? BoardFault.OutOfMemory : BoardFault.UncleanReset);
   let extension: RobotExtension = {};
-  let failure: unknown = storage.read(FileName.Running) && BoardFault.UncleanReset;
-  storage.erase(FileName.Running);
+  storage.erase(FileName.Mark);
   try {
     extension = makeExtension();
   } catch (error) {
@@ -49,78 +41,40 @@ export function boot(
 
   const refs = new Array<unknown>(build().pools[2]);
   const machine = createMachine(robot, extension, engine[0], refs, binders, E.kickWatchdog);
-  const board: Board = { machine, pool: engine[0], load: engine[1], build, trims, id: 0 };
+  const board: Board = {
+    machine,
+    pool: engine[0],
+    load: engine[1],
+    build,
+    trims,
+    id: 0,
+    state: State.Stopped,
+  };
   openTrees(board, openFiles()).restore();
+  board.pool[Slot.Node] = node;
   if (failure) machine.fail(failure);
   else machine.stop();
-  supervise(board, robot);
   return board;
 }
 
-/** Starts the timer and the link, and stops the robot on each way that Espruino can lose control. */
-function supervise(board: Board, robot: IRobot): void {
-  let timer = setInterval(board.machine.tick, board.build().tickMs);
-  // From here only the tick kicks it, so it catches a lost timer as well as a hang.
-  E.enableWatchdog(Watchdog.Seconds, false);
-
-  openLink(function (op, data, done) {
-    if (op !== Op.Run) return serveRequest(board, op, data, done);
-    const run = new Function("pool", "machine", "robot", "send", data);
-    done(
-      0,
-      run(board.pool, board.machine, robot, function (value: unknown) {
-        send(MessageId.Event, JSON.stringify(value));
-      }),
-    );
-  });
-
-  process.on("uncaughtException", function (error) {
-    // Noise on the console is no fault of the tree's.
-    if (error && /at REPL/.test("" + error.stack)) send(MessageId.Garbled, "" + (error as string));
-    else board.machine.fail(error);
-  });
-
-  E.on("errorFlag", function (flags) {
-    E.getErrorFlags();
-    if (flags.indexOf("CALLBACK") >= 0 || flags.indexOf("MEMORY") >= 0) {
-      board.machine.fail(BoardFault.Interrupted + flags.join());
-      try {
-        clearInterval(timer);
-      } catch {
-        // Espruino has deleted the timer that it interrupted.
-      }
-      timer = setInterval(board.machine.tick, board.build().tickMs);
-    }
-  });
-
-  E.on("kill", function () {
-    board.machine.stop();
-    // The watchdog outlives `reset()`, and would strike in the middle of a reflash.
-    E.enableWatchdog(Watchdog.Seconds);
-  });
-}
-
-/** What the button does. During a countdown it cancels the start. */
-export function startOrStop(board: Board): void {
-  if (board.pool[Slot.Mode] || board.next) openSwitchboard(board).stop();
-  else if (board.id) openSwitchboard(board).start(RunMode.Driving);
-}
-
-export function startAfter(board: Board, ms: number): void {
-  // `espalier flash` loads the firmware by name, which a power-up never does.
-  if (board.id && !board.machine.fault && !global.__FILE__) {
-    board.next = RunMode.Driving;
+/** Counts down to a start, but only from a power-up. */
+export function startAfter(board: Board, ms: number, wasResetByWatchdog: unknown): void {
+  if (board.id && !wasResetByWatchdog && !storage.read(FileName.Restarted)) {
+    board.state = State.Countdown;
     setTimeout(function () {
-      if (board.next) openSwitchboard(board).start(RunMode.Driving);
+      handle(board, Event.TimeUp);
     }, ms);
   }
+  storage.erase(FileName.Restarted);
+  // Bound, so that none of our code is on the stack should the write compact Storage.
+  E.on("kill", storage.write.bind(storage, FileName.Restarted, "1"));
 }
 
 /** For a tree that runs once: its end is a clean stop. */
-export function unmarkOnFinish(board: Board): void {
+export function stopOnFinish(board: Board): void {
   const finish = board.machine.calls[Call.Finish];
   board.machine.calls[Call.Finish] = function () {
     finish();
-    storage.erase(FileName.Running);
+    handle(board, Event.Stop);
   };
 }

@@ -7,18 +7,21 @@ export interface PinEvent {
   time: number;
   /** The edge before, whichever way it went. */
   lastTime?: number;
+  state: boolean;
 }
 
+export type DigitalRead = (pin: Pin) => number;
 export type DigitalWrite = (pins: Pin | Pin[], level: number) => void;
 export type AnalogWrite = (pin: Pin, duty: number, options?: { freq: number }) => void;
 export type PinMode = (pin: Pin, mode: string) => void;
 export type SetWatch = (
   handler: (event: PinEvent) => void,
   pin: Pin,
-  options: { repeat: true; edge: "rising" | "falling"; debounce: number },
-) => void;
+  options: { repeat: true; edge: "both" | "falling"; debounce: number },
+) => number;
 export type SetTimer = (handler: () => void, ms: number) => number;
-export type ClearTimer = (id: number) => void;
+/** With no id it clears them all. */
+export type ClearTimer = (id?: number) => void;
 
 export interface EspruinoUtilities {
   CRC32(text: string): number;
@@ -27,7 +30,8 @@ export interface EspruinoUtilities {
   kickWatchdog: () => void;
   getErrorFlags(): string[];
   nativeCall(offset: number, signature: string, code: string): (value: unknown) => number;
-  on(event: "kill" | "errorFlag", handler: (flags: string[]) => void): void;
+  on(event: "kill", handler: () => void): void;
+  on(event: "errorFlag", handler: (flags: string[]) => void): void;
   toArrayBuffer(text: string): ArrayBuffer;
   toFlatString(fill: { data: number; count: number }): string | undefined;
 }
@@ -40,7 +44,7 @@ export interface EspruinoProcess {
 export interface Storage {
   /** On most boards this is a view of flash, which turns into null if the file is erased. */
   read(name: string): string | undefined;
-  write(name: string, data: string, offset: number, size: number): void;
+  write(name: string, data: string, offset?: number, size?: number): void;
   erase(name: string): void;
   compact: () => void;
   /** The bytes that can be written without compacting. */

@@ -27,6 +27,8 @@ const enum Chunk {
 
 export const storage = require("Storage");
 
+export let writesUnderWay = 0;
+
 export function openFiles(): Files {
   function afterSpace(text: string): string {
     return text.substr(text.indexOf(" ") + 1);
@@ -50,8 +52,10 @@ export function openFiles(): Files {
       storage.erase(name);
       // Compaction may move this very code, so it runs from a timer, with none of ours on the stack.
       if (storage.getFree() < text.length + Space.PerFile) setTimeout(storage.compact, 0);
+      writesUnderWay++;
       setTimeout(function () {
         let failure: unknown;
+        writesUnderWay--;
         try {
           for (let at = 0; at < text.length; at += Chunk.Bytes) {
             storage.write(name, text.substr(at, Chunk.Bytes), at, text.length);

@@ -32,7 +32,7 @@ export interface Machine {
   stop: () => void;
   /** Stops the wheels and runs no more of the tree, not even its halts. */
   fail: (error: unknown) => void;
-  /** Why the machine last stopped, until the next start or load. */
+  /** Why the machine last stopped, until the next start. */
   fault?: Fault;
   calls: Calls;
   /** For a monitor: ticks call `next` until the next `load`. Returns the step that it replaces. */
@@ -117,16 +117,19 @@ export function createMachine(
     load: function (tree, treeStep, treeResume) {
       machine.stop();
       // Should a leaf's `setup` throw, no half-loaded tree is left to start.
-      manifest = machine.fault = undefined;
+      manifest = undefined;
+      // The node that raised a fault was the old tree's.
+      if (machine.fault) machine.fault.node = -1;
       step = treeStep;
       resume = treeResume!;
       for (const name in tree.params) assign(tree.params[name]);
       assign(tree.safe);
       rewind(tree);
       calls.splice(Call.FirstLeaf, calls.length);
-      tree.uses.forEach(function (leaf) {
-        binders[leaf](pool, calls, extension as LeafRobot, refs, tree.texts);
-      });
+      // Not `forEach`, whose callback would take stack from the leaves' `setup`.
+      for (let i = 0; i < tree.uses.length; i++) {
+        binders[tree.uses[i]](pool, calls, extension as LeafRobot, refs, tree.texts);
+      }
       // Espruino finds an element by walking the array, so unused phases must not be in the way.
       calls.forEach(function (call, index) {
         if (!call) delete calls[index];

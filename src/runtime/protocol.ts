@@ -42,7 +42,13 @@ export const enum Refusal {
 export const enum BoardFault {
   /** Espruino's error flags follow. */
   Interrupted = "interrupted: ",
+  OutOfMemory = "interrupted: MEMORY",
   UncleanReset = "unclean reset",
+}
+
+export const enum Watchdog {
+  /** Erasing a page of flash can take a second. */
+  Seconds = 2,
 }
 
 export const enum RunMode {
@@ -51,13 +57,47 @@ export const enum RunMode {
   WheelsStill,
 }
 
+/** Where the robot stands between starting and stopping. A fault counts as `Stopped`. */
+export const enum State {
+  Stopped = 1,
+  /** `startAfterMs` is running out. */
+  Countdown,
+  /** It will run once a swap or a write to flash is over. */
+  Paused,
+  Running,
+  /** The host may turn the wheels, as `doctor` does. */
+  Testing,
+}
+
+/** What can change the `State`. Those up to `Test` can set the robot going, and clear a fault. */
+export const enum Event {
+  Start = 1,
+  Button,
+  /** The countdown is over. */
+  TimeUp,
+  Test,
+  Stop,
+  /** A swap or a write to flash begins. */
+  Pause,
+  Resume,
+}
+
+/** What the file `FileName.Mark` starts with. */
+export const enum Mark {
+  Running = "1",
+  /** `Slot.Node` follows. */
+  OutOfMemory = "m",
+}
+
 /** Names in Storage. Trees and settings each have two slots, which add a 0 or a 1. */
 export const enum FileName {
   Firmware = "espalier.js",
   Tree = "espalier.tree",
   Settings = "espalier.set",
   /** There from a start until a clean stop. */
-  Running = "espalier.run",
+  Mark = "espalier.run",
+  /** Tells the next boot that it is no power-up. */
+  Restarted = "espalier.warm",
 }
 
 export const enum Space {
@@ -94,6 +134,8 @@ export type StatusReport = [
   fault: 0 | [message: string, node: number],
   /** The pool up to the last reading. */
   words: number[],
+  /** The first release's firmware leaves it out. */
+  state?: State,
 ];
 
 export interface Settings {

@@ -2,8 +2,8 @@ import { Slot } from "./abi.js";
 import type { Board, Done } from "./board.js";
 import type { EspruinoProcess } from "./espruino.js";
 import { openFiles, storage } from "./files.js";
-import { FileName, Op, Refusal, type Info, type StatusReport } from "./protocol.js";
-import { openSwitchboard } from "./switchboard.js";
+import { Event, FileName, Op, Refusal, type Info, type StatusReport } from "./protocol.js";
+import { handle, resume } from "./switchboard.js";
 import { openTrees } from "./trees.js";
 
 declare const process: EspruinoProcess;
@@ -11,20 +11,22 @@ declare const process: EspruinoProcess;
 /** Does what the host asks. It may call `done` later, once a flash write is over. */
 export function serveRequest(board: Board, op: Op, data: string, done: Done): void {
   const build = board.build();
+  const fault = board.machine.fault;
   if (op === Op.Status) {
-    const fault = board.machine.fault;
     return done(0, [
-      board.pool[Slot.Mode] && board.mode!,
+      board.pool[Slot.Mode] && board.runMode!,
       board.id,
       !board.unsaved,
       fault ? [("" + (fault.error as string)).substr(0, 200), fault.node] : 0,
       [].slice.call(board.pool, 0, build.reportedWords),
+      handle(board),
     ] satisfies StatusReport);
   }
 
-  const switchboard = openSwitchboard(board);
-  if (op === Op.Stop) return done(switchboard.stop());
-  if (op === Op.Start) return board.id ? switchboard.start(+data, done) : done(Refusal.NoTree);
+  if (op === Op.Stop || (op === Op.Start && !+data)) return done(0, void handle(board, Event.Stop));
+  if (op === Op.Start) {
+    return board.id ? void handle(board, Event.Start, +data, done) : done(Refusal.NoTree);
+  }
 
   const files = openFiles();
   if (op === Op.Info) {
@@ -45,12 +47,12 @@ export function serveRequest(board: Board, op: Op, data: string, done: Done): vo
   }
 
   const trees = openTrees(board, files);
-  let resume: Done;
   if (op === Op.WriteSettings) {
-    resume = switchboard.pause(done);
+    handle(board, Event.Pause);
     return files.save(FileName.Settings, data, function (error) {
       trees.tune();
-      resume(error);
+      resume(board);
+      done(error);
     });
   }
 
@@ -58,14 +60,17 @@ export function serveRequest(board: Board, op: Op, data: string, done: Done): vo
   if (op === Op.Rollback) data = files.slots(FileName.Tree)[+!board.unsaved][1]!;
   if (!data) return done(Refusal.NoTree);
   const swap = trees.check(data);
-  resume = switchboard.pause(done);
+  handle(board, Event.Pause);
+  // A new tree clears an old fault, but not one that stopping for it has just raised.
+  if (fault) board.machine.fault = undefined;
   function finish(error?: unknown): void {
     board.unsaved = op === Op.Try;
     if (error) {
-      switchboard.stop();
+      handle(board, Event.Stop);
       trees.restore();
     }
-    resume(error, board.id);
+    resume(board);
+    done(error, board.id);
   }
   // Loading comes first, so that a tree whose setup throws or hangs is never there at boot.
   try {

@@ -38,14 +38,14 @@ export function openTrees(board: Board, files: Files): Trees {
 
     restore: function () {
       board.unsaved = false;
-      files.slots(FileName.Tree).some(function (slot) {
+      const slots = files.slots(FileName.Tree);
+      for (let i = 0; i < 2 && slots[i][1]; i++) {
         try {
-          if (slot[1]) trees.check(slot[1])();
-          return slot[1];
+          return trees.check(slots[i][1]!)();
         } catch (error) {
-          return board.machine.fail(error);
+          board.machine.fail(error);
         }
-      });
+      }
     },
 
     tune: function () {

@@ -1,16 +1,7 @@
-import type {
-  ClearTimer,
-  DigitalWrite,
-  Pin,
-  PinMode,
-  SetTimer,
-  SetWatch,
-} from "../runtime/espruino.js";
+import type { ClearTimer, DigitalWrite, Pin, SetTimer } from "../runtime/espruino.js";
 import { Signal } from "../runtime/robot.js";
 
 declare const digitalWrite: DigitalWrite;
-declare const pinMode: PinMode;
-declare const setWatch: SetWatch;
 declare const setInterval: SetTimer;
 declare const clearInterval: ClearTimer;
 
@@ -21,16 +12,6 @@ const enum Blink {
   Stopped = 0b00000001,
   DeadSensor = 0b00001111,
   Fault = 0b01010101,
-}
-
-export function watchButton(
-  pin: Pin,
-  mode: string,
-  edge: "rising" | "falling",
-  pressed: () => void,
-): void {
-  pinMode(pin, mode);
-  setWatch(pressed, pin, { repeat: true, edge: edge, debounce: 15 });
 }
 
 /** Running is a steady light, so that no second timer taxes the ticks that matter. */
