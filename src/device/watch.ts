@@ -4,6 +4,7 @@ import { TreeError, UserError } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
 import type { BoardClient } from "./client.js";
 import type { BuiltTree } from "./fit.js";
+import { refuseSlowTick } from "./slow-tick.js";
 import { buildTree, uploadTree } from "./upload.js";
 
 export interface WatchReporter {
@@ -43,6 +44,7 @@ export async function watchTree(
       try {
         const tree = buildTree(project, file);
         watch(tree.compiled.sources.keys());
+        refuseSlowTick(project, tree);
         report.sent(tree, (await uploadTree(client, project, tree, { save: false })).stale);
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
