@@ -2,8 +2,9 @@ import { fileURLToPath } from "node:url";
 import { buildFirmware, type Firmware } from "../src/device/firmware.js";
 import { loadProject, resolveProject, type Project } from "../src/project/project.js";
 import type { Config } from "../src/project/config.js";
-import { BOOT_MS, BUTTON, Rig, seededRandom } from "../test/support/rig.js";
-import { Rp2040Board, type Sonar } from "../test/support/boards/index.js";
+import { RP2040 } from "../test/support/board-kinds.js";
+import { Rig, seededRandom } from "../test/support/rig.js";
+import type { Rp2040Board, Sonar } from "../test/support/boards/index.js";
 import { CLEAR_MM } from "./guards.js";
 import { ensure } from "./measure.js";
 import baseConfig from "./robot/espalier.config.js";
@@ -46,8 +47,8 @@ export async function build(variant: Variant = {}): Promise<Build> {
 export async function running({ project, firmware }: Build, tree: string): Promise<BenchRobot> {
   // Requests start from a random id, whose digits would shift the board's timing by a few cycles.
   Math.random = seededRandom(1);
-  const board = new Rp2040Board();
-  const rig = new Rig(board, project, firmware);
+  const rig = new Rig(RP2040, project, firmware);
+  const { board } = rig;
   const others = Object.values(project.config.sonars).slice(1);
   const sonars = [
     rig.sonar,
@@ -55,11 +56,11 @@ export async function running({ project, firmware }: Build, tree: string): Promi
   ];
   for (const sonar of sonars) sonar.mm = CLEAR_MM;
   await rig.flash(tree);
-  board.powerCycle().run(3 * BOOT_MS);
-  board.press(BUTTON, 50).run(BOOT_MS);
+  board.powerCycle().run(3 * RP2040.bootMs);
+  rig.press(50).board.run(RP2040.bootMs);
   const robot = { rig, board, sonars };
   await ensureHealthy(robot);
-  board.run(BOOT_MS);
+  board.run(RP2040.bootMs);
   return robot;
 }
 

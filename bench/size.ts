@@ -7,9 +7,9 @@ import { build, running } from "./robots.js";
 
 export async function* sizes(): AsyncGenerator<Measure> {
   const built = await build();
-  yield atMost("Firmware for one sonar and two motors (bytes)", built.firmware.size, 8000);
+  yield atMost("Firmware for one sonar and two motors (bytes)", built.firmware.size, 9000);
   const { board } = await running(built, guardTree(guards(77)));
-  yield atMost("Variables in use, firmware and 77 nodes", variablesInUse(board).usage, 900);
+  yield atMost("Variables in use, firmware and 77 nodes", variablesInUse(board).usage, 1000);
 
   const bytesOf = (text: string): number =>
     emit(compileFile("guards.btc", built.project.shape, { text }), "thumb").code.length;

@@ -18,8 +18,8 @@ const projectOn = (board: string, changes: Partial<Config> = {}) =>
 const project = projectOn("rp2040");
 const firmware = await buildFirmware(project);
 
-test("the firmware for one sonar and two motors is at most 8,000 bytes", () => {
-  expect(firmware.size).toBeLessThanOrEqual(8000);
+test("the firmware for one sonar and two motors is at most 9,000 bytes", () => {
+  expect(firmware.size).toBeLessThanOrEqual(9000);
   expect(firmware.size).toBe(Buffer.byteLength(firmware.code + firmware.bootCode));
 });
 

@@ -1,19 +1,19 @@
 import { describe, expect, test } from "vitest";
-import { buildFirmware } from "../../src/device/firmware.js";
 import { motorPins } from "../../src/device/firmware-source.js";
-import { BOARDS } from "../../src/project/boards.js";
+import { BOARDS, findBoard } from "../../src/project/boards.js";
 import type { Config } from "../../src/project/config.js";
 import { defaultConfig, resolveProject } from "../../src/project/project.js";
 import { FakeEspruino, type FakeOptions } from "../support/fake-espruino.js";
 import { folderWith } from "../support/folders.js";
-import { driveAt, Rig } from "../support/rig.js";
+import { FAKE } from "../support/board-kinds.js";
+import { blankRig, driveAt } from "../support/rig.js";
 import { set } from "../support/uploading-suite.js";
 
 async function flashed(config: Config, tree: string, options: FakeOptions = {}) {
   const project = resolveProject({ ...config, emitter: "js" }, { root: folderWith() });
   const { espruinoIds, storageBytes } = project.board;
   const board = new FakeEspruino({ board: espruinoIds[0], storageBytes, ...options });
-  const rig = await new Rig(board, project, await buildFirmware(project)).flash(tree);
+  const rig = await (await blankRig({ ...FAKE, make: () => board }, project)).flash(tree);
   const percent = (...pins: string[]) => pins.map((pin) => Math.round(1000 * board.duty(pin)) / 10);
   async function run(text?: string) {
     if (text) await rig.upload(text);
@@ -44,8 +44,18 @@ describe.each(BOARDS)("the default robot on the $name", (kind) => {
     expect(board.boardCalls.includes('NRF.setServices(null,{"uart":false})')).toBe(kind.bluetooth);
     expect(board.boardCalls.includes('E.setConsole("USB",{"force":true})')).toBe(kind.usb);
     expect(board.boardCalls.includes('Jolt.setDriverMode(0,"motor")')).toBe(kind.id === "jolt");
-    expect(rig.firmware.size).toBeLessThanOrEqual(8000);
+    const isEsp = kind.id.startsWith("esp");
+    expect(board.boardCalls.includes('TelnetServer({"mode":"off"})')).toBe(isEsp);
+    expect(board.pull(echo), "an echo of 5 V").toBe("none");
+    expect(rig.firmware.size).toBeLessThanOrEqual(9000);
   });
+});
+
+test("an ESP board keeps Telnet if asked, and a divided echo has a pull-down", async () => {
+  const esp32 = defaultConfig(findBoard("esp32"));
+  const sonars = { front: { trigger: "D4", echo: "D27", echoVolts: 3.3 } } as const;
+  const { board } = await flashed({ ...esp32, sonars, telnetConsole: true }, driveAt(1));
+  expect([board.boardCalls.join().includes("Telnet"), board.pull("D27")]).toEqual([false, "down"]);
 });
 
 test("a three-pin and a direction motor, with invert, least duty, trim and brake", async () => {

@@ -1,27 +1,14 @@
+import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
 import { uploadTree } from "../../src/device/upload.js";
-import { virtualPort } from "../support/board-port.js";
+import { packagePath } from "../../src/project/package-path.js";
+import { Event, State } from "../../src/runtime/protocol.js";
 import { FakeEspruino, type FakeOptions } from "../support/fake-espruino.js";
-import {
-  BOOT_MS,
-  BUMPER,
-  BUTTON,
-  driveAt,
-  FAKE,
-  flashedRigs,
-  Rig,
-  testRobotFolder,
-  withConfig,
-} from "../support/rig.js";
-import {
-  delayedStartSuite,
-  expectStop,
-  faultOf,
-  START_AFTER_MS,
-  stoppingSuite,
-  underWay,
-  WATCHDOG_MS,
-} from "../support/stopping-suite.js";
+import { FAKE } from "../support/board-kinds.js";
+import { eventModelSuite } from "../support/event-model.js";
+import { driveAt, flashedRigs, testRobotFolder, withConfig, type Rig } from "../support/rig.js";
+import { delayedStartSuite, START_AFTER_MS, startingSuite } from "../support/starting-suite.js";
+import { expectStop, faultOf, stoppingSuite, underWay } from "../support/stopping-suite.js";
 import { fillStorage, guards, uploadingSuite } from "../support/uploading-suite.js";
 
 const folder = testRobotFolder();
@@ -30,25 +17,48 @@ let newRig: (flash?: unknown) => Rig<FakeEspruino>;
 beforeAll(async () => void (newRig = await flashedRigs(FAKE, folder, { pools })));
 
 function rigWith(options: FakeOptions, from = newRig()): Rig<FakeEspruino> {
-  const rig = new Rig(
-    new FakeEspruino({ flash: from.board.saveFlash(), ...options }),
-    from.project,
-    from.firmware,
-  );
-  rig.board.run(BOOT_MS);
-  return rig;
+  const make = ({ flash }: FakeOptions = {}) => new FakeEspruino({ flash, ...options });
+  return from.copy(undefined, { ...FAKE, make });
 }
 
 describe("stopping", () => {
   stoppingSuite(() => newRig());
+  startingSuite(() => newRig());
+
+  test("changes state just as the table in the docs says", async () => {
+    const page = readFileSync(packagePath("docs/safety.md"), "utf8");
+    const [[, ...states], , ...rows] = /^\| Event [^]*?\n\n/m
+      .exec(page)![0]
+      .trim()
+      .split("\n")
+      .map((row) => row.match(/[\w-]+/g)!);
+    const events = rows.map(([event]) => event);
+    const waysIn = { Stopped: ["Stop"], Countdown: [], Paused: ["Start"], Testing: ["Test"] };
+    const makeRig = await flashedRigs(FAKE, folder, { startAfterMs: START_AFTER_MS });
+    expect([states.length, events.length]).toEqual([State.Testing, Event.Resume]);
+    for (const [event, ...cells] of rows) {
+      for (const [i, state] of states.entries()) {
+        const calls = [...(waysIn[state] ?? ["Start", "Resume"]), event].map(
+          (each) => `handle(${events.indexOf(each) + 1})`,
+        );
+        const source = `return [handle(),${calls}].slice(-2)`;
+        const found = await makeRig().talk((client) => client.run<number[]>(source));
+        const after = cells[i] === "-" ? state : cells[i];
+        expect(
+          found.map((n) => states[n - 1]),
+          event,
+        ).toEqual([state, after]);
+      }
+    }
+  });
 
   test("stops when Ctrl-C interrupts a tick, and can be started again", async () => {
     const rig = newRig();
     await underWay(rig, "hang");
-    rig.board.setInput(BUMPER, false).interruptAfter(300).run(300);
+    rig.bump().interruptAfter(300).run(300);
     expectStop(rig);
     expect(await faultOf(rig)).toMatch(/main.btc:5:9: Misbehave: the tick was interrupted/);
-    rig.board.run(2 * WATCHDOG_MS);
+    rig.board.run(2 * rig.kind.watchdogMs);
     expect([rig.board.watchdogResets, ...rig.drive().wheels]).toEqual([0, 70, 70]);
   });
 
@@ -56,7 +66,7 @@ describe("stopping", () => {
     const rig = newRig();
     await underWay(rig);
     rig.board.stall(Infinity);
-    expectStop(rig, WATCHDOG_MS);
+    expectStop(rig, rig.kind.watchdogMs);
   });
 
   test("drives the pins low outright where zero duty leaves them high", async () => {
@@ -65,7 +75,7 @@ describe("stopping", () => {
     expectStop(rig, 400);
     rig.sonar.connected = true;
     expect(rig.board.run(100) && rig.wheels).toEqual([70, 70]);
-    rig.board.setInput(BUTTON, false);
+    rig.board.setInput(rig.pins.button, false);
     expectStop(rig);
   });
 
@@ -87,6 +97,7 @@ describe("stopping", () => {
         void (newDelayedRig = await flashedRigs(FAKE, folder, { startAfterMs: START_AFTER_MS })),
     );
     delayedStartSuite(() => newDelayedRig());
+    eventModelSuite(() => newDelayedRig(), 300);
   });
 });
 
@@ -115,7 +126,7 @@ describe("uploading", () => {
 
   test("reads replies that have flow control bytes in them", async () => {
     const rig = newRig();
-    const port = virtualPort(rig.board);
+    const port = rig.port();
     const read = async (ms: number) => (await port.read(ms)).replace(/ /g, "\x13 \x11");
     expect(await rig.talk((client) => client.run("return 7"), { ...port, read })).toBe(7);
   });
@@ -141,7 +152,7 @@ describe("uploading", () => {
     const firmware = flash.find(({ name }) => name === "espalier.js")!;
     firmware.data = firmware.data.replace("D2,D3", "D3,D2");
     const rig = newRig(flash);
-    rig.board.press(BUTTON).run(200);
+    rig.press().board.run(200);
     expect([rig.board.isOutput("D2"), rig.motorsLow]).toEqual([true, true]);
   });
 

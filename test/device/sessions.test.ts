@@ -6,7 +6,8 @@ import { reportStatus } from "../../src/device/status.js";
 import { watchTree } from "../../src/device/watch.js";
 import type { FakeEspruino } from "../support/fake-espruino.js";
 import { folderWith } from "../support/folders.js";
-import { driveAt, FAKE, flashedRigs, testRobotFolder, type Rig } from "../support/rig.js";
+import { FAKE } from "../support/board-kinds.js";
+import { driveAt, flashedRigs, testRobotFolder, type Rig } from "../support/rig.js";
 
 const folder = testRobotFolder();
 let newRig: () => Rig<FakeEspruino>;
@@ -65,9 +66,11 @@ describe("doctor", () => {
     for (let ms = 500; ms < 8000; ms += 100)
       rig.board.after(ms, () => turns.add(rig.wheels.join()));
     const talk = { say: (text: string) => said.push(text), ask: async () => answers.shift() };
-    const problems = await rig.talk((client) => examine(client, rig.project, talk));
+    const { problems, unconfirmed } = await rig.talk((client) =>
+      examine(client, rig.project, talk),
+    );
     turns.delete("0,0");
-    return { said: said.join("\n"), problems, turns: [...turns] };
+    return { said: said.join("\n"), problems, unconfirmed, turns: [...turns] };
   }
 
   test("shows readings, and turns each wheel each way once they are lifted", async () => {
@@ -80,6 +83,12 @@ describe("doctor", () => {
       expect.stringContaining("does not turn backward"),
     ]);
     expect(rig.motorsLow).toBe(true);
+  });
+
+  test("says that the motors are unconfirmed when nobody answers", async () => {
+    expect((await consult(newRig(), ["yes", "y", "y", "y", "y"])).unconfirmed).toBeUndefined();
+    const { problems, unconfirmed } = await consult(newRig(), ["yes", "y"]);
+    expect([problems, unconfirmed]).toEqual([[], expect.stringMatching(/nobody said which way/)]);
   });
 
   test.each([[[]], [[""]], [["no"]]])(

@@ -1,9 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { RP2040 } from "../support/board-kinds.js";
 import { espalier } from "../support/command.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
-import { BOOT_MS, BUTTON, driveAt, MOTOR_PINS, testRobotFolder } from "../support/rig.js";
+import { driveAt, testRobotFolder } from "../support/rig.js";
 import { Rp2040Board } from "../support/boards/index.js";
 import { serveBoard, serveConsole, type Served } from "../support/serve.js";
 
@@ -27,14 +28,14 @@ describeOnRp2040("the built command, with the real firmware", () => {
     const duties = () =>
       board
         .run(150)
-        .measureDuty(MOTOR_PINS, 20)
+        .measureDuty(["D2", "D3", "D4", "D5"], 20)
         .map((duty) => Math.round(100 * duty));
 
     expect(await run("flash")).toMatch(/Flashed and verified[^]*The robot is stopped/);
     expect(board.evaluate("getTime()"), "the clock is left alone").toBeLessThan(3600);
-    board.powerCycle().run(BOOT_MS);
+    board.powerCycle().run(RP2040.bootMs);
     expect(duties()).toEqual([0, 0, 0, 0]);
-    board.press(BUTTON);
+    board.press(RP2040.pins.button);
     expect(duties()).toEqual([70, 0, 70, 0]);
     sonar.mm = 100;
     expect(duties()).toEqual([0, 50, 0, 50]);
@@ -47,7 +48,7 @@ describeOnRp2040("the built command, with the real firmware", () => {
     expect(board.evaluate('require("Storage").read("espalier.tree0").substr(0,60)')).toContain(
       "code thumb",
     );
-    board.powerCycle().run(BOOT_MS).press(BUTTON);
+    board.powerCycle().run(RP2040.bootMs).press(RP2040.pins.button);
     expect(duties()).toEqual([30, 0, 0, 40]);
 
     expect(await run("stop")).toBe("The robot is stopped.\n");
@@ -63,7 +64,7 @@ describeOnRp2040("the built command, with the real firmware", () => {
     expect(await run("status")).toMatch(
       /^Robot +Rover\n[^]*State +running\nTree +trees\/main.btc\n[^]*front +100 mm/,
     );
-    expect(await run("doctor")).toMatch(/front: 100 mm[^]*Motors: not tried[^]*No problems found/);
+    expect(await run("doctor")).toMatch(/front: 100 mm[^]*unconfirmed: they were not tried/);
 
     await run("flash");
     expect([board.watchdogResets, ...duties()]).toEqual([0, 0, 0, 0, 0]);

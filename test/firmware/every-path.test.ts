@@ -8,7 +8,8 @@ import { loadProject } from "../../src/project/project.js";
 import { MARKS_ADDRESS, markPaths } from "../support/coverage.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
-import { BUTTON, Rig, RP2040 } from "../support/rig.js";
+import { RP2040 } from "../support/board-kinds.js";
+import { Rig } from "../support/rig.js";
 import type { Rp2040Board } from "../support/boards/index.js";
 import { set } from "../support/uploading-suite.js";
 
@@ -67,7 +68,7 @@ const common = {
     fan: { type: "pwm", pin: "D20" },
     arm: { type: "servo", pin: "D22" },
   },
-  button: { pin: BUTTON },
+  button: { pin: RP2040.pins.button },
   statusLed: "D25",
 } satisfies Partial<Config>;
 
@@ -121,16 +122,33 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
   };
 
   await rig.flash(TREE);
-  await step("delayed start", () => reboot(), 500);
+  await step("restarted", () => reboot(), 500);
+  await step("delayed start", () => reboot(`${STORAGE}.erase("espalier.warm")`), 500);
   await step("backwards", () => set(rig, { trimLeft: 5, params: ["speed=-50", "flag=false"] }));
-  await step("point blank", () => (rig.sonar.mm = 0.2), 150);
+  await step("blips", () => (rig.sonar.mm = 0.2), 100);
+  await step(
+    "noise",
+    () => {
+      for (let i = 0; i < 400; i++) {
+        for (const pin of [rig.pins.button, rig.pins.echo]) board.setInput(pin, i % 2 === 1);
+        board.run(0.2);
+      }
+      board.setInput(rig.pins.button, undefined).setInput(rig.pins.echo, false);
+      rig.sonar.mm = 500;
+    },
+    300,
+  );
   await step("dead sonar", () => (rig.sonar.connected = false), 500);
   await step("sonar back", () => Object.assign(rig.sonar, { connected: true, mm: 500 }), 150);
   await step("no fan", (client) =>
     client.run(`pool[${rig.tree(TREE).compiled.manifest.params.speed[0]}]=0;send(1)`),
   );
-  await step("button stops", () => board.press(BUTTON));
-  await step("button starts", () => board.press(BUTTON));
+  await step("button stops", () => rig.press());
+  await step("late press", () => {
+    type("for(var t=getTime()+0.3;getTime()<t;);", 20);
+    rig.press(50).board.run(300);
+  });
+  await step("button starts", () => rig.press());
   await step("restart", (client) =>
     client.run("machine.start(0);machine.swapStep(machine.swapStep())"),
   );
@@ -148,7 +166,14 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
   await step("size", (client) => client.install(altered('"words":', '"words":99')));
   await step("line noise", () => {
     const frame = (...parts: unknown[]) => `$E(${checksum(parts.join())},${JSON.stringify(parts)})`;
-    for (const line of ["AT", "$E(1,[2])", frame(9, 0, 500, ""), frame(9, 0, 500, "")]) type(line);
+    for (const line of [
+      "AT",
+      'throw {stack:" at line 1"}',
+      "$E(1,[2])",
+      frame(9, 0, 500, ""),
+      frame(9, 0, 500, ""),
+    ])
+      type(line);
   });
   await step("throws nothing", (client) => client.run("throw 0"));
   await step("nonsense", order("return 1"));
@@ -158,12 +183,28 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
     board.run(80).write("\x03").run(60);
   });
   await step("low memory", (client) => client.run('E.emit("errorFlag",["LOW_MEMORY"])'));
+  for (const save of [false, true]) {
+    await step(
+      "no memory",
+      async (client) => {
+        await client.install(bytes, { save });
+        await client.run('setTimeout(function(){E.emit("errorFlag",["MEMORY"])},50)');
+      },
+      500,
+    );
+  }
   await step("halt throws", async (client) => {
     await client.start();
     await client.run('global.end=global.onStop=function(){throw "no"}');
     await client.events(110);
     await client.stop();
     await client.run("global.end=global.onStop=undefined");
+  });
+  await step("halt throws in a swap", async (client) => {
+    await client.start();
+    await client.events(110);
+    await client.run('global.end=function(){global.end=undefined;throw "late"}');
+    await client.install(bytes);
   });
   await step("setup throws", async (client) => {
     await client.run("global.setup=function(){throw 0}");
@@ -214,11 +255,11 @@ describeOnRp2040("the minified firmware", () => {
       });
       const project = await loadProject({ config: join(root, "espalier.config.ts") });
       const firmware = await buildFirmware(project);
-      const notes = await tour(new Rig(RP2040.make(), project, firmware));
+      const notes = await tour(new Rig(RP2040, project, firmware));
       expect(notes).toMatchSnapshot(config.emitter);
 
       const { code, paths } = markPaths(firmware.code);
-      const marked = new Rig(RP2040.make(), project, withCode(firmware, code));
+      const marked = new Rig(RP2040, project, withCode(firmware, code));
       expect(await tour(marked)).toEqual(notes);
       missed.push(paths.filter((_, i) => !marked.board.mcu.readUint8(MARKS_ADDRESS + i)));
     }

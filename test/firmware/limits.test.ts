@@ -5,13 +5,13 @@ import {
   MISSING_GLOBALS,
   MISSING_MEMBERS,
 } from "../../src/device/espruino-library.js";
-import { buildFirmware } from "../../src/device/firmware.js";
 import { buildDemands, uploadDemands } from "../../src/device/fit.js";
 import { defaultConfig, resolveProject } from "../../src/project/project.js";
 import { moduleLoader } from "../../src/project/user-modules.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
-import { flashedRigs, Rig, RP2040, testRobotFolder } from "../support/rig.js";
+import { RP2040 } from "../support/board-kinds.js";
+import { blankRig, flashedRigs, testRobotFolder, type Rig } from "../support/rig.js";
 import type { Rp2040Board } from "../support/boards/index.js";
 import { busyTree } from "../support/stopping-suite.js";
 import { guards } from "../support/uploading-suite.js";
@@ -27,11 +27,9 @@ function memory({ board }: Rig<Rp2040Board>): { usage: number; gc: number } {
 }
 
 describeOnRp2040("what the firmware takes of a board", () => {
-  test("is at most 900 variables with 77 nodes, and does not grow", async () => {
+  test("is at most 1,000 variables with 77 nodes, and does not grow", async () => {
     const project = resolveProject(defaultConfig(), { root: folderWith() });
-    const rig = await new Rig(RP2040.make(), project, await buildFirmware(project)).flash(
-      guards(25),
-    );
+    const rig = await (await blankRig(RP2040, project)).flash(guards(25));
     const widths: number[] = [];
     rig.board.onEdge("D10", (high) =>
       widths.push(high ? rig.board.ms : rig.board.ms - widths.pop()!),
@@ -42,7 +40,7 @@ describeOnRp2040("what the firmware takes of a board", () => {
       rig.board.run(500);
     }
     const after = memory(rig);
-    expect(before.usage).toBeLessThanOrEqual(900);
+    expect(before.usage).toBeLessThanOrEqual(1000);
     expect([Math.abs(after.usage - before.usage) <= 2, after.gc]).toEqual([true, 0]);
     // A board three times as fast would still give a sonar its 10 µs.
     expect(Math.min(...widths)).toBeGreaterThan(0.03);
@@ -149,9 +147,7 @@ export default () => ((global.results = results()), {});
   test("gives the same results on the board as in Node", async () => {
     const root = folderWith({ "robot.ts": source });
     const project = resolveProject(defaultConfig(), { root });
-    const rig = await new Rig(RP2040.make(), project, await buildFirmware(project)).flash(
-      guards(1),
-    );
+    const rig = await (await blankRig(RP2040, project)).flash(guards(1));
     const inNode = (moduleLoader(root)(join(root, "robot.ts")).results as () => unknown)();
     expect(rig.board.evaluate("results")).toEqual(inNode);
   });

@@ -5,7 +5,8 @@ import type { Port } from "../../src/device/port.js";
 import { Slot } from "../../src/runtime/abi.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
-import { flashedRigs, RP2040, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
+import { RP2040 } from "../support/board-kinds.js";
+import { flashedRigs, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
 import type { Rp2040Board } from "../support/boards/index.js";
 
 const folder = testRobotFolder();

@@ -1,16 +1,12 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
-import { BUMPER, flashedRigs, RP2040, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
+import { RP2040 } from "../support/board-kinds.js";
+import { eventModelSuite } from "../support/event-model.js";
+import { noiseSuite } from "../support/noise-suite.js";
+import { flashedRigs, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
 import type { Rp2040Board } from "../support/boards/index.js";
-import {
-  delayedStartSuite,
-  expectStop,
-  faultOf,
-  START_AFTER_MS,
-  stoppingSuite,
-  underWay,
-  WATCHDOG_MS,
-} from "../support/stopping-suite.js";
+import { delayedStartSuite, START_AFTER_MS, startingSuite } from "../support/starting-suite.js";
+import { expectStop, faultOf, stoppingSuite, underWay } from "../support/stopping-suite.js";
 
 const folder = testRobotFolder();
 
@@ -19,6 +15,8 @@ describeOnRp2040("stopping, on the real firmware", () => {
   beforeAll(async () => void (newRig = await flashedRigs(RP2040, folder)));
 
   stoppingSuite(() => newRig());
+  startingSuite(() => newRig());
+  noiseSuite(() => newRig());
 
   // On this port Ctrl-C interrupts a tick only from the debugger.
   test.each([
@@ -29,13 +27,40 @@ describeOnRp2040("stopping, on the real firmware", () => {
     await underWay(rig, how);
     rig.board
       .openPort()
-      .setInput(BUMPER, false)
+      .setInput(rig.pins.bumper, false)
       .run(2 * TICK_MS);
-    if (how === "debug") rig.board.write("\x03");
-    expectStop(rig, how === "debug" ? 2 * TICK_MS : WATCHDOG_MS);
+    if (how === "debug") rig.type("\x03");
+    expectStop(rig, how === "debug" ? 2 * TICK_MS : rig.kind.watchdogMs);
     expect(await faultOf(rig)).toContain(`main.btc:5:9: Misbehave: ${fault}`);
-    rig.board.run(2 * WATCHDOG_MS);
+    rig.board.run(2 * rig.kind.watchdogMs);
     expect([rig.board.watchdogResets, ...rig.drive().wheels]).toEqual([0, 70, 70]);
+  });
+
+  test.each(["leak", "leak all"])(
+    "stops when a leaf does `%s`, says so, and can be flashed",
+    async (how) => {
+      const rig = await underWay(newRig(), how);
+      rig.bump().runUntil(() => rig.motorsLow, 20_000, TICK_MS);
+      expectStop(rig);
+      rig.board.run(1000);
+      expect(await faultOf(rig)).toMatch(/ran out of memory$/);
+      expect((await rig.flash()).drive().wheels).toEqual([70, 70]);
+    },
+  );
+
+  test.each([1, 2, 7])("stops when a timer leaks %i values a time, and says so", async (count) => {
+    const rig = newRig().drive();
+    const ballast = "for(;process.memory(false).free>400;)h.push(new Uint8Array(1000))";
+    const leak = `setInterval(function(){h.push(${Array(count).fill(1)})},3)`;
+    await rig.talk((client) =>
+      client.run(`global.h=[];setTimeout(function(){${ballast};${leak}},50)`),
+    );
+    rig.board.runUntil(() => rig.motorsLow, 20_000, TICK_MS);
+    rig.board.run(1000);
+    expect([await faultOf(rig), rig.board.watchdogResets]).toEqual([
+      "the board ran out of memory",
+      0,
+    ]);
   });
 
   test.each([
@@ -44,22 +69,22 @@ describeOnRp2040("stopping, on the real firmware", () => {
   ])("is stopped by the watchdog when %s freezes the console", async (_, line) => {
     const rig = newRig();
     await underWay(rig);
-    rig.board.write(line).stallPort();
-    expectStop(rig, WATCHDOG_MS + TICK_MS);
+    rig.type(line).stallPort();
+    expectStop(rig, rig.kind.watchdogMs + TICK_MS);
     expect(rig.board.watchdogResets).toBe(1);
   });
 
   test("stops on E.reboot()", async () => {
     const rig = newRig();
     await underWay(rig);
-    rig.board.write("\x10E.reboot()\n");
+    rig.type("\x10E.reboot()\n");
     expectStop(rig);
   });
 
   test("ticks on with a port that is open but unread, and on a battery", () => {
     const rig = newRig().drive();
     rig.board.openPort().stallPort();
-    rig.board.run(WATCHDOG_MS + 200);
+    rig.board.run(rig.kind.watchdogMs + 200);
     rig.sonar.mm = 100;
     expect(rig.board.run(150) && rig.wheels).toEqual([-50, -50]);
     rig.board.powerCycle({ usb: false }).run(400);
@@ -105,5 +130,6 @@ describeOnRp2040("stopping, on the real firmware", () => {
         void (newDelayedRig = await flashedRigs(RP2040, folder, { startAfterMs: START_AFTER_MS })),
     );
     delayedStartSuite(() => newDelayedRig());
+    eventModelSuite(() => newDelayedRig(), 10);
   });
 });

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { stepCycles } from "../../src/compiler/step-cycles.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
-import { flashedRigs, LAMP, RP2040, testRobotFolder } from "../support/rig.js";
+import { RP2040 } from "../support/board-kinds.js";
+import { flashedRigs, testRobotFolder } from "../support/rig.js";
 
 /** The estimate is within this factor of the firmware, either way. */
 const FACTOR = 2;
@@ -41,7 +42,7 @@ describeOnRp2040("the estimate of a tick's cycles", () => {
       await rig.upload(text, { save: false });
       await rig.talk((client) => client.start());
       const marks: number[] = [];
-      const stopMarking = board.onEdge(LAMP, () => marks.push(board.busyCycles));
+      const stopMarking = board.onEdge(RP2040.pins.lamp, () => marks.push(board.busyCycles));
       board.runUntil(() => marks.length > 3, 3000);
       stopMarking();
       await rig.talk((client) => client.stop());

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from "vitest";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
-import { driveAt, flashedRigs, Rig, RP2040, testRobotFolder } from "../support/rig.js";
+import { RP2040 } from "../support/board-kinds.js";
+import { driveAt, flashedRigs, Rig, testRobotFolder } from "../support/rig.js";
 import type { Rp2040Board } from "../support/boards/index.js";
 import { fillStorage, guards, uploadingSuite } from "../support/uploading-suite.js";
 
@@ -15,7 +16,7 @@ describeOnRp2040("uploading, on the real firmware", () => {
 
   test("survives a compaction that moves the running firmware", async () => {
     const { project, firmware } = newRig();
-    const rig = new Rig(RP2040.make(), project, firmware);
+    const rig = new Rig(RP2040, project, firmware);
     rig.board.evaluate(`${STORAGE}.write("earlier","data",0,3000)`);
     (await rig.flash()).drive();
     const address = () =>
@@ -52,7 +53,7 @@ describeOnRp2040("uploading, on the real firmware", () => {
 
   test("flashes over another program that holds a manual watchdog and leaves PWM on", async () => {
     const { project, firmware } = newRig();
-    const rig = new Rig(RP2040.make(), project, firmware);
+    const rig = new Rig(RP2040, project, firmware);
     const program =
       "analogWrite(D2,0.5);E.enableWatchdog(0.3,false);setInterval(E.kickWatchdog,50)";
     rig.board.evaluate(`${STORAGE}.write(".bootcde","${program}")`);

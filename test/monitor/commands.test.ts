@@ -9,7 +9,8 @@ import { runSession } from "../../src/device/monitor/session.js";
 import { espalier, finished, startEspalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
 import { WANDERER, Watcher } from "../support/monitoring.js";
-import { FAKE, flashedRigs, testRobotFolder } from "../support/rig.js";
+import { FAKE } from "../support/board-kinds.js";
+import { flashedRigs, testRobotFolder } from "../support/rig.js";
 import { serveBoard } from "../support/serve.js";
 
 const cwd = testRobotFolder();

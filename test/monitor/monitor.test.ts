@@ -5,7 +5,8 @@ import { IDLE_MS } from "../../src/device/monitor/tap.js";
 import { noisyPort, virtualPort } from "../support/board-port.js";
 import { FakeEspruino } from "../support/fake-espruino.js";
 import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
-import { driveAt, FAKE, flashedRigs, Rig, seededRandom, testRobotFolder } from "../support/rig.js";
+import { FAKE } from "../support/board-kinds.js";
+import { driveAt, flashedRigs, Rig, seededRandom, testRobotFolder } from "../support/rig.js";
 
 const makeRig = await flashedRigs(FAKE, testRobotFolder());
 
@@ -143,7 +144,7 @@ describe("the monitor", () => {
   test("it refuses a board that has too little memory for it, and leaves that running", async () => {
     const { board, project, firmware } = await rigWith(WANDERER);
     const cramped = new FakeEspruino({ flash: board.saveFlash(), freeVariables: 300 });
-    const rig = new Rig(cramped, project, firmware).powerCycle().drive();
+    const rig = new Rig({ ...FAKE, make: () => cramped }, project, firmware).powerCycle().drive();
     await expect(Watcher.attach(rig)).rejects.toThrow(/needs \d+ bytes of free memory/);
     expect(rig.wheels).toEqual([50, 50]);
   });

@@ -95,19 +95,22 @@ test.each([
     { ...input("D7"), ...outputs("digital", "V0"), ...noLed },
     "as `outputs.out0.pin` is V0",
   ],
-  ["microbit2", { ...button("V0"), ...noLed }, "no real pin"],
+  ["microbit2", { ...input("V0"), ...noLed }, "no real pin"],
+  ["pico", sonar("B3", "B13"), "one watch for each pin number"],
+  ["esp32", button("D12"), "cannot be watched"],
+  ["esp32", button("D32", "high"), "pulls up once it is watched"],
   ["esp32", button("D36"), "noise could start the robot"],
   ["esp32", button("D39", "high"), "noise could start the robot"],
   ["esp32", input("D35", "up"), "has no pull-up or pull-down"],
-  ["esp32", button("D0", "high"), "as the serial port opens"],
+  ["esp32", button("D0"), "as the serial port opens"],
   ["esp32", twoInput("esp32", "D0", "D19"), "a stop would drive it high"],
   ["esp8266", button("D2", "high"), "has no pull-down, so the robot could start by itself"],
   ["esp8266", input("D0", "down"), "has no pull-down"],
-  ["esp8266", { ...button("D16"), sonars: {} }, "cannot pull up or down"],
+  ["esp8266", { ...input("D16", "up"), sonars: {} }, "cannot pull up or down"],
   ["esp8266", { ...input("D16", "up"), sonars: {} }, "cannot pull up or down"],
   ["esp8266", { ...twoInput("esp8266", "D16", "D13"), sonars: {} }, "keeps its PWM going"],
   ["esp8266", { ...outputs("pwm", "D16"), sonars: {} }, "keeps its PWM going"],
-  ["esp8266", button("A0"), "is analogue only"],
+  ["esp8266", input("A0"), "is analogue only"],
 ])("on %s, %j is refused", (id, extra, message) => {
   expect(() => checkWiring(robot(id, extra))).toThrow(message);
 });
@@ -132,12 +135,9 @@ test.each([
 });
 
 test.each([
-  ["pico", sonar("B3", "B13")],
   ["microbit2", input("D11")],
   ["microbit2", { outputs: { lamp: { type: "digital", pin: "D11", invert: true } } }],
   ["microbit2", { ...sonar("D10", "D3"), ...noLed }],
-  ["esp32", button("D12")],
-  ["esp32", button("D32", "high")],
   ["esp32", input("D35")],
   ["esp8266", { ...outputs("servo", "D16"), sonars: {} }],
   ["mdbt42q", outputs("servo", "D3 D4 D5 D7 D11 D20 D22 D25")],

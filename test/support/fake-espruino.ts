@@ -19,6 +19,13 @@ export interface FakeOptions {
 
 type Handler = (...values: unknown[]) => unknown;
 
+interface Watch {
+  pin: string;
+  edge: string;
+  handler: Handler;
+  lastTime?: number;
+}
+
 interface PinState {
   mode?: string;
   duty?: number;
@@ -37,6 +44,7 @@ const POLL_MS = 0.5;
 export class FakeEspruino {
   ms = 0;
   powered = true;
+  readonly plugged = true;
   watchdogResets = 0;
   onData?: (data: Buffer) => void;
   readonly flashOperations: { kind: "erase" | "program" }[] = [];
@@ -50,7 +58,7 @@ export class FakeEspruino {
   private readonly inputs = new Map<string, number>();
   private readonly sonars = new Map<string, () => void>();
   private timers = new Map<number, { at: number; every?: number; handler: Handler }>();
-  private watches: { pin: string; edge: string; handler: Handler; lastTime?: number }[] = [];
+  private watches = new Map<number, Watch>();
   private listeners = new Map<string, Handler[]>();
   private watchdog?: { at: number; ms: number; automatic: boolean };
   private outside: { at: number; happen: () => void }[] = [];
@@ -112,7 +120,7 @@ export class FakeEspruino {
     return this;
   }
 
-  powerCycle({ byWatchdog = false } = {}): this {
+  powerCycle({ byWatchdog = false }: { byWatchdog?: boolean; usb?: boolean } = {}): this {
     this.resetCause = byWatchdog ? -1 : 0;
     this.powered = true;
     this.cut = this.watchdog = undefined;
@@ -130,6 +138,11 @@ export class FakeEspruino {
   saveFlash(): StoredFile[] {
     return structuredClone(this.files);
   }
+
+  /** The cable makes no difference to it. */
+  plugIn(): void {}
+
+  unplug(): void {}
 
   openPort(): this {
     return this;
@@ -165,6 +178,10 @@ export class FakeEspruino {
     return this.pins.get(pin)?.duty !== undefined;
   }
 
+  pull(pin: string): string {
+    return /pull(up|down)/.exec(this.pins.get(pin)?.mode ?? "")?.[1] ?? "none";
+  }
+
   frequency(pin: string): number | undefined {
     return this.pins.get(pin)?.pwm?.freq;
   }
@@ -179,11 +196,12 @@ export class FakeEspruino {
     if (level === undefined) this.inputs.delete(pin);
     else this.inputs.set(pin, Number(level));
     const high = this.inputLevel(pin);
-    for (const watch of this.watches.filter((each) => each.pin === pin && high !== before)) {
-      const event = { time: this.ms / 1000, lastTime: watch.lastTime };
+    for (const [id, watch] of this.watches) {
+      if (watch.pin !== pin || high === before) continue;
+      const event = { time: this.ms / 1000, lastTime: watch.lastTime, state: high === 1 };
       watch.lastTime = event.time;
-      if (watch.edge === (high ? "rising" : "falling"))
-        this.events.push(() => watch.handler(event));
+      if (watch.edge === "both" || !high)
+        this.events.push(() => this.watches.has(id) && watch.handler(event));
     }
     return this;
   }
@@ -250,7 +268,7 @@ export class FakeEspruino {
 
   private type(character: string): void {
     if (character === "\n" || character === "\r") {
-      const code = this.line.replace(/"[^"]*"/g, "");
+      const code = this.line.replace(/"(\\.|[^"\\])*"/g, "");
       const unclosed = code.split(/[([{]/).length > code.split(/[)\]}]/).length;
       if (unclosed && !code.includes('"')) return;
       const line = this.line;
@@ -267,7 +285,7 @@ export class FakeEspruino {
     try {
       runInContext(line, this.context);
     } catch (error) {
-      throw error instanceof Abort ? error : Object.assign(Object(error), { stack: "at REPL" });
+      throw error instanceof Abort ? error : Object.assign(Object(error), { stack: "    at REPL" });
     }
   }
 
@@ -300,7 +318,7 @@ export class FakeEspruino {
   private restart(file?: string): void {
     this.timers = new Map();
     this.listeners = new Map();
-    this.watches = [];
+    this.watches = new Map();
     this.events = [];
     this.line = "";
     this.aborted = false;
@@ -314,7 +332,7 @@ export class FakeEspruino {
       "var global = this; Date.now = function () { return getTime() * 1000; }",
       this.context,
     );
-    const code = file && globals.require().read(file);
+    const code = file && (globals.require() as ReturnType<typeof fakeStorage>).read(file);
     if (code) this.guarded(() => runInContext(code, this.context));
   }
 
@@ -329,7 +347,7 @@ export class FakeEspruino {
     throw new Abort();
   };
 
-  /** Reading a pin takes time, so a loop that polls one can hang or be interrupted. */
+  /** Reading a pin that was never set up takes time, so a loop that polls one can hang or be interrupted. */
   private poll(pin: string): number {
     this.advance(POLL_MS);
     this.aborted ||= this.watchdogExpired;
@@ -359,7 +377,8 @@ export class FakeEspruino {
     );
     const on = (event: string, handler: Handler) =>
       this.listeners.set(event, [...(this.listeners.get(event) ?? []), handler]);
-    const timer = (repeat: boolean) => (handler: Handler, ms: number) => {
+    const timer = (repeat: boolean) => (work: Handler | string, ms: number) => {
+      const handler = typeof work === "string" ? () => runInContext(work, this.context) : work;
       this.timers.set(++this.lastTimer, {
         at: this.ms + ms,
         every: repeat ? ms : undefined,
@@ -380,7 +399,8 @@ export class FakeEspruino {
         this.boardCalls.push(`${name}(${JSON.stringify(values).slice(1, -1)})`);
     return {
       ...Object.fromEntries([...PINS, "LED1", "BTN1"].map((pin) => [pin, pin])),
-      require: () => storage,
+      require: (module = "Storage") =>
+        module === "Storage" ? storage : { add: record("timer.add"), setOptions: record(module) },
       print: (...parts: unknown[]) => print(`${parts.join(" ")}\r\n`),
       atob: (text: string) => Buffer.from(text, "base64").toString("latin1"),
       btoa,
@@ -393,13 +413,16 @@ export class FakeEspruino {
       reset: () => load(),
       load: (file = ".bootcde") => load(file),
       pinMode: (pin: string, mode: string) => this.pins.set(pin, { mode }),
-      digitalRead: (pin: string) => this.poll(pin),
+      digitalRead: (pin: string) => (this.pins.has(pin) ? this.inputLevel(pin) : this.poll(pin)),
       analogRead: (pin: string) => this.inputLevel(pin),
       digitalWrite: (pins: string | string[], level: number) =>
         [pins].flat().forEach((pin) => this.drive(pin, level ? 1 : 0)),
       analogWrite: (pin: string, duty: number, pwm = {}) => this.drive(pin, duty, pwm),
-      setWatch: (handler: Handler, pin: string, { edge }: { edge: string }) =>
-        this.watches.push({ pin, edge, handler }),
+      setWatch: (handler: Handler, pin: string, { edge }: { edge: string }) => {
+        this.watches.set(++this.lastTimer, { pin, edge, handler });
+        return this.lastTimer;
+      },
+      clearWatch: (id?: number) => void (id ? this.watches.delete(id) : this.watches.clear()),
       // Timers and watches are all that can be seen to leak here.
       process: {
         on,
@@ -407,7 +430,7 @@ export class FakeEspruino {
         env: { BOARD: board },
         memory: () => ({
           free: freeVariables,
-          usage: this.timers.size + this.watches.length,
+          usage: this.timers.size + this.watches.size,
           blocksize: 14,
         }),
       },

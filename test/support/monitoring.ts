@@ -6,9 +6,8 @@ import { BoardClient } from "../../src/device/client.js";
 import { Monitor } from "../../src/device/monitor/monitor.js";
 import type { Port } from "../../src/device/port.js";
 import type { Frame } from "../../src/viewer/types.js";
-import { virtualPort } from "./board-port.js";
 import { folderWith } from "./folders.js";
-import { BUMPER, TICK_MS, type Rig } from "./rig.js";
+import { TICK_MS, type Rig } from "./rig.js";
 
 /** Has timers, chance, a param, an input, an output and a leaf with ports. */
 export const WANDERER = `
@@ -40,7 +39,7 @@ export class Watcher {
     readonly monitor: Monitor,
   ) {}
 
-  static async attach(rig: Rig, port = virtualPort(rig.board)): Promise<Watcher> {
+  static async attach(rig: Rig, port = rig.port()): Promise<Watcher> {
     return new Watcher(rig, await Monitor.attach(await BoardClient.connect(port), rig.project));
   }
 
@@ -81,9 +80,9 @@ export class Watcher {
       sonar.mm = mm;
       await this.watch(300);
     }
-    board.setInput(BUMPER, false);
+    board.setInput(this.rig.pins.bumper, false);
     await this.watch(100);
-    board.setInput(BUMPER, undefined);
+    board.setInput(this.rig.pins.bumper, undefined);
     return this.watch(400);
   }
 
@@ -101,7 +100,7 @@ export class Watcher {
 
 /** Makes every byte take its time on a serial line, and notes the longest line from the board. */
 export function slowPort(rig: Rig, baud: number): Port & { longestReply: number } {
-  const port = virtualPort(rig.board);
+  const port = rig.port();
   const send = (text: string) => rig.board.run((text.length * 10_000) / baud);
   let line = "";
   return {

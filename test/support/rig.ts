@@ -1,56 +1,29 @@
-import { cpSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
 import { BoardClient } from "../../src/device/client.js";
-import type { FileWriter } from "../../src/device/espruino-tools.js";
 import { buildFirmware, type Firmware } from "../../src/device/firmware.js";
 import { flashBoard, reachBoard } from "../../src/device/flash.js";
+import type { Port } from "../../src/device/port.js";
 import { buildTree, uploadTree, type UploadOptions } from "../../src/device/upload.js";
 import { packagePath } from "../../src/project/package-path.js";
 import { loadProject, type Project } from "../../src/project/project.js";
+import { RP2040, RP2040_PINS, type BoardKind } from "./board-kinds.js";
 import { virtualPort, type TestBoard } from "./board-port.js";
-import { FakeEspruino } from "./fake-espruino.js";
-import { Rp2040Board, type Sonar } from "./boards/index.js";
+import type { Sonar } from "./boards/index.js";
 
-export const MOTOR_PINS = ["D2", "D3", "D4", "D5"];
-export const BUTTON = "D6";
-export const BUMPER = "D7";
-export const LAMP = "D8";
-export const HOOTER = "D9";
-export const LED = "D25";
 export const TICK_MS = 20;
 
-/** Makes a board from saved flash, or a blank one. */
-export interface BoardKind<Board extends TestBoard = TestBoard> {
-  emitter: "js" | "thumb";
-  make(flash?: any): Board;
-}
-
-export const FAKE: BoardKind<FakeEspruino> = {
-  emitter: "js",
-  make: (flash) => new FakeEspruino({ flash }),
-};
-export const RP2040: BoardKind<Rp2040Board> = {
-  emitter: "thumb",
-  make: (flash) => new Rp2040Board({ flash }),
-};
-
-/** Stands in for the `espruino` package, which keeps real time. */
-export const writeOnVirtualTime: FileWriter = async (port, { name, code }) => {
-  for (let at = 0; at < code.length; at += 1024) {
-    const part = `atob("${btoa(code.slice(at, at + 1024))}")`;
-    port.write(
-      `\x10require("Storage").write("${name}",${part},${at},${code.length});print("OK")\n`,
-    );
-    for (let output = ""; !output.includes("OK");) output += await port.read(100);
-  }
-};
-
-/** A folder that lasts until the file's tests end, holding a copy of the test robot's project. */
-export function testRobotFolder(): string {
+/** A folder that lasts until the file's tests end, holding the test robot's project for a board. */
+export function testRobotFolder({ id, pins }: Pick<BoardKind, "id" | "pins"> = RP2040): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "espalier robot-")));
   cpSync(packagePath("test/fixtures/test-robot"), folder, { recursive: true });
+  const moved = new Map(Object.entries(RP2040_PINS).map(([part, pin]) => [pin, pins[part]]));
+  for (const file of ["espalier.config.ts", "robot.ts"].map((name) => join(folder, name))) {
+    const text = readFileSync(file, "utf8").replace(/\bD\d+\b/g, (pin) => moved.get(pin));
+    writeFileSync(file, text.replace('"rp2040"', `"${id}"`));
+  }
   afterAll(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
@@ -64,31 +37,56 @@ export const driveAt = (left: number, right = left) =>
 
 /** A board wired as the test robot, and the host's side of it, all on virtual time. */
 export class Rig<Board extends TestBoard = TestBoard> {
+  readonly board: Board;
   readonly sonar: Sonar;
 
   constructor(
-    readonly board: Board,
+    readonly kind: BoardKind<Board>,
     readonly project: Project,
     readonly firmware: Firmware,
+    flash?: unknown,
   ) {
-    this.sonar = board.attachSonar("D10", "D11");
+    this.board = kind.make({ flash, usb: !kind.onBattery });
+    this.sonar = this.board.attachSonar(kind.pins.trigger, kind.pins.echo);
+  }
+
+  get pins() {
+    return this.kind.pins;
+  }
+
+  get motorPins(): string[] {
+    const { leftIn1, leftIn2, rightIn1, rightIn2 } = this.pins;
+    return [leftIn1, leftIn2, rightIn1, rightIn2];
   }
 
   /** Each wheel's duty in percent, negative in reverse. */
   get wheels(): number[] {
-    const [a, b, c, d] = MOTOR_PINS.map((pin) => this.board.duty(pin));
+    const [a, b, c, d] = this.motorPins.map((pin) => this.board.duty(pin));
     return [a - b, c - d].map((duty) => Math.round(100 * duty) + 0);
   }
 
   get motorsLow(): boolean {
-    return MOTOR_PINS.every((pin) => this.board.duty(pin) === 0);
+    return this.motorPins.every((pin) => this.board.duty(pin) === 0);
+  }
+
+  /** Plugs the cable in if it is out. On a battery, closing the port pulls it out again. */
+  port(): Port {
+    const { board, kind } = this;
+    if (board.plugged === false) board.plugIn();
+    const port = virtualPort(board);
+    const close = () => port.close().then(() => void (kind.onBattery && board.unplug()));
+    return { ...port, close };
+  }
+
+  /** Plugs the cable in if it is out, and types at the console. */
+  type(text: string): Board {
+    if (this.board.plugged === false) this.board.plugIn();
+    this.board.write(text);
+    return this.board;
   }
 
   /** Opens the port for some work and closes it, as a command does. */
-  async talk<Result>(
-    work: (client: BoardClient) => Promise<Result>,
-    port = virtualPort(this.board),
-  ) {
+  async talk<Result>(work: (client: BoardClient) => Promise<Result>, port = this.port()) {
     try {
       return await work(await BoardClient.connect(port));
     } finally {
@@ -110,32 +108,54 @@ export class Rig<Board extends TestBoard = TestBoard> {
     return tree.image.id;
   }
 
-  async flash(text?: string): Promise<this> {
-    const port = virtualPort(this.board);
-    const reached = await reachBoard(port, this.project);
-    await flashBoard(reached, this.project, this.firmware, this.tree(text), {
-      writeFile: writeOnVirtualTime,
-    });
-    await port.close();
+  async flash(text?: string, port = this.port()): Promise<this> {
+    try {
+      const reached = await reachBoard(port, this.project);
+      await flashBoard(reached, this.project, this.firmware, this.tree(text));
+      return this;
+    } finally {
+      await port.close();
+    }
+  }
+
+  press(ms?: number): this {
+    this.board.press(this.pins.button, ms);
     return this;
+  }
+
+  /** Holds the bumper down, or lets it go. */
+  bump(isDown = true): Board {
+    this.board.setInput(this.pins.bumper, isDown ? false : undefined);
+    return this.board;
   }
 
   /** Presses the button, and waits for the wheels. */
   drive(): this {
-    this.board.press(BUTTON, 50);
-    this.board.runUntil(() => !this.motorsLow, 1000);
+    this.press(50).board.runUntil(() => !this.motorsLow, 1000);
     this.board.run(TICK_MS);
     return this;
   }
 
-  powerCycle(): this {
-    this.board.powerCycle().run(BOOT_MS);
+  boot(): this {
+    this.board.run(this.kind.bootMs);
     return this;
+  }
+
+  powerCycle(): this {
+    this.board.powerCycle({ usb: !this.kind.onBattery });
+    return this.boot();
+  }
+
+  /** Another robot like this one, booted from the same flash or from that given. */
+  copy(flash: unknown = this.board.saveFlash(), kind = this.kind): Rig<Board> {
+    return new Rig(kind, this.project, this.firmware, flash).boot();
   }
 }
 
-/** Long enough to boot and for the sonar to answer. */
-export const BOOT_MS = 400;
+/** A blank board, with the firmware built for it. */
+export async function blankRig<Board extends TestBoard>(kind: BoardKind<Board>, project: Project) {
+  return new Rig(kind, project, await buildFirmware(project)).boot();
+}
 
 /** Flashes one board, and returns a maker of booted copies of it. */
 export async function flashedRigs<Board extends TestBoard>(
@@ -147,13 +167,8 @@ export async function flashedRigs<Board extends TestBoard>(
     emitter: kind.emitter,
     ...changes,
   });
-  const firmware = await buildFirmware(project);
-  const flashed = (await new Rig(kind.make(), project, firmware).flash()).board.saveFlash();
-  return (flash = flashed) => {
-    const rig = new Rig(kind.make(flash), project, firmware);
-    rig.board.run(BOOT_MS);
-    return rig;
-  };
+  const first = await (await blankRig(kind, project)).flash();
+  return (flash) => first.copy(flash);
 }
 
 /** Mulberry32. */

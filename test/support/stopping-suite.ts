@@ -1,20 +1,7 @@
 import { expect, test } from "vitest";
 import { describeFault } from "../../src/device/status.js";
 import { RunMode } from "../../src/runtime/protocol.js";
-import {
-  BOOT_MS,
-  BUMPER,
-  BUTTON,
-  driveAt,
-  HOOTER,
-  LAMP,
-  LED,
-  MOTOR_PINS,
-  TICK_MS,
-  type Rig,
-} from "./rig.js";
-
-export const WATCHDOG_MS = 2000;
+import { driveAt, TICK_MS, type Rig } from "./rig.js";
 
 /** Drives with the lamp and the hooter on, and misbehaves on line 5 once the bumper is hit. */
 export const busyTree = (how = "") => `tree main = ReactiveSequence {
@@ -27,19 +14,21 @@ export const busyTree = (how = "") => `tree main = ReactiveSequence {
 }`;
 
 export const isSafe = (rig: Rig) =>
-  rig.motorsLow && !rig.board.duty(LAMP) && !rig.board.duty(HOOTER);
+  rig.motorsLow && !rig.board.duty(rig.pins.lamp) && !rig.board.duty(rig.pins.hooter);
 
 export async function underWay(rig: Rig, how?: string): Promise<Rig> {
   await rig.upload(busyTree(how));
   rig.drive();
-  expect([...rig.wheels, rig.board.duty(LAMP), rig.board.duty(HOOTER)]).toEqual([70, 70, 1, 1]);
+  expect([...rig.wheels, rig.board.duty(rig.pins.lamp), rig.board.duty(rig.pins.hooter)]).toEqual([
+    70, 70, 1, 1,
+  ]);
   return rig;
 }
 
 /** The pins are safe in time, and stay so once the cause has gone. */
 export function expectStop(rig: Rig, withinMs = 2 * TICK_MS): void {
   expect(rig.board.runUntil(() => isSafe(rig), withinMs)).toBeLessThanOrEqual(withinMs);
-  rig.board.setInput(BUMPER, undefined);
+  rig.bump(false);
   for (let ms = 0; ms < 500; ms += TICK_MS)
     expect(isSafe((rig.board.run(TICK_MS), rig))).toBe(true);
 }
@@ -50,7 +39,7 @@ export const faultOf = async (rig: Rig) => describeFault(await rig.status(), rig
 export function stoppingSuite(newRig: () => Rig): void {
   test("waits for its button at power-up, with the motor pins driven low", () => {
     const rig = newRig();
-    expect(MOTOR_PINS.map((pin) => rig.board.isOutput(pin))).toEqual([true, true, true, true]);
+    expect(rig.motorPins.map((pin) => rig.board.isOutput(pin))).toEqual([true, true, true, true]);
     expectStop(rig, 0);
     expect(rig.drive().wheels).toEqual([70, 70]);
   });
@@ -62,7 +51,7 @@ export function stoppingSuite(newRig: () => Rig): void {
     ["decimal", "Error: the leaf wrote a port or a speed of the wrong type"],
   ])("stops when a leaf does `%s`, and names the line", async (how, message) => {
     const rig = await underWay(newRig(), how);
-    rig.board.setInput(BUMPER, false);
+    rig.bump();
     expectStop(rig);
     expect(await faultOf(rig)).toContain(`main.btc:5:9: Misbehave: ${message}`);
     expect(rig.drive().wheels).toEqual([70, 70]);
@@ -71,7 +60,7 @@ export function stoppingSuite(newRig: () => Rig): void {
 
   test("stops when a leaf's timer throws", async () => {
     const rig = await underWay(newRig(), "throw later");
-    rig.board.setInput(BUMPER, false);
+    rig.bump();
     expectStop(rig);
     expect(await faultOf(rig)).toBe("Error: too late");
   });
@@ -80,9 +69,9 @@ export function stoppingSuite(newRig: () => Rig): void {
     "is stopped by the watchdog when a leaf does `%s`",
     async (how) => {
       const rig = await underWay(newRig(), how);
-      rig.board.setInput(BUMPER, false);
+      rig.bump();
       // The period runs from the last tick, which may be the one after the bump.
-      expectStop(rig, WATCHDOG_MS + 2 * TICK_MS);
+      expectStop(rig, rig.kind.watchdogMs + 2 * TICK_MS);
       expect(rig.board.watchdogResets).toBe(1);
       expect(await faultOf(rig)).toMatch(/reset without a clean stop: by the watchdog/);
     },
@@ -92,9 +81,9 @@ export function stoppingSuite(newRig: () => Rig): void {
     "stops on %s, halting its leaves, with no reset after",
     async (command) => {
       const rig = await underWay(newRig());
-      rig.board.write(`\x10${command}\n`);
+      rig.type(`\x10${command}\n`);
       expectStop(rig);
-      rig.board.closePort().run(2 * WATCHDOG_MS);
+      rig.board.closePort().run(2 * rig.kind.watchdogMs);
       expect(rig.board.watchdogResets).toBe(0);
       expect(isSafe(rig)).toBe(true);
     },
@@ -120,7 +109,7 @@ export function stoppingSuite(newRig: () => Rig): void {
 
   test("stops on its button", async () => {
     const rig = await underWay(newRig());
-    rig.board.setInput(BUTTON, false);
+    rig.board.setInput(rig.pins.button, false);
     expectStop(rig);
   });
 
@@ -163,7 +152,7 @@ export function stoppingSuite(newRig: () => Rig): void {
       "0,0",
       "-30,-30",
     ]);
-    expect([rig.board.duty(LAMP), rig.board.duty(HOOTER)]).toEqual([0, 0]);
+    expect([rig.board.duty(rig.pins.lamp), rig.board.duty(rig.pins.hooter)]).toEqual([0, 0]);
     expect(rig.board.evaluate("log")).toEqual(["halted"]);
   });
 
@@ -175,12 +164,12 @@ export function stoppingSuite(newRig: () => Rig): void {
 
   test("drives its pins low at boot, whatever an earlier program left on them", () => {
     const rig = newRig();
-    rig.board.write("\x10reset()\n").run(50);
-    rig.board.write("\x10analogWrite(D2,0.7);analogWrite(D5,0.7);digitalWrite(D8,1)\n").run(10);
+    rig.type("\x10reset()\n").run(50);
+    rig.type("\x10analogWrite(D2,0.7);analogWrite(D5,0.7);digitalWrite(D8,1)\n").run(10);
     expect(rig.wheels).toEqual([70, -70]);
-    rig.board.write("\x10load()\n");
+    rig.type("\x10load()\n");
     rig.board.runUntil(() => rig.motorsLow, 2 * TICK_MS);
-    expectStop(rig, BOOT_MS);
+    expectStop(rig, 400);
   });
 
   test("ticks with the wheels still when asked to", async () => {
@@ -188,7 +177,7 @@ export function stoppingSuite(newRig: () => Rig): void {
     await rig.upload(busyTree());
     await rig.talk((client) => client.start({ motors: false }));
     rig.board.run(200);
-    expect([rig.motorsLow, rig.board.duty(LAMP)]).toEqual([true, 1]);
+    expect([rig.motorsLow, rig.board.duty(rig.pins.lamp)]).toEqual([true, 1]);
     await rig.upload(driveAt(40));
     rig.board.run(200);
     expect(await rig.status()).toMatchObject({ mode: RunMode.WheelsStill, motors: { left: 40 } });
@@ -198,7 +187,7 @@ export function stoppingSuite(newRig: () => Rig): void {
   test("prints nothing unasked, even on a fault", async () => {
     const rig = await underWay(newRig(), "throw");
     rig.board.openPort().run(20).read();
-    rig.board.run(100).setInput(BUMPER, false).run(100);
+    rig.board.run(100).setInput(rig.pins.bumper, false).run(100);
     expect(isSafe(rig)).toBe(true);
     expect(rig.board.read()).toBe("");
   });
@@ -206,7 +195,7 @@ export function stoppingSuite(newRig: () => Rig): void {
   test("drives on through noise and Ctrl-C on its console", async () => {
     const rig = await underWay(newRig());
     for (const noise of ["AT\r", "\x03", "foo(\n", "\x03", '"open\n', "e=1;t=2;r=3\n", "{[(\n"]) {
-      rig.board.write(noise).run(13).read();
+      rig.type(noise).run(13).read();
     }
     expect(await rig.status()).toMatchObject({ mode: RunMode.Driving, fault: undefined });
     expect(rig.wheels).toEqual([70, 70]);
@@ -214,7 +203,8 @@ export function stoppingSuite(newRig: () => Rig): void {
 
   test("shows stopped, running, a dead sensor and a fault on its LED", async () => {
     const rig = newRig();
-    const pattern = () => Array.from({ length: 8 }, () => rig.board.run(125).duty(LED)).join("");
+    const pattern = () =>
+      Array.from({ length: 8 }, () => rig.board.run(125).duty(rig.pins.led)).join("");
     const rotations = (bits: string) => [...bits].map((_, i) => bits.slice(i) + bits.slice(0, i));
     expect(rotations("10000000")).toContain(pattern());
     await underWay(rig, "throw");
@@ -222,7 +212,7 @@ export function stoppingSuite(newRig: () => Rig): void {
     rig.sonar.connected = false;
     rig.board.run(500);
     expect(rotations("11110000")).toContain(pattern());
-    rig.board.setInput(BUMPER, false).run(200);
+    rig.bump().run(200);
     expect(rotations("10101010")).toContain(pattern());
   });
 
@@ -257,7 +247,7 @@ export function stoppingSuite(newRig: () => Rig): void {
     expect(silentMs).toBeLessThan(60 + 250 + 2 * TICK_MS);
     expect(await rig.status()).toMatchObject({ held: true, fault: undefined });
 
-    rig.powerCycle().board.press(BUTTON).run(200);
+    rig.powerCycle().press().board.run(200);
     expect(rig.motorsLow).toBe(true);
     rig.sonar.connected = true;
     rig.board.run(100);
@@ -271,59 +261,10 @@ export function stoppingSuite(newRig: () => Rig): void {
     await rig.upload(
       "tree main = Sequence { WaitUntil { front > 200 }\n Drive (left <- 20, right <- 20) }",
     );
-    rig.board.press(BUTTON);
+    rig.press();
     expect(await rig.status()).toMatchObject({ mode: RunMode.Driving, motors: { left: 0 } });
     rig.sonar.mm = 900;
     rig.board.run(200);
     expect(rig.wheels).toEqual([20, 20]);
-  });
-}
-
-export const START_AFTER_MS = 1000;
-
-/** For a robot whose config has `startAfterMs: START_AFTER_MS`. */
-export function delayedStartSuite(newRig: () => Rig): void {
-  test("starts after the delay, on a clean power-up", () => {
-    const rig = newRig();
-    rig.board.runUntil(() => !rig.motorsLow, 2 * START_AFTER_MS, 10);
-    expect(rig.board.ms).toBeGreaterThanOrEqual(START_AFTER_MS);
-  });
-
-  test("stays stopped after losing power while it ran, and starts the time after", () => {
-    const rig = newRig();
-    rig.board.run(START_AFTER_MS);
-    expect(rig.wheels).toEqual([70, 70]);
-    expect(rig.powerCycle().board.run(2 * START_AFTER_MS) && rig.wheels).toEqual([0, 0]);
-    expect(rig.powerCycle().board.run(START_AFTER_MS) && rig.wheels).toEqual([70, 70]);
-  });
-
-  test("stays stopped after the watchdog", async () => {
-    const rig = await underWay(newRig(), "lose timer");
-    rig.board
-      .setInput(BUMPER, false)
-      .run(WATCHDOG_MS + 100)
-      .setInput(BUMPER, undefined);
-    rig.board.run(2 * START_AFTER_MS);
-    expect([rig.board.watchdogResets, rig.motorsLow]).toEqual([1, true]);
-  });
-
-  test("stays stopped after the watchdog, even if it was stopped before", async () => {
-    const rig = newRig();
-    await rig.talk((client) => client.stop());
-    rig.board.write("\x10clearInterval()\n").run(10).closePort();
-    rig.board.run(WATCHDOG_MS + 2 * START_AFTER_MS);
-    expect([rig.board.watchdogResets, rig.motorsLow]).toEqual([1, true]);
-  });
-
-  test.each([
-    ["the button", (rig: Rig) => rig.board.press(BUTTON)],
-    ["a stop", (rig: Rig) => rig.talk((client) => client.stop())],
-    ["an upload", (rig: Rig) => rig.upload(driveAt(40))],
-    ["a flash", (rig: Rig) => rig.flash()],
-  ])("does not start after %s during the delay", async (_, interfere) => {
-    const rig = newRig();
-    await interfere(rig);
-    rig.board.run(2 * START_AFTER_MS);
-    expect(await rig.status()).toMatchObject({ mode: RunMode.Stopped, fault: undefined });
   });
 }

@@ -7,7 +7,7 @@ import { uploadTree } from "../../src/device/upload.js";
 import { UserError } from "../../src/language/diagnostics.js";
 import { packagePath } from "../../src/project/package-path.js";
 import { RunMode } from "../../src/runtime/protocol.js";
-import { noisyPort, virtualPort, type Noise } from "./board-port.js";
+import { noisyPort, type Noise } from "./board-port.js";
 import { driveAt, seededRandom, type Rig } from "./rig.js";
 
 const STORAGE = 'require("Storage")';
@@ -241,7 +241,7 @@ export function uploadingSuite(newRig: (flash?: unknown) => Rig, noisyUploads: n
       // Cubed, since the trees and the firmware's last page come first.
       rig.board.cutPowerAfter(first + Math.floor(random() ** 3 * (last - first + 1)), random());
       await expect(rig.upload(guards(8, 40))).rejects.toThrow(/Lost the connection/);
-      rig.powerCycle().board.press("D6").run(100);
+      rig.powerCycle().press().board.run(100);
       expect([0, 30], `cut ${cut}`).toContain(rig.wheels[0]);
       expect(rig.wheels[1]).toBe(rig.wheels[0]);
       await rig.flash(driveAt(50));
@@ -262,7 +262,7 @@ export function uploadingSuite(newRig: (flash?: unknown) => Rig, noisyUploads: n
     let current = { speed: 70, built: rig.tree() };
     for (let i = 0; i < noisyUploads; i++) {
       const next = trees[i % trees.length];
-      const port = noisyPort(virtualPort(rig.board), random, NOISES[i % NOISES.length], 0.15);
+      const port = noisyPort(rig.port(), random, NOISES[i % NOISES.length], 0.15);
       const error = await rig
         .talk((client) => uploadTree(client, rig.project, next.built), port)
         .then(

@@ -7,8 +7,8 @@ import { linuxEspruinoFile } from "../support/firmware-files.js";
 import { describeOnLinuxEspruino } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { AWKWARD_NUMBERS, dice } from "../support/random-tree.js";
-import { SCRATCH } from "./random-program.js";
-import { requestsOf, verifiedPrograms } from "./sides.js";
+import { SCRATCH } from "../ir/random-program.js";
+import { requestsOf, verifiedPrograms } from "../ir/sides.js";
 
 const SEEDS = Number(process.env.ESPALIER_SEEDS ?? 200);
 const ARGUMENT = 7;
