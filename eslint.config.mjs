@@ -11,24 +11,34 @@ const runtimeConstants = [
   "src/runtime/robot",
   "src/runtime/protocol",
 ];
-const diagnostics = "src/language/diagnostics";
 
 /** What each folder may import besides itself. Types may come from anywhere, except on the board. */
 const mayImport = {
+  "src/base/": { from: [] },
   "src/runtime/": { onBoard: true, from: [] },
   "src/drivers/": { onBoard: true, from: ["src/runtime/"] },
-  "src/language/": { from: [] },
+  "src/language/": { from: ["src/base/"] },
   "src/ir/": { from: ["src/base/", ...runtimeConstants] },
   "src/backends/": { from: ["src/ir/"] },
-  "src/compiler/": { from: ["src/ir/", "src/backends/", "src/language/", ...runtimeConstants] },
+  "src/compiler/": {
+    from: ["src/ir/", "src/backends/", "src/base/", "src/language/", ...runtimeConstants],
+  },
   "src/chips/": { from: [] },
   "src/project/": {
-    from: ["src/index", "src/language/", "src/compiler/shape", "src/chips/", "boards/"],
+    from: [
+      "src/index",
+      "src/base/",
+      "src/language/",
+      "src/compiler/shape",
+      "src/chips/",
+      "boards/",
+    ],
   },
-  "src/viewer/": { from: ["src/project/package-path", diagnostics] },
+  "src/viewer/": { from: ["src/project/package-path", "src/base/"] },
   "src/desk/": {
     from: [
       "src/backends/",
+      "src/base/",
       "src/language/",
       "src/compiler/",
       "src/project/",
@@ -39,6 +49,7 @@ const mayImport = {
   },
   "src/device/monitor/": {
     from: [
+      "src/base/",
       "src/language/",
       "src/compiler/",
       "src/project/",
@@ -49,10 +60,18 @@ const mayImport = {
     ],
   },
   "src/device/": {
-    from: ["src/language/", "src/compiler/", "src/chips/", "src/project/", ...runtimeConstants],
+    from: [
+      "src/base/",
+      "src/language/",
+      "src/compiler/",
+      "src/chips/",
+      "src/project/",
+      ...runtimeConstants,
+    ],
   },
   "src/cli/": {
     from: [
+      "src/base/",
       "src/language/",
       "src/compiler/",
       "src/project/",

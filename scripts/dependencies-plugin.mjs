@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** CommonJS packages. To `import` one, Node first has to parse it for its exports. */
-const REQUIRED = ["commander", "fastest-levenshtein"];
+const REQUIRED = ["commander", "crc-32", "fastest-levenshtein"];
 /** A package of many small modules, of which we use one function. */
 const INLINED = "@exodus/bytes/";
 const REQUIRE = "\0require:";

@@ -1,8 +1,8 @@
 export { compile } from "./desk/library.js";
 export type { Tree, TreeOptions, TreeSource } from "./desk/library.js";
 export type { Instance, InstanceOptions, TickResult } from "./desk/instance.js";
-export { TreeError } from "./language/diagnostics.js";
-export type { Diagnostic } from "./language/diagnostics.js";
+export { TreeError } from "./base/errors.js";
+export type { Diagnostic } from "./base/diagnostics.js";
 export { builder } from "./language/builder/builder.js";
 export type { Builder } from "./language/builder/builder.js";
 export type { Child, Node, Operand, Value, Variable } from "./language/builder/parts.js";

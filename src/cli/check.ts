@@ -1,11 +1,7 @@
+import { formatDiagnostic, hasErrors, type Diagnostic } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { counted } from "../base/words.js";
 import { checkFile } from "../compiler/check.js";
-import {
-  counted,
-  formatDiagnostic,
-  hasErrors,
-  UserError,
-  type Diagnostic,
-} from "../language/diagnostics.js";
 import { loadProject, requireProject } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 

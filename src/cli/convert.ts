@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
+import { formatDiagnostic } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
 import { convertFile } from "../compiler/convert/convert.js";
 import { printPalette } from "../compiler/convert/palette.js";
-import { formatDiagnostic, UserError } from "../language/diagnostics.js";
 import { dialectOf, writeText } from "../language/source.js";
 import { loadProject } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";

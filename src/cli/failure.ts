@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { TreeError, UserError } from "../language/diagnostics.js";
+import { TreeError, UserError } from "../base/errors.js";
 import { fileProblem } from "../language/source.js";
 
 const FAILURE = 1;

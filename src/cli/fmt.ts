@@ -1,5 +1,5 @@
-import { UserError } from "../language/diagnostics.js";
 import { btcFilesIn, formatFile } from "../language/format-file.js";
+import { UserError } from "../base/errors.js";
 import { reportFailure } from "./failure.js";
 
 export async function run(paths: string[], { check }: { check?: boolean }): Promise<number> {

@@ -1,9 +1,9 @@
+import { formatDiagnostic } from "../base/diagnostics.js";
 import type { BoardClient } from "../device/client.js";
 import { describeFault, describeState } from "../device/status.js";
 import type { Progress } from "../device/parts.js";
 import type { BuiltTree } from "../device/fit.js";
 import { slowTickWarnings } from "../device/slow-tick.js";
-import { formatDiagnostic } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
 
 const BAR_WIDTH = 30;

@@ -1,3 +1,4 @@
+import { printable } from "../base/words.js";
 import { withAnyBoard, type PortOptions } from "../device/connect.js";
 import {
   changeSettings,
@@ -5,7 +6,6 @@ import {
   nameOf,
   type SettingChanges,
 } from "../device/settings.js";
-import { printable } from "../language/diagnostics.js";
 
 export function run(params: string[], options: PortOptions & SettingChanges): Promise<void> {
   return withAnyBoard(options, async (client) => {

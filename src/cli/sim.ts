@@ -1,3 +1,4 @@
+import { formatDiagnostic } from "../base/diagnostics.js";
 import { reportLines, reportOf, wentWrong } from "../desk/sim-report.js";
 import { TerminalRun } from "../desk/sim-terminal.js";
 import {
@@ -8,7 +9,6 @@ import {
   type Trial,
 } from "../desk/simulate.js";
 import type { SimulationReport } from "../desk/sim-report.js";
-import { formatDiagnostic } from "../language/diagnostics.js";
 import { writeText } from "../language/source.js";
 import { viewerHtml } from "../viewer/html.js";
 import { wantsColour } from "../viewer/terminal.js";

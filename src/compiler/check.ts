@@ -1,5 +1,7 @@
-import { didYouMean, hasErrors, type Diagnostic } from "../language/diagnostics.js";
-import type { Document, Span } from "../language/model.js";
+import type { Document } from "../language/model.js";
+import { hasErrors, type Diagnostic } from "../base/diagnostics.js";
+import type { Span } from "../base/span.js";
+import { didYouMean } from "../base/words.js";
 import { readDocument } from "../language/read.js";
 import { inOwnDialect } from "../language/xml/hints.js";
 import { Definitions } from "./check/definitions.js";

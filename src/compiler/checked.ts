@@ -1,5 +1,5 @@
-import type { Span } from "../language/model.js";
 import type { Leaf, PortType } from "../runtime/leaf.js";
+import type { Span } from "../base/span.js";
 import type { Type } from "./check/type.js";
 import type { Operator } from "../ir/types.js";
 import type { NodeType } from "./nodes/node-type.js";

@@ -1,5 +1,6 @@
-import { hasErrors, TreeError, type Diagnostic } from "../language/diagnostics.js";
 import type { Document } from "../language/model.js";
+import { hasErrors, type Diagnostic } from "../base/diagnostics.js";
+import { TreeError } from "../base/errors.js";
 import type { Manifest } from "../runtime/abi.js";
 import { checkDocument, checkFile, NO_ENTRY, type Checked, type CheckOptions } from "./check.js";
 import { UNWRITTEN_LEAF } from "./check/definitions.js";

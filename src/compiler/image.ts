@@ -1,4 +1,5 @@
-import { crc32 } from "node:zlib";
+import { byteString } from "../base/bytes.js";
+import { checksum } from "../base/checksum.js";
 import type { Leaf, Ports } from "../runtime/leaf.js";
 import { Version, type ImageHeader, type Tunable } from "../runtime/protocol.js";
 import type { CompiledTree } from "./compile.js";
@@ -19,8 +20,8 @@ export function makeImage(compiled: CompiledTree, emitter: Emitter): Image {
   const emitted = emit(compiled, emitter);
   const needs = partsOf(compiled.shape, emitter).join(";");
   const header: ImageHeader = [Version.Image, needs, emitted.manifest, tunableParams(compiled)];
-  const body = `${asciiJson(header)}\n${Buffer.from(emitted.code).toString("latin1")}`;
-  const id = crc32(Buffer.from(body, "latin1"));
+  const body = `${asciiJson(header)}\n${byteString(emitted.code)}`;
+  const id = checksum(body);
   return { bytes: `${id} ${body}`, id, emitter, emitted };
 }
 

@@ -1,4 +1,4 @@
-import type { Span } from "../language/model.js";
+import type { Span } from "../base/span.js";
 import type { PortType } from "../runtime/leaf.js";
 
 /** The symbol table: what a compiled tree's numbers mean. It is plain JSON and stays on the host. */

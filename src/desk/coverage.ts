@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
+import { UserError } from "../base/errors.js";
 import type { MappedNode } from "../compiler/tree-map.js";
-import { UserError } from "../language/diagnostics.js";
 import { nodeText } from "../viewer/marks.js";
 import { placeOf } from "./frames.js";
 

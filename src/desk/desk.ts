@@ -1,8 +1,8 @@
 import { AssertionError } from "node:assert";
 import { inspect, isDeepStrictEqual } from "node:util";
+import { UserError } from "../base/errors.js";
 import type { CompiledTree } from "../compiler/compile.js";
 import type { NodeStatus } from "../compiler/tree-map.js";
-import { UserError } from "../language/diagnostics.js";
 import type { RobotExtension } from "../runtime/robot.js";
 import { formatSeconds } from "../viewer/marks.js";
 import { oneLine } from "../viewer/terminal.js";

@@ -1,5 +1,5 @@
+import { UserError } from "../base/errors.js";
 import type { CompiledTree } from "../compiler/compile.js";
-import { UserError } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
 import { isFile, moduleLoader, shortPath } from "../project/user-modules.js";
 import type { Fault } from "../runtime/machine.js";

@@ -1,5 +1,5 @@
+import { formatSpan } from "../base/span.js";
 import type { TreeMap } from "../compiler/tree-map.js";
-import { formatSpan } from "../language/diagnostics.js";
 import type { Fault } from "../runtime/machine.js";
 
 /** A fault as an error that names the node, with what the leaf threw as its cause. */

@@ -1,7 +1,7 @@
 import { inspect } from "node:util";
+import { formatSpan } from "../base/span.js";
 import type { CompiledTree } from "../compiler/compile.js";
 import type { MappedNode, MappedVariable } from "../compiler/tree-map.js";
-import { formatSpan } from "../language/diagnostics.js";
 import { shortPath } from "../project/user-modules.js";
 import { Slot } from "../runtime/abi.js";
 import type { Fault } from "../runtime/machine.js";

@@ -1,6 +1,6 @@
+import { UserError } from "../base/errors.js";
 import type { CompiledTree } from "../compiler/compile.js";
 import { RESULT_NAMES } from "../compiler/lower/code.js";
-import { UserError } from "../language/diagnostics.js";
 import { Slot } from "../runtime/abi.js";
 import type { IRobot } from "../runtime/robot.js";
 import { faultError } from "./fault.js";

@@ -1,6 +1,7 @@
+import type { Diagnostic } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
 import { compileFile, compileTree } from "../compiler/compile.js";
 import { BARE_ROBOT, type RobotShape } from "../compiler/shape.js";
-import { UserError, type Diagnostic } from "../language/diagnostics.js";
 import type { Document } from "../language/model.js";
 import type { Config } from "../project/config.js";
 import { leavesOf } from "../project/leaves.js";

@@ -1,5 +1,6 @@
+import { UserError } from "../base/errors.js";
+import { didYouMean } from "../base/words.js";
 import type { RobotShape } from "../compiler/shape.js";
-import { didYouMean, UserError } from "../language/diagnostics.js";
 import { Limit } from "../runtime/abi.js";
 import type { IRobot } from "../runtime/robot.js";
 

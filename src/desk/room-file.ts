@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, extname, join } from "node:path";
-import { UserError, didYouMean } from "../language/diagnostics.js";
 import { loadSource } from "../language/source.js";
+import { UserError } from "../base/errors.js";
+import { didYouMean } from "../base/words.js";
 import { packagePath } from "../project/package-path.js";
 import { radians, rectangle, rounded, segmentsOf } from "./geometry.js";
 import type { Disc, Mover, Outline, Place, Point, Room, Tape } from "./room.js";

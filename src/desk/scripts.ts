@@ -1,4 +1,4 @@
-import { UserError } from "../language/diagnostics.js";
+import { UserError } from "../base/errors.js";
 import { Random } from "./random.js";
 
 /** A sonar that has stopped answering. */

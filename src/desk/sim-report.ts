@@ -1,5 +1,5 @@
-import { counted } from "../language/diagnostics.js";
 import { formatSeconds } from "../viewer/marks.js";
+import { counted } from "../base/words.js";
 import { oneLine, paint } from "../viewer/terminal.js";
 import type { Collision } from "./chassis.js";
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { counted } from "../base/words.js";
 import { formatSeconds } from "../viewer/marks.js";
 import { Screen } from "../viewer/screen.js";
 import { oneLine, paint, wantsColour } from "../viewer/terminal.js";
@@ -6,7 +7,6 @@ import { statusLegend, treeLines } from "../viewer/tree-text.js";
 import type { Frame, Scene } from "../viewer/types.js";
 import { roomLines, type TextArea } from "./room-text.js";
 import type { Point } from "./room.js";
-import { counted } from "../language/diagnostics.js";
 import { metres, type RunReport } from "./sim-report.js";
 import { simulatedScene, type Trial } from "./simulate.js";
 import { Simulation } from "./simulation.js";

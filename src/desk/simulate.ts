@@ -1,5 +1,5 @@
+import { UserError } from "../base/errors.js";
 import { compileFile } from "../compiler/compile.js";
-import { UserError } from "../language/diagnostics.js";
 import { loadProject } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 import type { Run, Scene } from "../viewer/types.js";

@@ -1,5 +1,5 @@
-import { UserError } from "../language/diagnostics.js";
 import { along, lengthOf, segmentsOf } from "./geometry.js";
+import { UserError } from "../base/errors.js";
 import type { Obstacles } from "./obstacles.js";
 import type { Random } from "./random.js";
 import type { Pose } from "./room.js";

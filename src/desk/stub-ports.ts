@@ -1,8 +1,9 @@
+import { hasErrors } from "../base/diagnostics.js";
+import { TreeError, UserError } from "../base/errors.js";
 import { checkFile } from "../compiler/check.js";
 import { flatten } from "../compiler/checked.js";
 import { compileFile, type CompiledTree } from "../compiler/compile.js";
 import type { RobotShape } from "../compiler/shape.js";
-import { TreeError, UserError, hasErrors } from "../language/diagnostics.js";
 import type {
   CallNode,
   Document,

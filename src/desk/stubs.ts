@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
-import { UserError } from "../language/diagnostics.js";
 import { FAILURE, RUNNING, SUCCESS, type Leaf, type Status } from "../runtime/leaf.js";
+import { UserError } from "../base/errors.js";
 import { unknown } from "./mock-robot.js";
 import { inTurn } from "./scripts.js";
 

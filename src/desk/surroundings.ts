@@ -1,5 +1,6 @@
-import { UserError, didYouMean } from "../language/diagnostics.js";
 import type { Chassis } from "./chassis.js";
+import { UserError } from "../base/errors.js";
+import { didYouMean } from "../base/words.js";
 import { bearing, degrees, distance } from "./geometry.js";
 import type { Obstacles } from "./obstacles.js";
 import type { Disc } from "./room.js";

@@ -1,7 +1,7 @@
+import { UserError } from "../base/errors.js";
 import type { CompiledTree } from "../compiler/compile.js";
 import { RESULT_NAMES } from "../compiler/lower/code.js";
 import type { MappedLog, MappedVariable, NodeStatus } from "../compiler/tree-map.js";
-import { UserError } from "../language/diagnostics.js";
 import { Mode, Slot } from "../runtime/abi.js";
 import type { Leaf } from "../runtime/leaf.js";
 import { createMachine, type Machine } from "../runtime/machine.js";

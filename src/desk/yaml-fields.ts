@@ -1,11 +1,8 @@
 import { isAlias, isMap, isScalar, isSeq, parseDocument, type Document } from "yaml";
-import {
-  UserError,
-  didYouMean,
-  formatDiagnostic,
-  type Diagnostic,
-} from "../language/diagnostics.js";
-import { spanFinder } from "../language/source.js";
+import { formatDiagnostic, type Diagnostic } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { spanFinder } from "../base/span.js";
+import { didYouMean } from "../base/words.js";
 
 /** It comes with text copied from a web page, and YAML does not count it as a space. */
 const NO_BREAK_SPACE = "\u00A0";

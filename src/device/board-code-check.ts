@@ -1,5 +1,5 @@
 import ts from "typescript";
-import type { Diagnostic } from "../language/diagnostics.js";
+import type { Diagnostic } from "../base/diagnostics.js";
 import {
   isEspruinoGlobal,
   LATER_MEMBERS,

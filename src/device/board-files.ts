@@ -1,5 +1,6 @@
-import { UserError } from "../language/diagnostics.js";
-import { checksum, type BoardConsole } from "./console.js";
+import type { BoardConsole } from "./console.js";
+import { checksum } from "../base/checksum.js";
+import { UserError } from "../base/errors.js";
 import { sendInParts, type Progress } from "./parts.js";
 
 export const STORAGE = 'require("Storage")';

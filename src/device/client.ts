@@ -1,5 +1,7 @@
-import { printable, UserError } from "../language/diagnostics.js";
 import { asciiJson } from "../compiler/image.js";
+import { checksum } from "../base/checksum.js";
+import { UserError } from "../base/errors.js";
+import { printable } from "../base/words.js";
 import { Slot } from "../runtime/abi.js";
 import {
   Op,
@@ -14,7 +16,7 @@ import {
   type Tunable,
 } from "../runtime/protocol.js";
 import type { PoolSizes } from "../project/config.js";
-import { BoardConsole, checksum, type Identity, type Message } from "./console.js";
+import { BoardConsole, type Identity, type Message } from "./console.js";
 import { sendInParts, SMALLEST_PART, type Progress } from "./parts.js";
 import type { Port } from "./port.js";
 

@@ -1,5 +1,5 @@
-import { UserError } from "../language/diagnostics.js";
 import type { Board } from "../project/board.js";
+import { UserError } from "../base/errors.js";
 import { BOARDS } from "../project/boards.js";
 import { loadProject, type Project } from "../project/project.js";
 import { BoardClient } from "./client.js";

@@ -1,6 +1,7 @@
-import { crc32 } from "node:zlib";
-import { printable, UserError } from "../language/diagnostics.js";
+import { checksum } from "../base/checksum.js";
 import { MessageId } from "../runtime/protocol.js";
+import { UserError } from "../base/errors.js";
+import { printable } from "../base/words.js";
 import type { Port } from "./port.js";
 
 /** Who answers on a port. */
@@ -36,8 +37,6 @@ const USUAL_REPLY_BYTES = 150;
 const EVALUATOR =
   'function(i,c,s){if(E.CRC32(i+s)!=c)i=0;else try{s=[0,eval(s)]}catch(e){s=[""+e]}' +
   's=i?JSON.stringify(s):"";s=i+" "+s.length+" "+s;print("@E",E.CRC32(s),s)}';
-
-export const checksum = (text: string): number => crc32(Buffer.from(text, "latin1"));
 
 /** Lines to an Espruino console, each sent again until its checksummed answer comes back. */
 export class BoardConsole {

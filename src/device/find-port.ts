@@ -1,4 +1,5 @@
-import { printable, UserError } from "../language/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { printable } from "../base/words.js";
 
 export interface ListedPort {
   path: string;

@@ -1,10 +1,9 @@
 import { readFileSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { crc32 } from "node:zlib";
+import { checksum, textChecksum } from "../base/checksum.js";
 import { packagePath } from "../project/package-path.js";
 import type { Project } from "../project/project.js";
 import { FileName } from "../runtime/protocol.js";
-import { checksum } from "./console.js";
 import { BUILD_ID, firmwareSource, motorPins } from "./firmware-source.js";
 
 export const BOOT_FILE = ".bootcde";
@@ -48,5 +47,5 @@ export function firmwareId(project: Project, files: readonly string[]): number {
   const code = files.map((file) =>
     readFileSync(resolve(project.root, file), "utf8").replaceAll("\r", ""),
   );
-  return crc32([version, joining, ...code].join("\n"));
+  return textChecksum([version, joining, ...code].join("\n"));
 }

@@ -1,7 +1,7 @@
+import { UserError } from "../base/errors.js";
 import { chipOf } from "../chips/chips.js";
 import type { CompiledTree } from "../compiler/compile.js";
 import type { Image } from "../compiler/image.js";
-import { UserError } from "../language/diagnostics.js";
 import type { Board } from "../project/board.js";
 import type { PoolSizes } from "../project/config.js";
 import type { Project } from "../project/project.js";

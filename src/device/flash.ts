@@ -1,5 +1,6 @@
+import { UserError } from "../base/errors.js";
+import { printable } from "../base/words.js";
 import { chipOf } from "../chips/chips.js";
-import { printable, UserError } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
 import { FileName, Watchdog } from "../runtime/protocol.js";
 import { eraseBoardFiles, isFreeFor, STORAGE, writeBoardFile } from "./board-files.js";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import type { Duplex } from "node:stream";
 import { promisify } from "node:util";
-import { UserError } from "../language/diagnostics.js";
+import { UserError } from "../base/errors.js";
 
 /** A line to a board's console. It carries its own clock, so that tests can run on virtual time. */
 export interface Port {

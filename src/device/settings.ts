@@ -1,4 +1,5 @@
-import { didYouMean, printable, UserError } from "../language/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { didYouMean, printable } from "../base/words.js";
 import type { Settings, Tunable } from "../runtime/protocol.js";
 
 export interface SettingChanges {

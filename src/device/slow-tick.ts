@@ -1,5 +1,6 @@
+import type { Diagnostic } from "../base/diagnostics.js";
+import { TreeError } from "../base/errors.js";
 import { stepCycles, type LoopCycles, type StepCycles } from "../compiler/step-cycles.js";
-import { TreeError, type Diagnostic } from "../language/diagnostics.js";
 import { BOARDS } from "../project/boards.js";
 import type { Project } from "../project/project.js";
 import type { BuiltTree } from "./fit.js";

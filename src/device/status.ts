@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
-import { formatSpan, printable } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
+import { formatSpan } from "../base/span.js";
+import { printable } from "../base/words.js";
 import { shortPath } from "../project/user-modules.js";
 import { Limit } from "../runtime/abi.js";
 import { BoardFault, RunMode, State } from "../runtime/protocol.js";

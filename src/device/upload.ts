@@ -1,6 +1,7 @@
+import { UserError } from "../base/errors.js";
+import { printable } from "../base/words.js";
 import { compileFile } from "../compiler/compile.js";
 import { makeImage, partsOf } from "../compiler/image.js";
-import { printable, UserError } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 import type { BoardClient } from "./client.js";

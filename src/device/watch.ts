@@ -1,7 +1,7 @@
 import { unwatchFile, watchFile } from "node:fs";
 import { resolve } from "node:path";
-import { TreeError, UserError } from "../language/diagnostics.js";
 import type { Project } from "../project/project.js";
+import { TreeError, UserError } from "../base/errors.js";
 import type { BoardClient } from "./client.js";
 import type { BuiltTree } from "./fit.js";
 import { refuseSlowTick } from "./slow-tick.js";

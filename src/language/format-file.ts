@@ -11,8 +11,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { UserError } from "../base/errors.js";
 import { formatBtc } from "./btc/format.js";
-import { UserError } from "./diagnostics.js";
 import { dialectOf, fileProblem, readText } from "./source.js";
 
 /** The file itself, or the `.btc` files under a folder, apart from hidden and installed ones. */

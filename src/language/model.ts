@@ -1,12 +1,6 @@
 /** The one tree model. Every reader and the builder make it; the checker and the writers read it. */
 
-/** A place in a source file. Lines and columns count from 1. */
-export interface Span {
-  readonly file: string;
-  readonly line: number;
-  readonly column: number;
-  readonly length: number;
-}
+import type { Span } from "../base/span.js";
 
 export type UnaryOperator = "-" | "!" | "~";
 

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "pathe";
+import type { Diagnostic } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
 import { readBtc } from "./btc/declarations.js";
-import { UserError, type Diagnostic } from "./diagnostics.js";
 import type { Document } from "./model.js";
 import { Problems, type FileContents, type Opener, type Reader } from "./reader.js";
 import { dialectOf, loadSource, type Dialect } from "./source.js";

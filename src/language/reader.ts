@@ -1,11 +1,6 @@
-import type { Diagnostic } from "./diagnostics.js";
-import type {
-  GlobalDeclaration,
-  LeafDeclaration,
-  Span,
-  TreeDefinition,
-  TreeNode,
-} from "./model.js";
+import type { GlobalDeclaration, LeafDeclaration, TreeDefinition, TreeNode } from "./model.js";
+import type { Diagnostic } from "../base/diagnostics.js";
+import type { Span } from "../base/span.js";
 import { MAX_DEPTH } from "./model.js";
 
 /** What a dialect's reader finds in one file. */

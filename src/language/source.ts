@@ -1,9 +1,10 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { extname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { UserError } from "./diagnostics.js";
-import { MAX_FILE_BYTES, type Span } from "./model.js";
+import { extname } from "pathe";
+import { utf8 } from "../base/bytes.js";
+import { UserError } from "../base/errors.js";
+import { MAX_FILE_BYTES } from "./model.js";
 
 export type Dialect = "btc" | "yaml" | "xml";
 
@@ -69,20 +70,6 @@ export function readText(file: string): string {
 
 /** The text that readers work on and that spans point into. */
 export function loadSource(file: string, text?: string): string {
-  if (text !== undefined) refuseIfTooLarge(file, Buffer.byteLength(text));
+  if (text !== undefined) refuseIfTooLarge(file, utf8(text).length);
   return (text ?? readText(file)).replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
-}
-
-/** Turns offsets in a source into spans, for readers whose library gives only offsets. */
-export function spanFinder(file: string, source: string): (offset: number, length: number) => Span {
-  const starts = [0, ...Array.from(source.matchAll(/\n/g), ({ index }) => index + 1)];
-  return (offset, length) => {
-    let [low, high] = [0, starts.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if (starts[middle] <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { file, line: low + 1, column: offset - starts[low] + 1, length: Math.max(1, length) };
-  };
 }

@@ -1,4 +1,5 @@
-import type { Expression, Span, TreeNode } from "./model.js";
+import type { Span } from "../base/span.js";
+import type { Expression, TreeNode } from "./model.js";
 import { MAX_DEPTH } from "./model.js";
 import type { FileContents, Problems } from "./reader.js";
 

@@ -10,7 +10,8 @@ import { pixl } from "../../boards/pixl.js";
 import { puck } from "../../boards/puck.js";
 import { rp2040 } from "../../boards/rp2040.js";
 import { wifi } from "../../boards/wifi.js";
-import { didYouMean, printable, UserError } from "../language/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { didYouMean, printable } from "../base/words.js";
 import type { Board, BoardDescription, PinList } from "./board.js";
 
 // prettier-ignore

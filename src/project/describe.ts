@@ -1,10 +1,10 @@
+import { listOf } from "../base/words.js";
 import { chipOf } from "../chips/chips.js";
 import type { Board } from "./board.js";
 import { BOARDS } from "./boards.js";
 import { isInverted } from "./pin-objections.js";
 import { pinUses, type PinUse } from "./pin-uses.js";
 import type { Project } from "./project.js";
-import { listOf } from "./schema.js";
 import { takesFiveVolts } from "./wiring-check.js";
 
 function columns(rows: string[][]): string[] {

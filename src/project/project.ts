@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
+import { UserError } from "../base/errors.js";
 import type { OutputShape, RobotShape } from "../compiler/shape.js";
-import { UserError } from "../language/diagnostics.js";
 import type { Leaf } from "../runtime/leaf.js";
 import type { RobotExtension } from "../runtime/robot.js";
 import type { Board } from "./board.js";

@@ -1,5 +1,5 @@
 import { inspect } from "node:util";
-import { didYouMean, printable } from "../language/diagnostics.js";
+import { didYouMean, listOf, printable } from "../base/words.js";
 
 /** Checks a value that a user wrote, and lists what is wrong with it in words. */
 export interface Schema {
@@ -13,11 +13,6 @@ type Fields = Readonly<Record<string, Schema>>;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-export function listOf(words: readonly string[], conjunction = "or"): string {
-  if (words.length < 2) return words.join("");
-  return `${words.slice(0, -1).join(", ")} ${conjunction} ${words.at(-1)}`;
 }
 
 function refusal(value: unknown, path: string, accepts: string, hint?: string): string[] {

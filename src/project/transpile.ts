@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
-import { crc32 } from "node:zlib";
+import { textChecksum } from "../base/checksum.js";
 
 const VERSION = 1;
 /** What jiti gives in place of code that it cannot parse. */
@@ -30,7 +30,7 @@ function runJiti(filename: string, source: string): string {
  * loading jiti takes a fifth of the time that `espalier check` does.
  */
 export function transpile(file: string, source: string, root: string): string {
-  const cache = join(root, ".espalier", "cache", `${basename(file)}.${crc32(file)}.json`);
+  const cache = join(root, ".espalier", "cache", `${basename(file)}.${textChecksum(file)}.json`);
   const cached = readCached(cache, source);
   if (cached !== undefined) return cached;
   const code = runJiti(file, source);

@@ -3,8 +3,9 @@ import { createRequire } from "node:module";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { compileFunction } from "node:vm";
 import * as espalier from "../index.js";
-import { printable, UserError } from "../language/diagnostics.js";
 import { readText } from "../language/source.js";
+import { UserError } from "../base/errors.js";
+import { printable } from "../base/words.js";
 import { transpile } from "./transpile.js";
 
 export type Exports = Record<string, unknown>;

@@ -1,5 +1,6 @@
-import { printable, UserError } from "../language/diagnostics.js";
 import { BOARD_IDS } from "./boards.js";
+import { UserError } from "../base/errors.js";
+import { printable } from "../base/words.js";
 import type { Config } from "./config.js";
 // prettier-ignore
 import {

@@ -1,3 +1,4 @@
+import { listOf } from "../base/words.js";
 import type { TimerChannel } from "../chips/chip.js";
 import { chipOf } from "../chips/chips.js";
 import type { Board } from "./board.js";
@@ -5,7 +6,6 @@ import { pinsIn } from "./boards.js";
 import { objectionTo, type Objection } from "./pin-objections.js";
 import { pinUses, type PinUse } from "./pin-uses.js";
 import type { Project } from "./project.js";
-import { listOf } from "./schema.js";
 import { shortPath } from "./user-modules.js";
 import { refuseIfAny } from "./validate.js";
 

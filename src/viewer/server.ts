@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { UserError } from "../language/diagnostics.js";
 import { liveHtml } from "./html.js";
+import { UserError } from "../base/errors.js";
 import { LIVE_FRAMES, packFrames } from "./pack.js";
 import type { Frame, Message, Scene } from "./types.js";
 

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
+import { UserError } from "../../src/base/errors.js";
 import { compileFile } from "../../src/compiler/compile.js";
 import { BARE_ROBOT } from "../../src/compiler/shape.js";
 import { MockRobot } from "../../src/desk/mock-robot.js";
 import { TreeRun } from "../../src/desk/tree-run.js";
 import { FAILURE, HALTED, RUNNING, SUCCESS } from "../../src/index.js";
-import { UserError } from "../../src/language/diagnostics.js";
 import { Slot } from "../../src/runtime/abi.js";
 import { ENGINES } from "../support/thumb-engine.js";
 import { pyTreesToBtc } from "./pytrees.js";

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { UserError } from "../../src/base/errors.js";
 import { Obstacles } from "../../src/desk/obstacles.js";
 import { builtInRooms, loadRoom, parseRoom } from "../../src/desk/room-file.js";
-import { UserError } from "../../src/language/diagnostics.js";
 import { folderWith } from "../support/folders.js";
 
 const parse = (text) => parseRoom("den.yaml", text);

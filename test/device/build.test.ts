@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { TreeError } from "../../src/base/errors.js";
 import { describeCost } from "../../src/device/build.js";
 import { buildFirmware } from "../../src/device/firmware.js";
 import { buildDemands, refuseExcess } from "../../src/device/fit.js";
 import { buildTree } from "../../src/device/upload.js";
-import { TreeError } from "../../src/language/diagnostics.js";
 import { BOARDS, findBoard } from "../../src/project/boards.js";
 import type { Config } from "../../src/project/config.js";
 import { defaultConfig, resolveProject } from "../../src/project/project.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { checksum } from "../../src/base/checksum.js";
 import type { BoardClient } from "../../src/device/client.js";
-import { checksum } from "../../src/device/console.js";
 import { buildFirmware, type Firmware } from "../../src/device/firmware.js";
 import type { Config } from "../../src/project/config.js";
 import { loadProject } from "../../src/project/project.js";

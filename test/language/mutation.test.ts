@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { formatDiagnostic } from "../../src/base/diagnostics.js";
+import { UserError } from "../../src/base/errors.js";
 import { checkFile } from "../../src/compiler/check.js";
 import { convertFile } from "../../src/compiler/convert/convert.js";
 import { formatBtc } from "../../src/language/btc/format.js";
-import { formatDiagnostic, UserError } from "../../src/language/diagnostics.js";
 import { fixtureCases } from "../conformance/cases.js";
 import { RANDOM_ROBOT } from "../support/random-tree.js";
 import { TOUR } from "./support.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { UserError } from "../../src/language/diagnostics.js";
+import { UserError } from "../../src/base/errors.js";
 import { defaultConfig, resolveProject } from "../../src/project/project.js";
 
 const resolve = (extra: object) => resolveProject({ ...defaultConfig(), ...extra });

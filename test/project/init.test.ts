@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { formatDiagnostic } from "../../src/base/diagnostics.js";
 import { simulate } from "../../src/desk/simulate.js";
 import { buildToFit } from "../../src/device/build.js";
 import { buildTree } from "../../src/device/upload.js";
-import { formatDiagnostic } from "../../src/language/diagnostics.js";
 import { BOARDS, DEFAULT_BOARD, findBoard } from "../../src/project/boards.js";
 import { initProject } from "../../src/project/init/init.js";
 import { defaultConfig, loadProject } from "../../src/project/project.js";

@@ -1,8 +1,8 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { UserError } from "../../src/language/diagnostics.js";
 import { defaultConfig, loadProject, requireProject } from "../../src/project/project.js";
+import { UserError } from "../../src/base/errors.js";
 import { folderWith } from "../support/folders.js";
 
 const configWith = (extra = {}) => `

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { checksum } from "../../src/base/checksum.js";
 import { examine } from "../../src/device/doctor.js";
 import { reportStatus } from "../../src/device/status.js";
 import { Op, RunMode, State } from "../../src/runtime/protocol.js";
-import { checksum } from "../../src/device/console.js";
 import { driveAt, TICK_MS, type Rig } from "./rig.js";
 import { expectStop, faultOf, underWay } from "./stopping-suite.js";
 

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { checksum } from "../../src/device/console.js";
 import { changeSettings, type SettingChanges } from "../../src/device/settings.js";
+import { checksum } from "../../src/base/checksum.js";
+import { UserError } from "../../src/base/errors.js";
 import { reportStatus } from "../../src/device/status.js";
 import { uploadTree } from "../../src/device/upload.js";
-import { UserError } from "../../src/language/diagnostics.js";
 import { packagePath } from "../../src/project/package-path.js";
 import { RunMode } from "../../src/runtime/protocol.js";
 import { noisyPort, type Noise } from "./board-port.js";

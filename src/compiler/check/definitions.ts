@@ -1,12 +1,11 @@
-import { formatSpan } from "../../language/diagnostics.js";
 import type {
   CallNode,
   Document,
   LeafDeclaration,
   PortDeclaration,
-  Span,
   TreeDefinition,
 } from "../../language/model.js";
+import { formatSpan, type Span } from "../../base/span.js";
 import type { Leaf } from "../../runtime/leaf.js";
 import { BUILT_INS } from "../nodes/catalogue.js";
 import type { NodeType } from "../nodes/node-type.js";

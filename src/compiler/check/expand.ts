@@ -1,3 +1,4 @@
+import type { Span } from "../../base/span.js";
 import { printExpression, printPorts } from "../../language/btc/print.js";
 import {
   MAX_DEPTH,
@@ -5,7 +6,6 @@ import {
   type CallNode,
   type Expression,
   type PortMapping,
-  type Span,
   type TreeDefinition,
   type TreeNode,
 } from "../../language/model.js";

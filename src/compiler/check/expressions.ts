@@ -1,4 +1,5 @@
-import type { Expression, Span } from "../../language/model.js";
+import type { Span } from "../../base/span.js";
+import type { Expression } from "../../language/model.js";
 import type { PortType } from "../../runtime/leaf.js";
 import type { Value } from "../checked.js";
 import { listNames, type Findings } from "./findings.js";

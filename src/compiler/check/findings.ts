@@ -1,5 +1,6 @@
-import { didYouMean, type Diagnostic } from "../../language/diagnostics.js";
-import type { Span } from "../../language/model.js";
+import type { Diagnostic } from "../../base/diagnostics.js";
+import type { Span } from "../../base/span.js";
+import { didYouMean } from "../../base/words.js";
 
 /** Thrown to end a check that has met a limit, once the limit is reported. */
 export class GaveUp extends Error {}

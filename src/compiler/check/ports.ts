@@ -1,4 +1,5 @@
-import type { Direction, PortMapping, Span } from "../../language/model.js";
+import type { Span } from "../../base/span.js";
+import type { Direction, PortMapping } from "../../language/model.js";
 import { convert, literalOf, type Literal, type Value, type Variable } from "../checked.js";
 import type { PortSpec } from "../nodes/node-type.js";
 import type { Expressions } from "./expressions.js";

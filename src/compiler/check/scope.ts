@@ -1,5 +1,5 @@
-import type { Span } from "../../language/model.js";
 import { Slot } from "../../runtime/abi.js";
+import type { Span } from "../../base/span.js";
 import type { PortType } from "../../runtime/leaf.js";
 import type { Literal, Value, Variable } from "../checked.js";
 import { layoutOf, type RobotShape } from "../shape.js";

@@ -1,5 +1,5 @@
+import type { Span } from "../../base/span.js";
 import { meaningOf } from "../../language/loose-text.js";
-import type { Span } from "../../language/model.js";
 import type { PortType } from "../../runtime/leaf.js";
 import { convert, type Literal, type Value } from "../checked.js";
 import type { Findings } from "./findings.js";

@@ -1,5 +1,6 @@
-import { hasErrors, TreeError, UserError, type Diagnostic } from "../../language/diagnostics.js";
 import { dialectOf } from "../../language/source.js";
+import { hasErrors, type Diagnostic } from "../../base/diagnostics.js";
+import { TreeError, UserError } from "../../base/errors.js";
 import { checkFile, type CheckOptions } from "../check.js";
 import { inFileOrder } from "../check/findings.js";
 import type { RobotShape } from "../shape.js";

@@ -1,6 +1,7 @@
-import type { Diagnostic } from "../../language/diagnostics.js";
 import { literal } from "../../language/model.js";
-import type { CallNode, Document, Expression, Span, TreeDefinition } from "../../language/model.js";
+import type { Diagnostic } from "../../base/diagnostics.js";
+import type { Span } from "../../base/span.js";
+import type { CallNode, Document, Expression, TreeDefinition } from "../../language/model.js";
 import { nodesIn } from "../../language/walk.js";
 import { Definitions, type Definition } from "../check/definitions.js";
 import { Findings } from "../check/findings.js";

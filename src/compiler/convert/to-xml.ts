@@ -1,7 +1,8 @@
+import type { Span } from "../../base/span.js";
 import type { Variable } from "../../language/btc/nodes.js";
 import { uniqueName } from "../../language/btc/operators.js";
 import { meaningOf } from "../../language/loose-text.js";
-import { literal, type Expression, type Span, type TreeNode } from "../../language/model.js";
+import { literal, type Expression, type TreeNode } from "../../language/model.js";
 import { expressionsOf, nodesIn, termsIn } from "../../language/walk.js";
 import { keyIn } from "../../language/xml/make.js";
 import { NATIVES } from "../../language/xml/natives.js";

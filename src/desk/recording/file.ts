@@ -1,10 +1,20 @@
 import { appendFileSync, closeSync, openSync, readFileSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { UserError } from "../../language/diagnostics.js";
 import { fileProblem, writingProblem } from "../../language/source.js";
 // prettier-ignore
+import { UserError } from "../../base/errors.js";
 import {
-  flag, isRecord, list, named, object, oneOf, optional, optionals, rule, whole, type Schema,
+  flag,
+  isRecord,
+  list,
+  named,
+  object,
+  oneOf,
+  optional,
+  optionals,
+  rule,
+  whole,
+  type Schema,
 } from "../../project/schema.js";
 import { FORMAT, VERSION, type Header, type Recording, type Tick } from "./format.js";
 

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
+import { UserError } from "../../base/errors.js";
+import { printable } from "../../base/words.js";
 import { compileFile, type CompiledTree } from "../../compiler/compile.js";
-import { printable, UserError } from "../../language/diagnostics.js";
 import { loadProject } from "../../project/project.js";
 import { shortPath } from "../../project/user-modules.js";
 import { Slot } from "../../runtime/abi.js";

@@ -1,7 +1,7 @@
+import { counted } from "../../base/words.js";
 import { formatSeconds } from "../../viewer/marks.js";
 import { oneLine } from "../../viewer/terminal.js";
 import { treeLines } from "../../viewer/tree-text.js";
-import { counted } from "../../language/diagnostics.js";
 import type { Parting, ShownReplay } from "./replay.js";
 
 const MOST_TREE_LINES = 40;

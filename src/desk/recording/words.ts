@@ -1,4 +1,4 @@
-import { crc32 } from "node:zlib";
+import { textChecksum } from "../../base/checksum.js";
 import type { CompiledTree } from "../../compiler/compile.js";
 import { layoutOf, type RobotShape } from "../../compiler/shape.js";
 import type { PortType } from "../../runtime/leaf.js";
@@ -71,8 +71,8 @@ export function headerOf(compiled: CompiledTree, tree: string): Header {
     format: FORMAT,
     version: VERSION,
     tree,
-    source: crc32([...sources.values()].join()),
-    layout: crc32(JSON.stringify([nodes, map.variables, map.texts, manifest.words])),
+    source: textChecksum([...sources.values()].join()),
+    layout: textChecksum(JSON.stringify([nodes, map.variables, map.texts, manifest.words])),
     tickMs: shape.tickMs,
     sensors: [...shape.sonars, ...shape.inputs].map(({ name }) => name),
     defaults: valuesAt(params, defaults, map.texts),

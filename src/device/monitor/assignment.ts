@@ -1,6 +1,5 @@
+import { didYouMean, listOf } from "../../base/words.js";
 import type { MappedVariable, TreeMap } from "../../compiler/tree-map.js";
-import { didYouMean } from "../../language/diagnostics.js";
-import { listOf } from "../../project/schema.js";
 
 export interface Assignment {
   readonly variable: MappedVariable;

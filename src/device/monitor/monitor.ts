@@ -1,9 +1,9 @@
 import { relative, resolve, sep } from "node:path";
+import { UserError } from "../../base/errors.js";
 import { sceneOf } from "../../desk/frames.js";
 import type { Header, Tick } from "../../desk/recording/format.js";
 import { Player } from "../../desk/recording/player.js";
 import { headerOf } from "../../desk/recording/words.js";
-import { UserError } from "../../language/diagnostics.js";
 import type { Project } from "../../project/project.js";
 import { shortPath } from "../../project/user-modules.js";
 import { Slot } from "../../runtime/abi.js";

@@ -1,6 +1,6 @@
+import { UserError } from "../../base/errors.js";
 import type { MappedVariable } from "../../compiler/tree-map.js";
 import type { Tick } from "../../desk/recording/format.js";
-import { UserError } from "../../language/diagnostics.js";
 import type { Board } from "../../project/board.js";
 import type { BoardClient } from "../client.js";
 import { refuseExcess, type BuiltTree } from "../fit.js";

@@ -1,4 +1,5 @@
-import { MAX_DEPTH, type Span } from "../model.js";
+import type { Span } from "../../base/span.js";
+import { MAX_DEPTH } from "../model.js";
 import type { Problems } from "../reader.js";
 import type { Token } from "./lexer.js";
 

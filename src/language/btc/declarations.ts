@@ -1,5 +1,5 @@
-import { didYouMean } from "../diagnostics.js";
 import type { ChildDeclaration, Direction, PortDeclaration } from "../model.js";
+import { didYouMean } from "../../base/words.js";
 import { emptyContents, type FileContents, type Problems } from "../reader.js";
 import { Cursor, describe } from "./cursor.js";
 import { tokenise, unquote } from "./lexer.js";

@@ -1,5 +1,6 @@
-import { didYouMean } from "../diagnostics.js";
-import type { BinaryOperator, Expression, Span, TreeNode, UnaryOperator } from "../model.js";
+import type { BinaryOperator, Expression, TreeNode, UnaryOperator } from "../model.js";
+import type { Span } from "../../base/span.js";
+import { didYouMean } from "../../base/words.js";
 import type { Cursor } from "./cursor.js";
 import { unquote, type Token } from "./lexer.js";
 import { FUNCTIONS, PRECEDENCE } from "./operators.js";

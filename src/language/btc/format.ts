@@ -1,5 +1,5 @@
-import { TreeError, UserError } from "../diagnostics.js";
 import { Problems, type FileContents } from "../reader.js";
+import { TreeError, UserError } from "../../base/errors.js";
 import { loadSource } from "../source.js";
 import { refuseIfTooDeep } from "../walk.js";
 import { Cursor } from "./cursor.js";

@@ -1,4 +1,4 @@
-import type { Span } from "../model.js";
+import type { Span } from "../../base/span.js";
 import type { Problems } from "../reader.js";
 
 export interface Token {

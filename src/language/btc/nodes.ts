@@ -1,4 +1,5 @@
-import type { Expression, Span, TreeNode } from "../model.js";
+import type { Span } from "../../base/span.js";
+import type { Expression, TreeNode } from "../model.js";
 import { placeholder } from "../reader.js";
 import type { Cursor } from "./cursor.js";
 import {

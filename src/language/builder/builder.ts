@@ -1,7 +1,8 @@
+import { UserError } from "../../base/errors.js";
+import { formatSpan, type Span } from "../../base/span.js";
 import type { Leaf, Ports } from "../../runtime/leaf.js";
-import { formatSpan, UserError } from "../diagnostics.js";
 import type { Document, GlobalDeclaration, PortDeclaration } from "../model.js";
-import type { Span, TreeDefinition } from "../model.js";
+import type { TreeDefinition } from "../model.js";
 import { expressionOf, Node, nodeOf, Value, Variable, type Child } from "./parts.js";
 import type { Maker, Nodes, Variables } from "./signatures.js";
 import { callerSpan } from "./span.js";

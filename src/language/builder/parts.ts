@@ -1,6 +1,7 @@
-import { TreeError } from "../diagnostics.js";
 import { literal, MAX_DEPTH } from "../model.js";
-import type { BinaryOperator, Expression, Span, TreeNode, UnaryOperator } from "../model.js";
+import { TreeError } from "../../base/errors.js";
+import type { Span } from "../../base/span.js";
+import type { BinaryOperator, Expression, TreeNode, UnaryOperator } from "../model.js";
 import { callerSpan } from "./span.js";
 
 /** A value of this type, or a plain number, truth or text that is one. */

@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import type { Span } from "../model.js";
+import type { Span } from "../../base/span.js";
 
 const FRAME = /^\s*at (?:.*? \()?(.+?):(\d+):(\d+)\)?$/;
 

@@ -1,8 +1,8 @@
 import { createRequire } from "node:module";
 import type * as Library from "htmlparser2";
-import { MAX_DEPTH, type Span } from "../model.js";
+import { type Span, spanFinder } from "../../base/span.js";
+import { MAX_DEPTH } from "../model.js";
 import type { Problems } from "../reader.js";
-import { spanFinder } from "../source.js";
 
 export interface Attribute {
   readonly name: string;

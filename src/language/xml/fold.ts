@@ -1,4 +1,5 @@
-import { literal, type BinaryOperator, type Expression, type Span } from "../model.js";
+import type { Span } from "../../base/span.js";
+import { literal, type BinaryOperator, type Expression } from "../model.js";
 import { operandsOf } from "../walk.js";
 import { JOIN, REAL_DIVISION } from "./script.js";
 

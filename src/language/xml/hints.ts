@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../diagnostics.js";
+import type { Diagnostic } from "../../base/diagnostics.js";
 import { dialectOf } from "../source.js";
 
 /** The checker gives its fixes in `.btc`. These are the same fixes in XML. */

@@ -1,6 +1,7 @@
+import type { Span } from "../../base/span.js";
+import { didYouMean } from "../../base/words.js";
 import { uniqueName } from "../btc/operators.js";
-import { didYouMean } from "../diagnostics.js";
-import { MAX_DEPTH, MAX_NODES, type Expression, type Span, type TreeNode } from "../model.js";
+import { MAX_DEPTH, MAX_NODES, type Expression, type TreeNode } from "../model.js";
 import type { Problems } from "../reader.js";
 import { expressionsOf, nodesIn, termsIn } from "../walk.js";
 import { MOST_SHARED_KEYS, type Sharing } from "./nodes.js";

@@ -1,4 +1,5 @@
-import { literal, type Expression, type Span, type TreeNode } from "../model.js";
+import type { Span } from "../../base/span.js";
+import { literal, type Expression, type TreeNode } from "../model.js";
 import type { Attribute } from "./elements.js";
 import type { Statement } from "./script.js";
 

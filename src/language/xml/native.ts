@@ -1,5 +1,6 @@
+import type { Span } from "../../base/span.js";
 import { meaningOf } from "../loose-text.js";
-import { literal, type Expression, type Span, type TreeNode } from "../model.js";
+import { literal, type Expression, type TreeNode } from "../model.js";
 import type { Problems } from "../reader.js";
 import type { Attribute } from "./elements.js";
 import { portValue } from "./make.js";

@@ -1,5 +1,6 @@
+import type { Span } from "../../base/span.js";
 import { meaningOf } from "../loose-text.js";
-import { literal, MAX_NODES, type Expression, type Span, type TreeNode } from "../model.js";
+import { literal, MAX_NODES, type Expression, type TreeNode } from "../model.js";
 import { placeholder } from "../reader.js";
 import * as make from "./make.js";
 import { always, branch, builtIn, keyValue, portValue } from "./make.js";

@@ -1,5 +1,5 @@
-import { didYouMean } from "../diagnostics.js";
 import { meaningOf } from "../loose-text.js";
+import { didYouMean } from "../../base/words.js";
 import { MAX_NODES, type PortMapping, type TreeNode } from "../model.js";
 import { placeholder, type Problems } from "../reader.js";
 import type { Attribute, Element } from "./elements.js";

@@ -1,5 +1,6 @@
-import { didYouMean } from "../diagnostics.js";
-import { MAX_DEPTH, type Span } from "../model.js";
+import { MAX_DEPTH } from "../model.js";
+import type { Span } from "../../base/span.js";
+import { didYouMean } from "../../base/words.js";
 import type { FileContents, Opener, Problems } from "../reader.js";
 import { dialectOf } from "../source.js";
 import { parseElements, type Attribute, type Element } from "./elements.js";

@@ -1,5 +1,5 @@
-import { didYouMean } from "../diagnostics.js";
 import type { PortDeclaration, PortMapping, TreeDefinition, TreeNode } from "../model.js";
+import { didYouMean } from "../../base/words.js";
 import type { FileContents, Opener, Problems } from "../reader.js";
 import { mapChildren } from "../walk.js";
 import { Keys, type Board, type Call } from "./keys.js";

@@ -1,6 +1,7 @@
+import type { Span } from "../../base/span.js";
 import { FUNCTIONS } from "../btc/operators.js";
 import { MAX_DEPTH, MAX_NODES } from "../model.js";
-import type { BinaryOperator, Expression, Span, UnaryOperator } from "../model.js";
+import type { BinaryOperator, Expression, UnaryOperator } from "../model.js";
 import type { Problems } from "../reader.js";
 import { tooDeepExpression } from "../walk.js";
 import type { Attribute } from "./elements.js";

@@ -1,5 +1,6 @@
+import type { Span } from "../../base/span.js";
 import { meaningOf } from "../loose-text.js";
-import { literal, type Expression, type Span } from "../model.js";
+import { literal, type Expression } from "../model.js";
 import type { Problems } from "../reader.js";
 import { fold } from "./fold.js";
 import type { Board, Keys } from "./keys.js";

@@ -1,12 +1,12 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
+import { type Span, spanFinder } from "../../base/span.js";
+import { didYouMean } from "../../base/words.js";
 import { plainIf } from "../btc/nodes.js";
 import { isName } from "../btc/operators.js";
-import { didYouMean } from "../diagnostics.js";
 import { MAX_DEPTH, MAX_NODES } from "../model.js";
-import type { Expression, PortMapping, Span, TreeNode } from "../model.js";
+import type { Expression, PortMapping, TreeNode } from "../model.js";
 import { emptyContents, placeholder, type FileContents, type Problems } from "../reader.js";
-import { spanFinder } from "../source.js";
 
 const NODE_KEYS = ["type", "ports", "children"];
 const NODE_HINT = "A node has a `type`, and may have `ports` and a list of `children`.";

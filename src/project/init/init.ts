@@ -1,12 +1,12 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { UserError } from "../../language/diagnostics.js";
 import { writingProblem } from "../../language/source.js";
+import { UserError } from "../../base/errors.js";
+import { listOf } from "../../base/words.js";
 import type { Board } from "../board.js";
 import { isCramped } from "../boards.js";
 import { packagePath } from "../package-path.js";
 import { CONFIG_FILE } from "../project.js";
-import { listOf } from "../schema.js";
 import { configSource } from "./config-source.js";
 import { linkPackages, manifestFor } from "./packages.js";
 

@@ -8,8 +8,8 @@ import {
 } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { UserError } from "../../language/diagnostics.js";
 import { packagePath } from "../package-path.js";
+import { UserError } from "../../base/errors.js";
 import { isRecord } from "../schema.js";
 
 type Table = Record<string, string>;
