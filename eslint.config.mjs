@@ -4,6 +4,7 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 import { espruinoRules } from "./scripts/espruino-rules.mjs";
 import { layers } from "./scripts/layers-rule.mjs";
+import { noCycle } from "./scripts/no-cycle-rule.mjs";
 
 const runtimeConstants = [
   "src/runtime/abi",
@@ -12,18 +13,19 @@ const runtimeConstants = [
   "src/runtime/protocol",
 ];
 
-/** What each folder may import besides itself. Types may come from anywhere, except on the board. */
+/** What each folder may import besides itself, types included. */
 const mayImport = {
   "src/base/": { from: [] },
   "src/runtime/": { onBoard: true, from: [] },
   "src/drivers/": { onBoard: true, from: ["src/runtime/"] },
-  "src/language/": { from: ["src/base/"] },
   "src/ir/": { from: ["src/base/", ...runtimeConstants] },
   "src/backends/": { from: ["src/ir/"] },
+  "src/language/": { from: ["src/base/", "src/runtime/leaf"] },
   "src/compiler/": {
-    from: ["src/ir/", "src/backends/", "src/base/", "src/language/", ...runtimeConstants],
+    from: ["src/base/", "src/ir/", "src/backends/", "src/language/", ...runtimeConstants],
   },
   "src/chips/": { from: [] },
+  "src/world/": { from: [] },
   "src/project/": {
     from: [
       "src/index",
@@ -32,12 +34,17 @@ const mayImport = {
       "src/compiler/shape",
       "src/chips/",
       "boards/",
+      ...runtimeConstants,
     ],
   },
-  "src/viewer/": { from: ["src/project/package-path", "src/base/"] },
+  "src/viewer/": {
+    from: ["src/base/", "src/compiler/tree-map", "src/world/", "src/project/package-path"],
+  },
   "src/desk/": {
     from: [
+      "src/ir/",
       "src/backends/",
+      "src/world/",
       "src/base/",
       "src/language/",
       "src/compiler/",
@@ -80,7 +87,7 @@ const mayImport = {
       "src/viewer/",
     ],
   },
-  "boards/": { from: [] },
+  "boards/": { from: ["src/project/board.js"] },
 };
 
 export default defineConfig(
@@ -89,11 +96,12 @@ export default defineConfig(
   tseslint.configs.recommended,
   {
     languageOptions: { globals: globals.node },
-    plugins: { espalier: { rules: { layers } } },
+    plugins: { espalier: { rules: { layers, "no-cycle": noCycle } } },
     rules: {
       eqeqeq: "error",
       "@typescript-eslint/no-duplicate-enum-values": "off",
       "espalier/layers": ["error", mayImport],
+      "espalier/no-cycle": "error",
       "@typescript-eslint/consistent-type-imports": ["error", { disallowTypeAnnotations: false }],
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
     },

@@ -14,10 +14,10 @@ export const layers = {
       ) ?? [];
     if (!folder) return {};
 
-    function check({ source, importKind = "value", exportKind }) {
+    function check({ source }) {
       if (typeof source?.value !== "string") return;
       const isOurs = source.value.startsWith(".");
-      if (!onBoard && (!isOurs || importKind === "type" || exportKind === "type")) return;
+      if (!onBoard && !isOurs) return;
       const target = isOurs ? fromRoot(resolve(dirname(context.filename), source.value)) : "";
       if ([folder, ...from].some((allowed) => target.startsWith(allowed))) return;
       context.report({ node: source, message: `${folder} may not import ${source.value}.` });
@@ -26,6 +26,7 @@ export const layers = {
     return {
       ImportDeclaration: check,
       ImportExpression: check,
+      TSImportType: check,
       ExportAllDeclaration: check,
       ExportNamedDeclaration: check,
     };

@@ -1,8 +1,8 @@
 import type { Body } from "../project/config.js";
+import type { Point, Pose } from "../world/room.js";
 import { bearing, between, distance, wrapAngle } from "./geometry.js";
 import type { Nearest, Obstacles } from "./obstacles.js";
 import type { Random } from "./random.js";
-import type { Point, Pose } from "./room.js";
 
 /** No two motors are alike: each is up to this share faster or slower than it should be. */
 const MOTOR_SPREAD = 0.01;

@@ -1,3 +1,4 @@
+import type { Disc, Pose } from "../world/room.js";
 import {
   bearing,
   clamp,
@@ -11,7 +12,6 @@ import {
 } from "./geometry.js";
 import type { Obstacles } from "./obstacles.js";
 import type { Random } from "./random.js";
-import type { Disc, Pose } from "./room.js";
 
 /** From a sonar's axis to the edge of its cone. */
 export const HALF_CONE = radians(15);

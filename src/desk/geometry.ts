@@ -1,4 +1,4 @@
-import type { Disc, Point, Pose } from "./room.js";
+import type { Disc, Point, Pose } from "../world/room.js";
 
 export interface Segment {
   readonly from: Point;

@@ -1,3 +1,4 @@
+import type { Disc, Point, Room } from "../world/room.js";
 import {
   along,
   between,
@@ -8,7 +9,6 @@ import {
   segmentsOf,
   type Segment,
 } from "./geometry.js";
-import type { Disc, Point, Room } from "./room.js";
 
 export interface Nearest {
   readonly name: string;

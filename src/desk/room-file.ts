@@ -4,8 +4,8 @@ import { loadSource } from "../language/source.js";
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/words.js";
 import { packagePath } from "../project/package-path.js";
+import type { Disc, Mover, Outline, Place, Point, Room, Tape } from "../world/room.js";
 import { radians, rectangle, rounded, segmentsOf } from "./geometry.js";
-import type { Disc, Mover, Outline, Place, Point, Room, Tape } from "./room.js";
 import { YamlFile, type Field } from "./yaml-fields.js";
 
 const VERSION = 1;

@@ -1,7 +1,7 @@
 import { paint, type Style } from "../viewer/terminal.js";
 import type { World } from "../viewer/types.js";
+import type { Disc, Point, Pose } from "../world/room.js";
 import { between, carried, distance, rectangle, segmentsOf, wrapAngle } from "./geometry.js";
-import type { Disc, Point, Pose } from "./room.js";
 
 /** A Braille character is two dots by four, and so its dots are about as far apart each way. */
 const DOT_BITS = [

@@ -1,9 +1,10 @@
 import { createSonarFilter } from "../drivers/sonar-filter.js";
-import type { Mounting } from "../project/config.js";
 import type { ResolvedInput } from "../project/defaults.js";
+import type { Mounting } from "../project/hardware.js";
 import type { Project } from "../project/project.js";
 import { Limit } from "../runtime/abi.js";
 import type { IRobot } from "../runtime/robot.js";
+import type { Pose } from "../world/room.js";
 import { Chassis } from "./chassis.js";
 import { ping } from "./echo.js";
 import {
@@ -18,7 +19,6 @@ import {
 } from "./geometry.js";
 import type { Obstacles } from "./obstacles.js";
 import type { Random } from "./random.js";
-import type { Pose } from "./room.js";
 
 const MM_PER_MS_OF_ECHO = 171.5;
 /** An HC-SR04 that hears nothing ends its pulse after 38 ms. */

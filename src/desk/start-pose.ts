@@ -1,8 +1,8 @@
+import type { Pose } from "../world/room.js";
 import { along, lengthOf, segmentsOf } from "./geometry.js";
 import { UserError } from "../base/errors.js";
 import type { Obstacles } from "./obstacles.js";
 import type { Random } from "./random.js";
-import type { Pose } from "./room.js";
 
 /** The free floor round a robot that is put down at random. */
 const ELBOW_ROOM_MM = 150;

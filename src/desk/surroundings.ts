@@ -1,9 +1,9 @@
+import type { Disc } from "../world/room.js";
 import type { Chassis } from "./chassis.js";
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/words.js";
 import { bearing, degrees, distance } from "./geometry.js";
 import type { Obstacles } from "./obstacles.js";
-import type { Disc } from "./room.js";
 
 /** What a simulated extension of `IRobot` can ask about the room's places, movers and posts. */
 export interface Surroundings {

@@ -1,6 +1,6 @@
 import type { Family } from "../chips/chip.js";
 import type { PinFault } from "../chips/pin-fault.js";
-import type { Config } from "./config.js";
+import type { ButtonConfig, Motors, PinName, SonarConfig } from "./hardware.js";
 
 /** Pin names with spaces between them: `"A0 A1 B3"`. */
 export type PinList = string;
@@ -61,7 +61,12 @@ export interface Board {
   pins: BoardPins;
   quirks?: BuildQuirks;
   /** The robot that `espalier init` sets up. */
-  wiring: Pick<Config, "motors" | "sonars" | "button" | "statusLed">;
+  wiring: {
+    motors: Motors;
+    sonars?: Record<string, SonarConfig>;
+    button?: ButtonConfig;
+    statusLed?: PinName;
+  };
   /** What to mind when wiring it. */
   notes: string[];
 }

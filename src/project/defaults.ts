@@ -3,8 +3,16 @@ import { resolve } from "node:path";
 import { DEFAULT_TICK_MS } from "../compiler/shape.js";
 import type { Board } from "./board.js";
 import { isCramped } from "./boards.js";
-import type { Body, Config, InputConfig, MotorConfig, MotorTuning } from "./config.js";
-import type { OutputConfig, PinName, PoolSizes, SonarConfig } from "./config.js";
+import type { Body, Config } from "./config.js";
+import type { PoolSizes } from "./config.js";
+import type {
+  InputConfig,
+  MotorConfig,
+  MotorTuning,
+  OutputConfig,
+  PinName,
+  SonarConfig,
+} from "./hardware.js";
 
 export type ResolvedMotor = MotorConfig & Required<MotorTuning>;
 export type ResolvedSonar = SonarConfig & Required<Omit<SonarConfig, "at">>;

@@ -1,7 +1,7 @@
 /** What the viewer shows. It is all plain JSON. Lengths are in mm, and y points up the page. */
 
 import type { MappedNode, MappedVariable, NodeStatus } from "../compiler/tree-map.js";
-import type { Point, Pose, Room } from "../desk/room.js";
+import type { Point, Pose, Room } from "../world/room.js";
 
 /** What stays the same throughout a run. */
 export interface Scene {

@@ -14,6 +14,13 @@ test.each([
   ["src/runtime/x.ts", 'export type { Motor } from "../drivers/motors.js";', "may not import"],
   ["src/language/btc/x.ts", 'import "../../compiler/check.js";', "may not import"],
   ["src/compiler/x.ts", 'await import("../runtime/machine.js");', "may not import"],
+  ["src/language/x.ts", 'export type { Desk } from "../desk/desk.js";', "may not import"],
+  ["src/viewer/x.ts", 'export type A = import("../desk/desk.js").Desk;', "may not import"],
+  [
+    "src/base/x.ts",
+    'import type { Document } from "../language/model.js"; export type A = Document;',
+    "may not import",
+  ],
   ["boards/x.ts", 'export * from "../src/project/boards.js";', "may not import"],
   ["src/drivers/x.ts", "export const a = [...[1]];", "Spread"],
   ["src/drivers/x.ts", "export const a = new Map();", "Map"],
@@ -24,7 +31,28 @@ test.each([
   expect(await complaints(file, code)).toEqual([expect.stringContaining(message)]);
 });
 
-test("host code may use types from any layer, and all of JavaScript", async () => {
-  const code = 'export type { Desk } from "../desk/desk.js"; export const a = [...new Map()];';
+test("host code may use the layers below it, and all of JavaScript", async () => {
+  const code = 'export type { Span } from "../base/span.js"; export const a = [...new Map()];';
   expect(await complaints("src/language/x.ts", code)).toEqual([]);
+});
+
+test.each([
+  [
+    "src/base/words.ts",
+    'import "./errors.js";',
+    "words.ts > errors.ts > diagnostics.ts > words.ts",
+  ],
+  ["src/base/words.ts", 'await import("./words.js");', "words.ts > words.ts"],
+  [
+    "src/project/board.ts",
+    'export type { Config } from "./config.js";',
+    "board.ts > config.ts > board.ts",
+  ],
+  [
+    "src/project/board.ts",
+    'export type A = import("./config.js").Config;',
+    "board.ts > config.ts > board.ts",
+  ],
+])("%s may not close a cycle with %s", async (file, code, cycle) => {
+  expect(await complaints(file, code)).toEqual([`This import closes a cycle: ${cycle}.`]);
 });

@@ -11,11 +11,11 @@ import {
 } from "../../language/model.js";
 import { childrenOf } from "../../language/walk.js";
 import type { Leaf } from "../../runtime/leaf.js";
-import type { CheckedNode, Value, Variable } from "../checked.js";
 import { BUILT_INS } from "../nodes/catalogue.js";
 import { ASSIGN, IF, subtreeType, TEST } from "../nodes/language.js";
 import { leafType, STUB } from "../nodes/leaf.js";
-import type { NodeType } from "../nodes/node-type.js";
+import type { CheckedNode, NodeType } from "../nodes/node-type.js";
+import type { Value, Variable } from "../value.js";
 import type { Definitions } from "./definitions.js";
 import type { Expressions } from "./expressions.js";
 import type { Findings } from "./findings.js";

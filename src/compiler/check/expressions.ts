@@ -1,8 +1,8 @@
 import type { Span } from "../../base/span.js";
 import type { Expression } from "../../language/model.js";
 import type { PortType } from "../../runtime/leaf.js";
-import type { Value } from "../checked.js";
 import { listNames, type Findings } from "./findings.js";
+import type { Value } from "../value.js";
 import type { Scope } from "./scope.js";
 import { Type } from "./type.js";
 import type { Typing } from "./typing.js";

@@ -1,17 +1,12 @@
 import { Result } from "../../runtime/abi.js";
-import {
-  flatten,
-  setting,
-  variablesIn,
-  type CheckedNode,
-  type Value,
-  type Variable,
-} from "../checked.js";
+import { flatten, setting } from "../checked.js";
 import type { Outcomes } from "../lower/code.js";
 import { WHILE_DO_ELSE } from "../nodes/btcpp/branches.js";
 import { CHANCE } from "../nodes/chance.js";
 import { ASSIGN, IF, TEST } from "../nodes/language.js";
+import type { CheckedNode } from "../nodes/node-type.js";
 import { PARALLELS } from "../nodes/parallel.js";
+import { variablesIn, type Value, type Variable } from "../value.js";
 import type { Findings } from "./findings.js";
 
 /** Warns of trees that are legal, but that a robot would not run as their author expects. */

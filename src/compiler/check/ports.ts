@@ -1,7 +1,7 @@
 import type { Span } from "../../base/span.js";
 import type { Direction, PortMapping } from "../../language/model.js";
-import { convert, literalOf, type Literal, type Value, type Variable } from "../checked.js";
 import type { PortSpec } from "../nodes/node-type.js";
+import { convert, literalOf, type Literal, type Value, type Variable } from "../value.js";
 import type { Expressions } from "./expressions.js";
 import { listNames, type Findings } from "./findings.js";
 import { reportMissingPort, valueOf, type Scope } from "./scope.js";

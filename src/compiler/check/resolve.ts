@@ -1,6 +1,8 @@
 import type { Document, GlobalDeclaration, TreeDefinition } from "../../language/model.js";
-import { flatten, type CheckedNode, type CheckedTree, type Variable } from "../checked.js";
+import { flatten, type CheckedTree } from "../checked.js";
+import type { CheckedNode } from "../nodes/node-type.js";
 import type { RobotShape } from "../shape.js";
+import type { Variable } from "../value.js";
 import type { Definitions } from "./definitions.js";
 import { Expander, type Tools } from "./expand.js";
 import { Expressions } from "./expressions.js";

@@ -1,8 +1,8 @@
 import { Slot } from "../../runtime/abi.js";
 import type { Span } from "../../base/span.js";
 import type { PortType } from "../../runtime/leaf.js";
-import type { Literal, Value, Variable } from "../checked.js";
 import { layoutOf, type RobotShape } from "../shape.js";
+import type { Literal, Value, Variable } from "../value.js";
 import type { Findings } from "./findings.js";
 import { Type } from "./type.js";
 

@@ -1,6 +1,6 @@
 import type { Expression, PortDeclaration, TreeDefinition } from "../../language/model.js";
-import { literalOf, type Literal, type Value, type Variable } from "../checked.js";
 import type { PortSpec } from "../nodes/node-type.js";
+import { literalOf, type Literal, type Value, type Variable } from "../value.js";
 import type { Findings } from "./findings.js";
 import type { BoundPorts } from "./ports.js";
 import type { Scope } from "./scope.js";

@@ -1,8 +1,8 @@
 import type { Span } from "../../base/span.js";
 import { meaningOf } from "../../language/loose-text.js";
 import type { PortType } from "../../runtime/leaf.js";
-import { convert, type Literal, type Value } from "../checked.js";
 import type { Findings } from "./findings.js";
+import { convert, type Literal, type Value } from "../value.js";
 import { article, Type } from "./type.js";
 
 const HOW_TO_CONVERT: Partial<Record<`${PortType} to ${PortType}`, string>> = {

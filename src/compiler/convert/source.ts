@@ -7,12 +7,13 @@ import { Definitions, type Definition } from "../check/definitions.js";
 import { Findings } from "../check/findings.js";
 import { Blackboard } from "../check/scope.js";
 import { declaredPorts } from "../check/subtrees.js";
-import { convert, flatten } from "../checked.js";
-import type { CheckedNode, CheckedTree, Literal, Value } from "../checked.js";
+import { flatten } from "../checked.js";
+import type { CheckedTree } from "../checked.js";
 import { leafType } from "../nodes/leaf.js";
-import type { PortSpec } from "../nodes/node-type.js";
+import type { CheckedNode, PortSpec } from "../nodes/node-type.js";
 import { PARALLELS } from "../nodes/parallel.js";
 import type { RobotShape } from "../shape.js";
+import { convert, type Literal, type Value } from "../value.js";
 
 const CLEAN_UPS = ["Finally", "OnHalted", "TryCatch", "Count"];
 

@@ -1,7 +1,22 @@
+import type { Span } from "../../base/span.js";
+import type { Expression } from "../../language/model.js";
 import { termsIn } from "../../language/walk.js";
 import { tag, type Tag } from "../../language/xml/print.js";
-import type { XmlWriter } from "./to-xml.js";
+import type { Source } from "./source.js";
 import type { Argument, Call, TreeKeys } from "./tree-keys.js";
+
+/** What writing a subtree's call needs of the document's writer. */
+export interface TagWriter {
+  readonly source: Source;
+  readonly trees: ReadonlyMap<string, { readonly id: string; readonly keys: TreeKeys }>;
+  readonly countsWrites: boolean;
+  attribute(value: Expression, type: string | undefined, keys: TreeKeys): string | undefined;
+  script(key: string, value: Expression, keys: TreeKeys): Tag;
+  own(name: string, attributes: Tag["attributes"], ...children: Tag[]): Tag;
+  group(tags: readonly Tag[]): Tag;
+  before(steps: readonly Tag[], node: Tag, call: Call): Tag;
+  refuseIfAskedAgain(span: Span): void;
+}
 
 /** Copies a key if it is set. */
 function copy(from: string, to: string): Tag {
@@ -12,7 +27,7 @@ function copy(from: string, to: string): Tag {
  * A `.btc` subtree copies `in` and `out` values on every tick, where an XML one shares the caller's
  * keys. A key is shared only where nothing could tell the two apart, and is otherwise copied.
  */
-export function subtreeTag(call: Call, given: Argument[], keys: TreeKeys, writer: XmlWriter): Tag {
+export function subtreeTag(call: Call, given: Argument[], keys: TreeKeys, writer: TagWriter): Tag {
   const { source, trees, countsWrites } = writer;
   const { id, keys: inner } = trees.get(call.name)!;
   const hasCleanUp = source.cleansUp(inner.tree);

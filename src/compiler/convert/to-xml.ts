@@ -12,13 +12,13 @@ import { BUILT_INS } from "../nodes/catalogue.js";
 import type { PortSpec } from "../nodes/node-type.js";
 import { INT_CONDITION, INT_SCRIPT, modelOf, NATIVE_NAMES, ownName } from "./palette.js";
 import { typeName, type Source } from "./source.js";
-import { subtreeTag } from "./subtree-tag.js";
+import { subtreeTag, type TagWriter } from "./subtree-tag.js";
 import { TreeKeys, type Argument, type Call } from "./tree-keys.js";
 
 const COUNTERS = ["WasEntryUpdated", "Unset", "writes"];
 
 /** Writes a document as XML. Nodes with no exact equal in BehaviorTree.CPP stay Espalier's own. */
-export class XmlWriter {
+export class XmlWriter implements TagWriter {
   readonly trees = new Map<string, { readonly id: string; readonly keys: TreeKeys }>();
   /** Whether anything counts writes, which a copy makes on every tick. */
   readonly countsWrites: boolean;

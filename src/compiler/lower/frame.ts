@@ -1,13 +1,14 @@
 import { Call, Limit, Mode, Result, Slot, type Manifest } from "../../runtime/abi.js";
-import type { CheckedNode, CheckedTree } from "../checked.js";
+import type { CheckedTree } from "../checked.js";
 import { and, binary, block, exit, increase, load, not, or } from "../../ir/build.js";
 import { routine, shared, slotIs, store, when } from "../../ir/build.js";
 import type { Block, Expr, Program } from "../../ir/types.js";
 import { verify } from "../../ir/verify.js";
+import type { CheckedNode } from "../nodes/node-type.js";
 import type { Layout, RobotShape } from "../shape.js";
 import type { TreeMap } from "../tree-map.js";
 import { valueOf, type Outcomes } from "./code.js";
-import { Lowering } from "./lowering.js";
+import { Lowerer } from "./lowerer.js";
 import { callRuntime, finish } from "./requests.js";
 import type { PoolUse } from "./slots.js";
 
@@ -32,7 +33,7 @@ export function lowerTree(
   shape: RobotShape,
   traceWith?: LoweredTree["outcomes"],
 ): LoweredTree {
-  const lowering = new Lowering(tree, shape, traceWith);
+  const lowering = new Lowerer(tree, shape, traceWith);
   const { layout, slots, uses } = lowering;
   const root = lowering.child(tree.root);
   const forgetWriters = [...slots.homes.values()].map(
@@ -166,7 +167,7 @@ function sendOutputs({ outputs }: RobotShape, layout: Layout): Block {
   });
 }
 
-function mapOf({ nodes, slots, logs }: Lowering): TreeMap {
+function mapOf({ nodes, slots, logs }: Lowerer): TreeMap {
   const numbers = new Map(nodes.map((node, number) => [node, number]));
   return {
     nodes: nodes.map(({ type, name, label, ports, children, span }) => ({

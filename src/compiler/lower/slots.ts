@@ -1,12 +1,5 @@
 import type { Manifest } from "../../runtime/abi.js";
-import {
-  convert,
-  literalOf,
-  type CheckedNode,
-  type Literal,
-  type Value,
-  type Variable,
-} from "../checked.js";
+import { convert, literalOf, type Literal, type Value, type Variable } from "../value.js";
 import type { MappedVariable } from "../tree-map.js";
 
 export interface PoolUse {
@@ -40,13 +33,13 @@ export class Slots {
 
   constructor(
     all: readonly Variable[],
-    nodes: readonly CheckedNode[],
+    inputs: readonly Value[],
     contested: ReadonlySet<Variable>,
     private readonly firstFree: number,
   ) {
     const variables = all.filter(({ constant }) => !constant);
     const slots = new Map<Variable, number>();
-    this.placeRefs(variables, nodes, slots);
+    this.placeRefs(variables, inputs, slots);
     this.next = firstFree;
     const place = (variable: Variable): void => {
       if (!slots.has(variable)) slots.set(variable, variable.slot ?? this.next++);
@@ -67,11 +60,11 @@ export class Slots {
   /** Refs that start with a value come first, so that the manifest lists them without gaps. */
   private placeRefs(
     variables: readonly Variable[],
-    nodes: readonly CheckedNode[],
+    inputs: readonly Value[],
     slots: Map<Variable, number>,
   ): void {
     const isRef = ({ type }: Pick<Value, "type">): boolean => type.settled === "ref";
-    for (const literal of nodes.flatMap(({ inputs }) => [...inputs.values()].map(literalOf))) {
+    for (const literal of inputs.map(literalOf)) {
       if (literal && isRef(literal) && !this.constantRefs.has(literal.written)) {
         this.constantRefs.set(literal.written, this.constants.push(literal.written) - 1);
       }

@@ -1,4 +1,5 @@
-import type { CheckedNode, Variable } from "../checked.js";
+import type { CheckedNode } from "../nodes/node-type.js";
+import type { Variable } from "../value.js";
 
 /** What has to be known of the whole tree before any node of it is lowered. */
 export interface Survey {

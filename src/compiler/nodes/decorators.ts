@@ -1,9 +1,9 @@
 import { Result } from "../../runtime/abi.js";
-import { setting, type CheckedNode } from "../checked.js";
+import { setting } from "../checked.js";
 import { binary, block, exit, load, not, slotIs, store, when, type Parts } from "../../ir/build.js";
 import { valueOf } from "../check/scope.js";
 import { on, RESULT_NAMES, testOf, type Code, type Lowered } from "../lower/code.js";
-import type { Catalogue, NodeType, PortSpec } from "./node-type.js";
+import type { Catalogue, CheckedNode, NodeType, PortSpec } from "./node-type.js";
 
 const [Failure, Success, Running] = [Result.Failure, Result.Success, Result.Running] as const;
 

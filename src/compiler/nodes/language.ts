@@ -1,5 +1,5 @@
 import { Result } from "../../runtime/abi.js";
-import { setting, variablesIn, type CheckedNode, type Variable } from "../checked.js";
+import { setting } from "../checked.js";
 import { valueOf } from "../check/scope.js";
 import {
   block,
@@ -14,7 +14,8 @@ import {
 } from "../../ir/build.js";
 import type { Block } from "../../ir/types.js";
 import { mayRun, on, testOf } from "../lower/code.js";
-import type { NodeType } from "./node-type.js";
+import { variablesIn, type Variable } from "../value.js";
+import type { CheckedNode, NodeType } from "./node-type.js";
 
 /** The nodes that have syntax of their own, and so no name in the catalogue. */
 

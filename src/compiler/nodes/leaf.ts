@@ -1,14 +1,13 @@
 import { Answer, Call, LeafResult, Phase, Result, Slot, Wrote } from "../../runtime/abi.js";
 import { SUCCESS, type Leaf } from "../../runtime/leaf.js";
-import type { CheckedNode, Literal } from "../checked.js";
 import * as ir from "../../ir/build.js";
 import { block, exit, load, request, run, shared, slotIs, store, when } from "../../ir/build.js";
 import type { Block, Case, Expr } from "../../ir/types.js";
 import { portSlots, type OutputSlot } from "../leaf-glue.js";
 import type { Lowered } from "../lower/code.js";
-import type { Lowering } from "../lower/lowering.js";
 import { callRuntime, leafWrites } from "../lower/requests.js";
-import type { NodeType, PortSpec } from "./node-type.js";
+import type { Literal } from "../value.js";
+import type { CheckedNode, Lowering, NodeType, PortSpec } from "./node-type.js";
 
 /** Stands in for a leaf that nobody has written. It has `end`, so that a desk stub sees halts. */
 export const STUB: Leaf = { tick: () => SUCCESS, end: () => undefined };

@@ -1,11 +1,30 @@
+/** A node, its type, and what that type is given to lower it. Each is defined by the others. */
+
+import type { Span } from "../../base/span.js";
+import type { Operand } from "../../ir/build.js";
+import type { Block, Expr } from "../../ir/types.js";
 import type { Result } from "../../runtime/abi.js";
 import type { PortType } from "../../runtime/leaf.js";
 import type { Findings } from "../check/findings.js";
 import type { Type } from "../check/type.js";
-import type { CheckedNode, Literal, Variable } from "../checked.js";
-import type { Lowered } from "../lower/code.js";
-import type { Lowering } from "../lower/lowering.js";
-import type { NodeKind } from "../tree-map.js";
+import type { Code, Lowered } from "../lower/code.js";
+import type { MotorRequest } from "../lower/motors.js";
+import type { Slots } from "../lower/slots.js";
+import type { Layout } from "../shape.js";
+import type { MappedLog, NodeKind } from "../tree-map.js";
+import type { Literal, Value, Variable } from "../value.js";
+
+export interface CheckedNode {
+  readonly type: NodeType;
+  readonly name: string;
+  readonly label?: string;
+  /** The port mappings as written, for display. */
+  readonly ports: string;
+  readonly span: Span;
+  readonly inputs: ReadonlyMap<string, Value>;
+  readonly outputs: ReadonlyMap<string, Variable>;
+  readonly children: readonly CheckedNode[];
+}
 
 export interface PortSpec {
   readonly direction: "in" | "out" | "inout";
@@ -54,6 +73,46 @@ export interface NodeType {
   /** Checks that need the node's settings and children. */
   validate?(node: CheckedNode, findings: Findings): void;
   lower(node: CheckedNode, lowering: Lowering): Lowered;
+}
+
+/** What a node's lowering can ask for: its children's code, slots, values, writes and the motors. */
+export interface Lowering {
+  readonly layout: Layout;
+  readonly slots: Slots;
+  /** A number from 0 to 2^31 - 1, which is new each time that it is evaluated. */
+  readonly random: Expr;
+  readonly logs: MappedLog[];
+  /** The name of the leaf behind each use of a leaf. */
+  readonly uses: string[];
+  /** The number of the node being lowered. */
+  readonly number: number;
+  /** Lowers a node. Each node must be lowered exactly once. */
+  child(node: CheckedNode): Code;
+  children(node: CheckedNode): Code[];
+  /** A word of node state, which is 0 at the start. */
+  state(): number;
+  /** The value of one of the node's input ports. */
+  input(port: string): Expr;
+  /** For a `ref`, this is its number among the refs. */
+  value(value: Value): Expr;
+  /** Anything but a variable that is tracked counts as set. */
+  isSet(value: Value): Expr;
+  /** Writes a variable, unless this is clean-up and a successor has already written it. */
+  assign(variable: Variable, value: Operand): Block;
+  /** Writes a variable in any case. Clean-up that builds on the old value undoes nothing. */
+  update(variable: Variable, value: Operand): Block;
+  mayWrite(variable: Variable): Expr;
+  noteWrite(variable: Variable): Block;
+  /** Whether clean-up writes to the variable anywhere in the tree. */
+  isContested(variable: Variable): boolean;
+  /** A slot for `cleanUp`'s `lastRan`, and what the node must do whenever it is left running. */
+  runMarker(): { lastRan?: number; mark: Block };
+  /** Lowers the node's clean-up. While `halting` holds, it gives way to the node's successor. */
+  cleanUp<T>(halting: Expr, lower: () => T, lastRan?: number): T;
+  /** Like `cleanUp`, but it gives way only over the motors: in BehaviorTree.CPP its writes stand. */
+  haltHandler<T>(halting: Expr, lower: () => T): T;
+  /** The node's say in the motor command. Clean-up after a halt has none. */
+  motorRequest(length: "instant" | "finite" | "endless"): MotorRequest;
 }
 
 export type Catalogue = Readonly<Record<string, NodeType>>;

@@ -1,9 +1,9 @@
 import { Result } from "../../runtime/abi.js";
 import type { Findings } from "../check/findings.js";
-import { flatten, setting, type CheckedNode } from "../checked.js";
+import { flatten, setting } from "../checked.js";
 import { block, exit, increase, shared, slotIs, store, when, type Parts } from "../../ir/build.js";
 import { mayRun, on, type Code } from "../lower/code.js";
-import { ALWAYS, type Catalogue, type NodeType } from "./node-type.js";
+import { ALWAYS, type Catalogue, type CheckedNode, type NodeType } from "./node-type.js";
 
 const BACKGROUND: NodeType = {
   kind: "decorator",

@@ -1,9 +1,9 @@
 import { Result } from "../../runtime/abi.js";
-import { setting, type CheckedNode } from "../checked.js";
+import { setting } from "../checked.js";
 import { block, exit, increase, load, select, slotIs, store, when } from "../../ir/build.js";
 import type { Parts } from "../../ir/build.js";
 import { on, type Lowered } from "../lower/code.js";
-import type { Lowering } from "../lower/lowering.js";
+import type { CheckedNode, Lowering } from "./node-type.js";
 import { CRATE_PORT, type Catalogue, type NodeType, type PortSpec } from "./node-type.js";
 
 const ROUNDS: PortSpec = { direction: "in", type: "int", min: 0, tracked: true, ...CRATE_PORT };

@@ -3,7 +3,7 @@ import { and, block, dispatch, exit, or, shared, slotIs, store, when } from "../
 import type { Parts } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
 import { mayRun, on, testOf, type Code, type Handlers, type Lowered } from "../lower/code.js";
-import type { Lowering } from "../lower/lowering.js";
+import type { Lowering } from "./node-type.js";
 import type { Catalogue, NodeType } from "./node-type.js";
 
 /** A sequence goes on after a success, and a fallback after a failure. Nothing else differs. */

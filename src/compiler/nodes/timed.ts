@@ -3,7 +3,7 @@ import { binary, block, exit, load, not, or, slotIs, store, when } from "../../i
 import type { Parts } from "../../ir/build.js";
 import type { Block, Expr, Statement } from "../../ir/types.js";
 import { on } from "../lower/code.js";
-import type { Lowering } from "../lower/lowering.js";
+import type { Lowering } from "./node-type.js";
 import { ALWAYS, DURATION, type Catalogue } from "./node-type.js";
 
 export interface Timer {

@@ -1,5 +1,5 @@
-import type { Disc, Point, Pose, Room } from "../../desk/room.js";
 import type { Frame, Scene, World } from "../types.js";
+import type { Disc, Point, Pose, Room } from "../../world/room.js";
 import { html, panel, svg } from "./dom.js";
 import type { Player, View } from "./player.js";
 

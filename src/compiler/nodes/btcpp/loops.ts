@@ -1,9 +1,10 @@
 import { Result } from "../../../runtime/abi.js";
-import { literalOf, setting } from "../../checked.js";
+import { setting } from "../../checked.js";
 import { and, binary, block, dispatch, exit, increase, load, loop } from "../../../ir/build.js";
 import { slotIs, store, when, type Parts } from "../../../ir/build.js";
 import type { Expr } from "../../../ir/types.js";
 import { mayRun, on, RESULT_NAMES, tickOnce } from "../../lower/code.js";
+import { literalOf } from "../../value.js";
 import type { Catalogue, NodeType } from "../node-type.js";
 
 const ENDLESS = -1;

@@ -1,12 +1,12 @@
 import { Result } from "../../../runtime/abi.js";
 import type { Findings } from "../../check/findings.js";
-import { setting, type CheckedNode } from "../../checked.js";
+import { setting } from "../../checked.js";
 import { binary, block, constant, exit, increase, load, not, shared } from "../../../ir/build.js";
 import { slotIs, store, when, type Parts } from "../../../ir/build.js";
 import type { Block, Expr } from "../../../ir/types.js";
 import { on } from "../../lower/code.js";
-import type { Lowering } from "../../lower/lowering.js";
 import { ALWAYS, type Catalogue, type NodeType, type PortSpec } from "../node-type.js";
+import type { CheckedNode, Lowering } from "../node-type.js";
 import { warnOfRivalDrivers } from "../parallel.js";
 
 function count(fallback: number): PortSpec {

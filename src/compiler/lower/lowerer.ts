@@ -1,10 +1,12 @@
 import { Call, Slot } from "../../runtime/abi.js";
-import { flatten, literalOf } from "../checked.js";
-import type { CheckedNode, CheckedTree, Value, Variable } from "../checked.js";
+import { flatten } from "../checked.js";
+import type { CheckedTree } from "../checked.js";
 import * as ir from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
+import type { CheckedNode, Lowering } from "../nodes/node-type.js";
 import { layoutOf, type Layout, type RobotShape } from "../shape.js";
 import type { MappedLog } from "../tree-map.js";
+import { literalOf, type Value, type Variable } from "../value.js";
 import { outcomesOf, testOf, valueOf, type Code, type Lowered, type Outcomes } from "./code.js";
 import { MotorRequests, type MotorRequest } from "./motors.js";
 import { randomNumber } from "./random.js";
@@ -21,17 +23,15 @@ interface CleanUp {
   readonly lastRan?: number;
 }
 
-/** What a node's lowering can ask for: its children's code, slots, values, writes and the motors. */
-export class Lowering {
+/** Walks a checked tree, and has each node's type lower it. */
+export class Lowerer implements Lowering {
   readonly layout: Layout;
   readonly nodes: readonly CheckedNode[];
   readonly slots: Slots;
   readonly motors: MotorRequests;
-  /** A number from 0 to 2^31 - 1, which is new each time that it is evaluated. */
   readonly random: Expr = randomNumber();
   readonly outcomes = new Map<CheckedNode, Outcomes>();
   readonly logs: MappedLog[] = [];
-  /** The name of the leaf behind each use of a leaf. */
   readonly uses: string[] = [];
   private readonly survey: Survey;
   private readonly cleanUps: CleanUp[] = [];
@@ -49,11 +49,11 @@ export class Lowering {
     this.nodes = flatten(tree.root);
     this.survey = survey(tree.root);
     const { contested, withdrawable } = this.survey;
-    this.slots = new Slots(tree.variables, this.nodes, contested, this.layout.firstFree);
+    const inputs = this.nodes.flatMap((node) => [...node.inputs.values()]);
+    this.slots = new Slots(tree.variables, inputs, contested, this.layout.firstFree);
     this.motors = new MotorRequests(this.slots, withdrawable.size > 0);
   }
 
-  /** Lowers a node. Each node must be lowered exactly once. */
   child(node: CheckedNode): Code {
     const isBranch = node.children.length > 0 && this.survey.haltedByParent.has(node);
     return isBranch ? this.motors.branch(() => this.lower(node)) : this.lower(node);
@@ -79,22 +79,18 @@ export class Lowering {
     return lowered.test ? testOf(value) : { tick: [ir.exit(value)] };
   }
 
-  /** The number of the node being lowered. */
   get number(): number {
     return this.survey.numbers.get(this.current)!.first;
   }
 
-  /** A word of node state, which is 0 at the start. */
   state(): number {
     return this.slots.newState();
   }
 
-  /** The value of one of the node's input ports. */
   input(port: string): Expr {
     return this.value(this.current.inputs.get(port)!);
   }
 
-  /** For a `ref`, this is its number among the refs. */
   value(value: Value): Expr {
     if (value.kind === "writes") return this.writes(value.variable);
     if (value.kind !== "operation") {
@@ -119,7 +115,6 @@ export class Lowering {
     }
   }
 
-  /** Anything but a variable that is tracked counts as set. */
   isSet(value: Value): Expr {
     return value.kind === "variable"
       ? ir.binary(this.writes(value.variable), "!=", 0)
@@ -131,12 +126,10 @@ export class Lowering {
     return slot === undefined ? ir.constant(1) : ir.load(slot);
   }
 
-  /** Writes a variable, unless this is clean-up and a successor has already written it. */
   assign(variable: Variable, value: ir.Operand): Block {
     return ir.when(this.mayWrite(variable), this.update(variable, value));
   }
 
-  /** Writes a variable in any case. Clean-up that builds on the old value undoes nothing. */
   update(variable: Variable, value: ir.Operand): Block {
     const { slot } = this.slots.homes.get(variable)!;
     const { range, type } = variable;
@@ -172,19 +165,16 @@ export class Lowering {
     );
   }
 
-  /** Whether clean-up writes to the variable anywhere in the tree. */
   isContested(variable: Variable): boolean {
     return this.survey.contested.has(variable);
   }
 
-  /** A slot for `cleanUp`'s `lastRan`, and what the node must do whenever it is left running. */
   runMarker(): { lastRan?: number; mark: Block } {
     if (!this.survey.haltedAsTicked.has(this.current)) return { mark: [] };
     const lastRan = this.state();
     return { lastRan, mark: [ir.store(lastRan, ir.load(Slot.Ticks))] };
   }
 
-  /** Lowers the node's clean-up. While `halting` holds, it gives way to the node's successor. */
   cleanUp<T>(halting: Expr, lower: () => T, lastRan?: number): T {
     this.cleanUps.push({ halting, owner: this.current, lastRan });
     const lowered = lower();
@@ -192,7 +182,6 @@ export class Lowering {
     return lowered;
   }
 
-  /** Like `cleanUp`, but it gives way only over the motors: in BehaviorTree.CPP its writes stand. */
   haltHandler<T>(halting: Expr, lower: () => T): T {
     this.haltHandlers.push(halting);
     const lowered = lower();
@@ -204,7 +193,6 @@ export class Lowering {
     return ir.or(this.cleanUps.map(({ halting }) => halting));
   }
 
-  /** The node's say in the motor command. Clean-up after a halt has none. */
   motorRequest(length: "instant" | "finite" | "endless"): MotorRequest {
     const withdrawable = length !== "instant" && this.survey.withdrawable.has(this.current);
     const request = this.motors.add(withdrawable, length === "finite");
