@@ -3,7 +3,6 @@ import { hasErrors, type Diagnostic } from "../base/diagnostics.js";
 import type { Span } from "../base/span.js";
 import { didYouMean } from "../base/words.js";
 import { readDocument } from "../language/read.js";
-import { inOwnDialect } from "../language/xml/hints.js";
 import { Definitions } from "./check/definitions.js";
 import { Findings, GaveUp, inFileOrder } from "./check/findings.js";
 import { lint } from "./check/lints.js";
@@ -41,7 +40,7 @@ export function checkDocument(
   shape: RobotShape,
   { stubs = false }: CheckOptions = {},
 ): Checked {
-  const findings = new Findings();
+  const findings = new Findings(document);
   const definitions = new Definitions(document, shape.leaves, findings);
   const newResolver = (): Resolver => new Resolver(document, shape, definitions, findings, stubs);
   let entry: Checked["entry"];
@@ -62,7 +61,7 @@ export function checkDocument(
   } catch (error) {
     if (!(error instanceof GaveUp)) throw error;
   }
-  const diagnostics = inFileOrder(findings.all).map(inOwnDialect);
+  const diagnostics = inFileOrder(findings.all);
   return { diagnostics, entry: hasErrors(diagnostics) ? undefined : entry };
 }
 
@@ -102,5 +101,5 @@ function reportNoEntry({ file, entry, trees }: Document, findings: Findings): vo
   const span: Span = misspelt?.span ?? { file, line: 1, column: 1, length: 0 };
   const message = `there is no tree called \`${entry}\` to run`;
   if (misspelt) findings.error(NO_ENTRY, span, message, `Did you mean \`${entry}\`?`);
-  else findings.warn(NO_ENTRY, span, message, `Add \`tree ${entry} = ...\`, or import this file.`);
+  else findings.warn(NO_ENTRY, span, message, findings.spellingAt(span).addEntry(entry));
 }

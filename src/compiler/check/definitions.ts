@@ -25,12 +25,6 @@ const KNOWN_AS = new Map([
   ["ReactiveSelector", "ReactiveFallback"],
   ["Sleep", "Wait"],
   ["Condition", "WaitUntil"],
-  ["and", "&&"],
-  ["or", "||"],
-  ["not", "!"],
-  ["True", "true"],
-  ["False", "false"],
-  ["elif", "else if"],
 ]);
 
 export function describesBuiltIn({ name, ports, fromPalette }: LeafDeclaration): boolean {
@@ -84,8 +78,9 @@ export class Definitions {
       ...this.own.keys(),
       ...(isBare ? variables() : []),
     ];
-    const hint = KNOWN_AS.has(name)
-      ? `Did you mean \`${KNOWN_AS.get(name)}\`?`
+    const meant = KNOWN_AS.get(name) ?? this.findings.spellingAt(span).keywords?.get(name);
+    const hint = meant
+      ? `Did you mean \`${meant}\`?`
       : (this.findings.suggest(name, names) ??
         "Export a leaf of that name from the project's leaves, or check with `--stubs`.");
     const looksLikeVariable = isBare && /^[a-z]/.test(name);
@@ -115,24 +110,20 @@ export class Definitions {
       "foreign-node",
       span,
       `Espalier's \`${name}\` has no port \`${foreign.port}\`, so this is taken for another node`,
-      `Declare it with \`node ${name} { ... }\` to say so.`,
+      this.findings.spellingAt(span).declareNode(name),
     );
     return true;
   }
 
   reportStubbedParent(node: Call, allowStubs: boolean): void {
     const { name, span } = node;
+    const { writeAsTree, removeChildren } = this.findings.spellingAt(span);
     if (allowStubs) {
       const message = `\`${name}\` is an unknown node with children; a \`Sequence\` stands in for it`;
-      this.findings.warn(
-        "stubbed-parent",
-        span,
-        message,
-        "Write it as a tree that takes children.",
-      );
+      this.findings.warn("stubbed-parent", span, message, writeAsTree);
     } else if (this.find(node)) {
       const message = `\`${name}\` is a leaf, so it takes no children`;
-      this.findings.error("wrong-child-count", span, message, "Remove the braces.");
+      this.findings.error("wrong-child-count", span, message, removeChildren);
     }
   }
 }

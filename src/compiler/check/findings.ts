@@ -1,6 +1,9 @@
 import type { Diagnostic } from "../../base/diagnostics.js";
 import type { Span } from "../../base/span.js";
 import { didYouMean } from "../../base/words.js";
+import type { Document } from "../../language/model.js";
+import { spellingAt } from "../../language/spelling/spelling-at.js";
+import type { Spelling } from "../../language/spelling/spelling.js";
 
 /** Thrown to end a check that has met a limit, once the limit is reported. */
 export class GaveUp extends Error {}
@@ -16,6 +19,13 @@ export class Findings {
   private readonly byKey = new Map<string, Diagnostic>();
   private terms = 0;
   private suggestions = 0;
+
+  constructor(private readonly document: Document) {}
+
+  /** For a hint that shows syntax. */
+  spellingAt(span: Span): Spelling {
+    return spellingAt(span, this.document);
+  }
 
   error(code: string, span: Span, message: string, hint?: string): void {
     this.add({ severity: "error", code, span, message, hint });

@@ -131,7 +131,8 @@ export class PortBinder {
     if (direction && direction !== spec.direction) {
       const message = `${place} is ${ROLES[spec.direction]}, so its arrow is \`${arrow}\``;
       const shown = value.kind === "name" ? value.name : port;
-      this.findings.error("wrong-arrow", span, message, `Write \`${port} ${arrow} ${shown}\`.`);
+      const hint = this.findings.spellingAt(span).turnArrow?.(port, arrow, shown);
+      this.findings.error("wrong-arrow", span, message, hint);
       if (value.kind === "name") excuse(value.name, scope);
       return;
     }
@@ -157,7 +158,7 @@ export class PortBinder {
       );
     } else {
       const name = value.kind === "text" && /^[A-Za-z_]\w*$/.test(value.value) ? value.value : port;
-      const hint = `Write \`${port} ${arrow} ${name}\`, with no quotes.`;
+      const hint = this.findings.spellingAt(value.span).writeToVariable(port, arrow, name);
       this.findings.error(
         "not-a-variable",
         value.span,
@@ -257,8 +258,9 @@ export function expectChildCount(
   let wanted = `${least} to ${plural(most)}`;
   if (least === most) wanted = plural(least);
   if (most === Infinity) wanted = `at least ${plural(least)}`;
-  let hint = "Put its children in braces after it.";
-  if (count > most) hint = most ? "Group them in a `Sequence`." : "Remove the braces.";
+  const { addChildren, removeChildren } = findings.spellingAt(span);
+  let hint = addChildren;
+  if (count > most) hint = most ? "Group them in a `Sequence`." : removeChildren;
   const message = `\`${name}\` takes ${wanted}, but has ${count || "none"}`;
   findings.error("wrong-child-count", span, message, hint);
 }

@@ -135,13 +135,12 @@ export class Scope {
   writable(name: string, span: Span): Variable {
     const value = this.find(name);
     if (value.kind === "variable" && value.variable.role !== "sensor") return value.variable;
-    this.blackboard.findings.error(
+    const { findings } = this.blackboard;
+    findings.error(
       "write-to-sensor",
       span,
       `\`${name}\` is a reading, so it cannot be written`,
-      name.startsWith("motors.")
-        ? "Use `Drive`."
-        : "To compare, write `==`. To keep a value, use another name.",
+      name.startsWith("motors.") ? "Use `Drive`." : findings.spellingAt(span).compareOrRename,
     );
     return this.create(name);
   }
@@ -161,12 +160,12 @@ export class Scope {
       const isDeclared = this.declared.has(name) || this.blackboard.shared.has(name);
       const guess = isDeclared ? undefined : findings.suggest(name, () => this.names());
       if (isDeclared || lenient || read.lenient) {
-        const hint = guess ?? `Give it a value first, or make it a \`param\`.`;
+        const hint = guess ?? findings.spellingAt(span).setFirst;
         findings.warn("never-written", span, `\`${name}\` is read but never written`, hint);
       } else if (unmappedOn) {
         reportMissingPort(findings, unmappedOn, name, span);
       } else {
-        const hint = guess ?? `Declare it with \`var ${name}\`, or name a sensor so in the config.`;
+        const hint = guess ?? findings.spellingAt(span).declareVariable(name);
         findings.error("unknown-variable", span, `unknown variable \`${name}\``, hint);
       }
     }
@@ -183,6 +182,6 @@ export function reportMissingPort(
     "missing-port",
     span,
     `\`${node}\` needs its \`${port}\` port`,
-    `Add it: \`${node} (${port} <- ...)\`.`,
+    findings.spellingAt(span).addPort(node, port),
   );
 }

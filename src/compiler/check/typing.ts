@@ -1,16 +1,10 @@
 import type { Span } from "../../base/span.js";
 import { meaningOf } from "../../language/loose-text.js";
+import type { Spelling } from "../../language/spelling/spelling.js";
 import type { PortType } from "../../runtime/leaf.js";
 import type { Findings } from "./findings.js";
 import { convert, type Literal, type Value } from "../value.js";
 import { article, Type } from "./type.js";
-
-const HOW_TO_CONVERT: Partial<Record<`${PortType} to ${PortType}`, string>> = {
-  "int to bool": "Compare it with something, as in `x > 0`.",
-  "bool to int": "`int(x)` gives 1 or 0.",
-  "ref to int": "Only leaves can look inside a ref. Have the leaf write an int port.",
-  "ref to bool": "Only leaves can look inside a ref. Have the leaf write a bool port.",
-};
 
 /** Loose text that can be fewer things decides first: `"x"` before `"1.5"` before `"1"`. */
 const LOOSE_TURNS: Record<PortType, number> = { symbol: 1, ref: 2, bool: 3, int: 4 };
@@ -40,7 +34,7 @@ export class Typing {
       "type-clash",
       span,
       `${place} needs ${article(needed)}, but this is ${article(given)}`,
-      HOW_TO_CONVERT[`${given} to ${needed}`] ??
+      howToConvert(given, needed, this.findings.spellingAt(span)) ??
         "A variable keeps one type throughout. Use another variable for the other type.",
     );
   }
@@ -62,11 +56,12 @@ export class Typing {
     if (type.settled !== "int" || typeof number !== "number" || Number.isNaN(number)) {
       const message = `${article(type.settled)} is needed here, but ${shown} is not one`;
       const isName = typeof written === "string" && /^[A-Za-z_]\w*$/.test(written);
+      const spelling = this.findings.spellingAt(span);
       const hints: Partial<Record<PortType, string>> = {
-        bool: "Write `true`, `false` or a comparison.",
-        symbol: "Put text in double quotes.",
+        bool: spelling.writeBool,
+        symbol: spelling.writeText,
       };
-      const hint = isName ? `For the variable, leave out the quotes: \`${written}\`.` : undefined;
+      const hint = isName ? spelling.readVariable?.(written) : undefined;
       this.findings.error("type-clash", span, message, hint ?? hints[type.settled]);
     } else if (Math.abs(number) >= 2 ** 31) {
       const hint = "An int holds -2147483648 to 2147483647.";
@@ -81,4 +76,11 @@ export class Typing {
 function naturalType(written: Literal["written"]): PortType {
   if (typeof written === "number") return Number.isInteger(written) ? "int" : "ref";
   return typeof written === "boolean" ? "bool" : "symbol";
+}
+
+function howToConvert(given: PortType, needed: PortType, spelling: Spelling): string | undefined {
+  if (given === "int" && needed === "bool") return spelling.intToBool;
+  if (given === "bool" && needed === "int") return spelling.boolToInt;
+  if (given !== "ref" || needed === "symbol") return undefined;
+  return `Only leaves can look inside a ref. Have the leaf write ${article(needed)} port.`;
 }

@@ -28,18 +28,20 @@ export class Source {
   readonly definitions: Definitions;
   /** The nodes that a `Parallel` asks again on every tick, only because they do nothing. */
   readonly askedAgain: ReadonlySet<Span>;
-  private readonly findings = new Findings();
+  private readonly findings: Findings;
   private readonly literals = new Map<Span, Literal[]>();
   private readonly cleaning = new Map<TreeDefinition, boolean>();
   private readonly blackboard: Blackboard;
   /** The check has reported all that there is to say of the document itself. */
-  private readonly unheard = new Findings();
+  private readonly unheard: Findings;
 
   constructor(
     readonly document: Document,
     readonly shape: RobotShape,
     entry?: CheckedTree,
   ) {
+    this.findings = new Findings(document);
+    this.unheard = new Findings(document);
     const nodes = entry ? flatten(entry.root) : [];
     this.askedAgain = new Set(nodes.flatMap(checksIn).map(({ span }) => span));
     const given = nodes.flatMap(({ inputs }) => [...inputs.values()]);

@@ -1,0 +1,26 @@
+/** The hints that show syntax, as one dialect writes it. One that it has no use for is left out. */
+export interface Spelling {
+  /** What a word from another language is here, if that is no node. */
+  readonly keywords?: ReadonlyMap<string, string>;
+
+  addEntry(tree: string): string;
+  declareNode(node: string): string;
+  readonly writeAsTree: string;
+  readonly addChildren: string;
+  readonly removeChildren: string;
+
+  addPort(node: string, port: string): string;
+  turnArrow?(port: string, arrow: string, variable: string): string;
+  writeToVariable(port: string, arrow: string, variable: string): string;
+
+  declareVariable(variable: string): string;
+  readonly setFirst: string;
+  readonly compareOrRename: string;
+
+  /** For text that looks like a variable's name. */
+  readVariable?(variable: string): string;
+  readonly writeBool: string;
+  readonly writeText: string;
+  readonly intToBool?: string;
+  readonly boolToInt?: string;
+}
