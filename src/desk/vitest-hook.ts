@@ -1,4 +1,4 @@
-/** The little of vitest that is used here. It is not a dependency: any runner will do. */
+/** The little of vitest that is used here. It is an optional peer: any runner will do. */
 interface Vitest {
   onTestFinished(handler: (context: { task: { result?: { errors?: TestError[] } } }) => void): void;
 }

@@ -4,6 +4,7 @@ import {
   existsSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   rmSync,
   writeFileSync,
@@ -86,8 +87,21 @@ describe.each([
     return () => served.close();
   });
 
-  test("the new project passes its own tests, its check and the simulator", async () => {
-    expect(await offline("npm test")).toMatch(/Tests +2 passed/);
+  test("neither optional peer comes with it, and all of it loads without them", async () => {
+    for (const name of ["vitest", "espruino"]) {
+      expect(existsSync(join(folder, "node_modules", name)), name).toBe(false);
+    }
+    const chunks = join(folder, "node_modules/espalier/dist/chunks");
+    const modules = readdirSync(chunks)
+      .filter((name) => name.endsWith(".js"))
+      .map((name) => pathToFileURL(join(chunks, name)).href)
+      .concat("espalier", "espalier/tree", "espalier/testing");
+    const probe = `for (const name of ${JSON.stringify(modules)}) await import(name);`;
+    writeFileSync(join(folder, "load.mjs"), `${probe} console.log("loaded");`);
+    expect(await offline("node load.mjs")).toBe("loaded\n");
+  });
+
+  test("the new project passes its check and the simulator", async () => {
     expect(await offline("npm run check")).not.toMatch(/: (error|warning):/);
     const report = JSON.parse(await espalier("sim --json --seconds 20"));
     expect(report.collisions).toBe(0);
@@ -110,7 +124,16 @@ describe.each([
     expect(board.run(100) && wheels()).toEqual([40, 0, 0, 40]);
   });
 
-  test("a project made elsewhere works at once too, and neither asks for Espalier by name", async () => {
+  test("a project's own install brings vitest, and its tests pass", async () => {
+    const early = join(folder, "..", "early robot");
+    await espalier('init "../early robot"');
+    for (const project of [early, folder]) {
+      await shell("npm install --prefer-offline --no-audit", project);
+      expect(await offline("npm test", project)).toMatch(/Tests +2 passed/);
+    }
+  });
+
+  test("a project made elsewhere then works at once, and neither asks for Espalier by name", async () => {
     const other = join(folder, "..", "other robot");
     await espalier('init "../other robot" --board pico');
     expect(await offline("npm test", other)).toMatch(/Tests +2 passed/);
@@ -149,4 +172,10 @@ describe.each([
     const addresses = new Set(readFileSync(connections, "utf8").trim().split("\n"));
     expect([...addresses]).toEqual([new URL(served.url).host]);
   });
+});
+
+test("a project made from a clone passes its tests at once, with no download", async () => {
+  const env = { npm_config_offline: "true" };
+  await shell(`node "${packagePath("dist/cli.js")}" init "from a clone"`, scratch, env);
+  expect(await shell("npm test", join(scratch, "from a clone"), env)).toMatch(/Tests +2 passed/);
 });

@@ -56,7 +56,7 @@ export function manifestFor(folder: string): string {
   if (scripts.test === NO_TEST_SCRIPT) delete scripts.test;
   const needed = Object.entries({
     espalier: espalierSource(resolve(folder)),
-    vitest: readPackageJson(packagePath())!.dependencies!.vitest,
+    vitest: readPackageJson(packagePath())!.devDependencies!.vitest,
   }).filter(([name]) => !found.dependencies?.[name]);
   const manifest = {
     ...found,
@@ -74,7 +74,10 @@ function findInstalled(name: string, from: string): string | undefined {
     .find((path) => existsSync(path));
 }
 
-/** Links in the packages that the folder cannot reach, so that it works with no download. */
+/**
+ * Links in the packages that the folder cannot reach, so that it works with no download. A clone has
+ * vitest to lend; an installed copy may not, and then the project's own `npm install` brings it.
+ */
 export function linkPackages(folder: string): void {
   const packages = { espalier: packagePath(), vitest: findInstalled("vitest", packagePath()) };
   const commands = resolve(folder, "node_modules", ".bin");
