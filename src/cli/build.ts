@@ -1,4 +1,4 @@
-import { buildToFit, describeCost, writeBuild } from "../device/build.js";
+import { buildToFit, describeCost, writeBuild, writeInstallFile } from "../device/build.js";
 import { refuseSlowTick } from "../device/slow-tick.js";
 import { buildTree } from "../device/upload.js";
 import { requireProject } from "../project/project.js";
@@ -17,4 +17,18 @@ export async function run(
   const firmware = await buildToFit(project, tree);
   console.log(describeCost(project, firmware, tree));
   console.log(`\nWritten to ${writeBuild(project, firmware, tree)}.`);
+  const install = writeInstallFile(project, firmware, tree);
+  if (!install) {
+    console.log("Only `espalier flash` can send it: as one file, it would not fit in memory.");
+    return;
+  }
+  console.log(
+    `In place of \`flash\`, the \`espruino\` command or the Espruino IDE can send ${install}.`,
+  );
+  if (project.board.bluetooth && !project.config.bluetoothConsole) {
+    console.log(
+      "This firmware closes the Bluetooth console, so no later program can come that way.\n" +
+        "To leave it open, to anyone in range, set `bluetoothConsole: true` in the config.",
+    );
+  }
 }

@@ -1,8 +1,10 @@
+import { rmSync } from "node:fs";
 import type { Project } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 import { buildDemands, refuseExcess, type BuiltTree } from "./fit.js";
 import { buildFirmware, type Firmware } from "./firmware.js";
-import { outputPath, writeOutput } from "./records.js";
+import { installFile } from "./install-file.js";
+import { outputPath, rememberFirmware, rememberTree, writeOutput } from "./records.js";
 import { table } from "./status.js";
 
 /** The firmware for a project, unless it cannot fit the board together with this tree. */
@@ -18,6 +20,22 @@ export function writeBuild(project: Project, firmware: Firmware, { image }: Buil
   writeOutput(outputPath(project, "build", "firmware.js"), firmware.code);
   writeOutput(outputPath(project, "build", "tree.image"), Buffer.from(image.bytes, "latin1"));
   return shortPath(outputPath(project, "build"));
+}
+
+/** Writes the file for Espruino's own tools and returns its path, unless the board could not hold it. */
+export function writeInstallFile(
+  project: Project,
+  firmware: Firmware,
+  tree: BuiltTree,
+): string | undefined {
+  const path = outputPath(project, "build", "install.js");
+  const text = installFile(project, firmware, tree);
+  if (!text) return void rmSync(path, { force: true });
+  writeOutput(path, text);
+  // So that `status` and `monitor` can name what such a board runs.
+  rememberFirmware(project, firmware);
+  rememberTree(project, tree.file, tree.compiled, tree.image);
+  return shortPath(path);
 }
 
 export function describeCost(project: Project, firmware: Firmware, tree: BuiltTree): string {

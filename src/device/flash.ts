@@ -1,15 +1,22 @@
 import { UserError } from "../base/errors.js";
 import { printable } from "../base/words.js";
-import { chipOf } from "../chips/chips.js";
 import type { Project } from "../project/project.js";
-import { FileName, Watchdog } from "../runtime/protocol.js";
+import { FileName } from "../runtime/protocol.js";
 import { eraseBoardFiles, isFreeFor, STORAGE, writeBoardFile } from "./board-files.js";
 import { BoardClient, identify } from "./client.js";
 import { vetBoard } from "./connect.js";
 import { BoardConsole, type Identity } from "./console.js";
-import { motorPins } from "./firmware-source.js";
 import { BOOT_FILE, type Firmware } from "./firmware.js";
 import { refuseExcess, storageDemand, storageFor, type BuiltTree } from "./fit.js";
+import {
+  motorsLow,
+  REPLACED,
+  RESET_FILES,
+  resetCode,
+  REWRITE_SETTINGS,
+  ROOM,
+  TAME_WATCHDOG,
+} from "./flash-steps.js";
 import type { Progress } from "./parts.js";
 import type { Port } from "./port.js";
 import { rememberFirmware } from "./records.js";
@@ -19,23 +26,6 @@ import { uploadTree } from "./upload.js";
 export interface FlashOptions {
   onProgress?: Progress;
 }
-
-const SLOTS = [0, 1];
-/** The boot file goes first, so that nothing runs from a half-cleared Storage. `.varimg` is from `save()`. */
-const REPLACED = [
-  BOOT_FILE,
-  ".varimg",
-  FileName.Firmware,
-  FileName.Mark,
-  FileName.Restarted,
-  ...SLOTS.map((slot) => FileName.Tree + slot),
-];
-const SETTINGS = SLOTS.map((slot) => FileName.Settings + slot);
-/** Espruino runs these after `reset()` too. */
-const RESET_FILES = [".boot3", ".boot2", ".boot1", ".boot0"];
-
-/** From then on Espruino kicks the watchdog itself. None can be turned off. */
-const TAME_WATCHDOG = `E.enableWatchdog(${Watchdog.Seconds})`;
 
 const BREAK_IN_AFTER_MS = 1500;
 const RESTART_MS = 200;
@@ -102,11 +92,7 @@ export async function flashBoard(
 
 /** Leaves the board with nothing running and its wheels still, if it has room for `bytes`. */
 async function endProgram(console: BoardConsole, project: Project, bytes: number): Promise<void> {
-  const sizes = `function(n,f){return n+(${STORAGE}.read(f)||"").length}`;
-  const stats = `${STORAGE}.getStats()`;
-  const room = await console.evaluate<number>(
-    `${JSON.stringify(REPLACED)}.reduce(${sizes},${stats}.freeBytes+${stats}.trashBytes)`,
-  );
+  const room = await console.evaluate<number>(ROOM);
   refuseExcess([storageDemand(bytes, room)], "The build");
 
   // A watchdog outlives reset(), and so does PWM on some boards.
@@ -114,7 +100,7 @@ async function endProgram(console: BoardConsole, project: Project, bytes: number
   for (let tries = 0; tries < RESTART_TRIES; tries++) {
     await reset(console);
     if (await console.evaluate("!global.$E")) {
-      return console.evaluate(`digitalWrite([${motorPins(project).join()}],0)`);
+      return console.evaluate(motorsLow(project));
     }
   }
   throw new UserError("The board did not carry out `reset()`.");
@@ -131,10 +117,9 @@ async function reset(console: BoardConsole): Promise<void> {
 }
 
 /** It takes the place of no file of the user's. */
-async function writeResetCode(console: BoardConsole, { board }: Project): Promise<void> {
-  const { watchdogLeftUnkicked } = chipOf(board);
-  if (!watchdogLeftUnkicked) return;
-  const code = `if(peek32(${watchdogLeftUnkicked.runningAt}))${TAME_WATCHDOG}`;
+async function writeResetCode(console: BoardConsole, project: Project): Promise<void> {
+  const code = resetCode(project);
+  if (!code) return;
   for (const name of RESET_FILES) {
     if (await isFreeFor(console, name, code)) return writeBoardFile(console, name, code);
   }
@@ -142,8 +127,7 @@ async function writeResetCode(console: BoardConsole, { board }: Project): Promis
 
 /** ESP boards lose track of running code that compaction moves, so nothing rewritten may lie before it. */
 async function moveFirmwareFirst(console: BoardConsole): Promise<void> {
-  const rewrite = `function(f,s){s=${STORAGE};var d=s.read(f);if(d){d=btoa(d);s.erase(f);s.write(f,atob(d))}}`;
-  await console.evaluate(`${JSON.stringify(SETTINGS)}.forEach(${rewrite})`);
+  await console.evaluate(REWRITE_SETTINGS);
   await console.evaluate(`${STORAGE}.compact()`);
 }
 
