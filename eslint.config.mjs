@@ -26,11 +26,13 @@ const mayImport = {
   },
   "src/chips/": { from: [] },
   "src/world/": { from: [] },
+  "src/node/": { from: ["src/base/", "src/language/"] },
   "src/project/": {
     from: [
       "src/index",
       "src/base/",
       "src/language/",
+      "src/node/",
       "src/compiler/shape",
       "src/chips/",
       "boards/",
@@ -47,6 +49,7 @@ const mayImport = {
       "src/world/",
       "src/base/",
       "src/language/",
+      "src/node/",
       "src/compiler/",
       "src/project/",
       "src/runtime/",
@@ -58,6 +61,7 @@ const mayImport = {
     from: [
       "src/base/",
       "src/language/",
+      "src/node/",
       "src/compiler/",
       "src/project/",
       "src/device/",
@@ -70,6 +74,7 @@ const mayImport = {
     from: [
       "src/base/",
       "src/language/",
+      "src/node/",
       "src/compiler/",
       "src/chips/",
       "src/project/",
@@ -80,6 +85,7 @@ const mayImport = {
     from: [
       "src/base/",
       "src/language/",
+      "src/node/",
       "src/compiler/",
       "src/project/",
       "src/desk/",

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { GCProfiler, getHeapStatistics } from "node:v8";
 import { compileFile } from "../src/compiler/compile.js";
 import { emit } from "../src/compiler/emit.js";
+import { disk } from "../src/node/disk.js";
 import { packagePath } from "../src/project/package-path.js";
 import { guards, guardTree } from "./guards.js";
 import { atMost, ensure, median, noted, type Measure } from "./measure.js";
@@ -67,7 +68,7 @@ export async function* compileGrowth(): AsyncGenerator<Measure> {
   const [small, large] = [400, 4000].map((nodes) => {
     const text = guardTree(guards(nodes), "Sequence");
     return (): void => {
-      const compiled = compileFile("guards.btc", shape, { text });
+      const compiled = compileFile(disk, "guards.btc", shape, { text });
       emit(compiled, "thumb");
       emit(compiled, "js");
     };

@@ -1,5 +1,6 @@
 import { compileFile } from "../src/compiler/compile.js";
 import { emit } from "../src/compiler/emit.js";
+import { disk } from "../src/node/disk.js";
 import { variablesInUse } from "./cycles.js";
 import { guards, guardTree } from "./guards.js";
 import { atMost, noted, type Measure } from "./measure.js";
@@ -12,7 +13,7 @@ export async function* sizes(): AsyncGenerator<Measure> {
   yield atMost("Variables in use, firmware and 77 nodes", variablesInUse(board).usage, 1000);
 
   const bytesOf = (text: string): number =>
-    emit(compileFile("guards.btc", built.project.shape, { text }), "thumb").code.length;
+    emit(compileFile(disk, "guards.btc", built.project.shape, { text }), "thumb").code.length;
   const frame = bytesOf("tree main = true");
   yield noted("Thumb code that every tree has (bytes)", frame);
   const perNode = (nodes: number): number => (bytesOf(guardTree(guards(nodes))) - frame) / nodes;

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** CommonJS packages. To `import` one, Node first has to parse it for its exports. */
-const REQUIRED = ["commander", "crc-32", "fastest-levenshtein"];
+/** Packages that are loaded at first use, so that checking a `.btc` file waits for none in vain. */
+const REQUIRED = ["commander", "crc-32", "fastest-levenshtein", "htmlparser2", "yaml"];
 /** A package of many small modules, of which we use one function. */
 const INLINED = "@exodus/bytes/";
 const REQUIRE = "\0require:";
@@ -24,6 +24,8 @@ export const dependencies = {
   load(id) {
     if (!id.startsWith(REQUIRE)) return null;
     return `import { createRequire } from "node:module";
-      export default createRequire(import.meta.url)("${id.slice(REQUIRE.length)}");`;
+      let loaded;
+      const load = () => (loaded ??= createRequire(import.meta.url)("${id.slice(REQUIRE.length)}"));
+      export default new Proxy({}, { get: (_, name) => load()[name] });`;
   },
 };

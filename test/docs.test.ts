@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkFile } from "../src/compiler/check.js";
+import { disk } from "../src/node/disk.js";
 import { packagePath } from "../src/project/package-path.js";
 import { defaultConfig, resolveProject } from "../src/project/project.js";
 
@@ -24,7 +25,7 @@ const trees = pages.flatMap((page) => {
 const { shape } = resolveProject(defaultConfig());
 
 test.each(trees)("the tree at $place compiles for the default robot", ({ dialect, text }) => {
-  const { diagnostics, entry } = checkFile(`example.${dialect}`, shape, { text });
+  const { diagnostics, entry } = checkFile(disk, `example.${dialect}`, shape, { text });
   expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
   expect(entry).toBeDefined();
 });

@@ -2,6 +2,7 @@ import { formatDiagnostic, hasErrors, type Diagnostic } from "../base/diagnostic
 import { UserError } from "../base/errors.js";
 import { counted } from "../base/words.js";
 import { checkFile } from "../compiler/check.js";
+import { disk } from "../node/disk.js";
 import { loadProject, requireProject } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 
@@ -44,7 +45,7 @@ async function defaultTree({ config }: Options): Promise<string> {
 async function check(file: string, { config, stubs }: Options): Promise<Report> {
   const { shape } = await loadProject({ from: file, config });
   try {
-    const { diagnostics, document } = checkFile(file, shape, { stubs });
+    const { diagnostics, document } = checkFile(disk, file, shape, { stubs });
     return { diagnostics, sources: document.sources };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

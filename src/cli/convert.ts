@@ -3,7 +3,8 @@ import { formatDiagnostic } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { convertFile } from "../compiler/convert/convert.js";
 import { printPalette } from "../compiler/convert/palette.js";
-import { dialectOf, writeText } from "../language/source.js";
+import { dialectOf } from "../language/source.js";
+import { disk, writeText } from "../node/disk.js";
 import { loadProject } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 
@@ -26,7 +27,7 @@ export async function run(tree: string | undefined, options: Options): Promise<v
   const project = await loadProject({ from: tree, config });
   const { text, notes, sources } = palette
     ? { text: printPalette(project.shape), notes: [], sources: new Map() }
-    : convertFile(tree ?? shortPath(project.config.tree), project.shape, { to, stubs });
+    : convertFile(disk, tree ?? shortPath(project.config.tree), project.shape, { to, stubs });
   for (const note of notes) console.error(`${formatDiagnostic(note, sources)}\n`);
   if (output === undefined) process.stdout.write(text);
   else writeText(output, text);

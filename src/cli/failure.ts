@@ -1,6 +1,6 @@
 import { CommanderError } from "commander";
 import { TreeError, UserError } from "../base/errors.js";
-import { fileProblem } from "../language/source.js";
+import { fileProblem } from "../node/file-problem.js";
 
 const FAILURE = 1;
 const USAGE = 2;

@@ -1,5 +1,5 @@
-import { btcFilesIn, formatFile } from "../language/format-file.js";
 import { UserError } from "../base/errors.js";
+import { btcFilesIn, formatFile } from "../node/format-file.js";
 import { reportFailure } from "./failure.js";
 
 export async function run(paths: string[], { check }: { check?: boolean }): Promise<number> {

@@ -1,4 +1,5 @@
 import { compileFile } from "../compiler/compile.js";
+import { disk } from "../node/disk.js";
 import { loadProject } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 import { drawGraph, type GraphFormat } from "../viewer/graph.js";
@@ -14,6 +15,8 @@ export async function run(
   { format, stubs, config }: Options,
 ): Promise<void> {
   const project = await loadProject({ from: tree, config });
-  const { map } = compileFile(tree ?? shortPath(project.config.tree), project.shape, { stubs });
+  const { map } = compileFile(disk, tree ?? shortPath(project.config.tree), project.shape, {
+    stubs,
+  });
   process.stdout.write(drawGraph(map.nodes, format));
 }

@@ -1,7 +1,7 @@
 import { replayToShow } from "../desk/recording/replay.js";
 import { describeReplay } from "../desk/recording/report.js";
-import { writeText } from "../language/source.js";
 import { viewerHtml } from "../viewer/html.js";
+import { writeText } from "../node/disk.js";
 import { wantsColour } from "../viewer/terminal.js";
 
 export async function run(

@@ -9,8 +9,8 @@ import {
   type Trial,
 } from "../desk/simulate.js";
 import type { SimulationReport } from "../desk/sim-report.js";
-import { writeText } from "../language/source.js";
 import { viewerHtml } from "../viewer/html.js";
+import { writeText } from "../node/disk.js";
 import { wantsColour } from "../viewer/terminal.js";
 
 const INTERRUPTED = 130;

@@ -1,5 +1,6 @@
 import type { Document } from "../language/model.js";
 import { hasErrors, type Diagnostic } from "../base/diagnostics.js";
+import type { Files } from "../base/files.js";
 import type { Span } from "../base/span.js";
 import { didYouMean } from "../base/words.js";
 import { readDocument } from "../language/read.js";
@@ -67,11 +68,12 @@ export function checkDocument(
 
 /** Reads and checks a file. After a syntax error only errors are trustworthy, so warnings wait. */
 export function checkFile(
+  files: Files,
   file: string,
   shape: RobotShape,
   options: CheckOptions & { readonly text?: string } = {},
 ): Checked & { document: Document } {
-  const { document, diagnostics, complete } = readDocument(file, options.text);
+  const { document, diagnostics, complete } = readDocument(files, file, options.text);
   if (!complete) return { document, diagnostics };
   const checked = checkDocument(document, shape, options);
   if (!hasErrors(diagnostics)) {

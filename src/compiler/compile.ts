@@ -1,3 +1,4 @@
+import type { Files } from "../base/files.js";
 import type { Document } from "../language/model.js";
 import { hasErrors, type Diagnostic } from "../base/diagnostics.js";
 import { TreeError } from "../base/errors.js";
@@ -31,11 +32,12 @@ export function compileTree(
 }
 
 export function compileFile(
+  files: Files,
   file: string,
   shape: RobotShape,
   options: CheckOptions & { readonly text?: string } = {},
 ): CompiledTree {
-  const checked = checkFile(file, shape, options);
+  const checked = checkFile(files, file, shape, options);
   return finish(checked.document, checked);
 }
 

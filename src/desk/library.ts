@@ -3,6 +3,7 @@ import { UserError } from "../base/errors.js";
 import { compileFile, compileTree } from "../compiler/compile.js";
 import { BARE_ROBOT, type RobotShape } from "../compiler/shape.js";
 import type { Document } from "../language/model.js";
+import { disk } from "../node/disk.js";
 import type { Config } from "../project/config.js";
 import { leavesOf } from "../project/leaves.js";
 import { resolveProject } from "../project/project.js";
@@ -39,7 +40,7 @@ export function compile(source: TreeSource, options: TreeOptions = {}): Tree {
   const compiled =
     "trees" in given
       ? compileTree(given, shape)
-      : compileFile(given.file ?? "main.btc", shape, { text: given.text });
+      : compileFile(disk, given.file ?? "main.btc", shape, { text: given.text });
   return {
     warnings: compiled.warnings,
     createInstance: (options) => createInstance(compiled, options),

@@ -3,6 +3,7 @@ import { basename, extname, join } from "node:path";
 import { loadSource } from "../language/source.js";
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/words.js";
+import { disk } from "../node/disk.js";
 import { packagePath } from "../project/package-path.js";
 import type { Disc, Mover, Outline, Place, Point, Room, Tape } from "../world/room.js";
 import { radians, rectangle, rounded, segmentsOf } from "./geometry.js";
@@ -31,7 +32,7 @@ export function loadRoom(nameOrFile: string): Room {
     );
   }
   const file = isBuiltIn ? join(packagePath("trees/rooms"), `${nameOrFile}.yaml`) : nameOrFile;
-  return parseRoom(file, loadSource(file));
+  return parseRoom(file, loadSource(disk, file));
 }
 
 export function parseRoom(file: string, text: string): Room {

@@ -1,5 +1,6 @@
 import { UserError } from "../base/errors.js";
 import { compileFile } from "../compiler/compile.js";
+import { disk } from "../node/disk.js";
 import { loadProject } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 import type { Run, Scene } from "../viewer/types.js";
@@ -64,7 +65,7 @@ export async function planTrial(
   return {
     project,
     title,
-    compiled: compileFile(title, project.shape, { stubs }),
+    compiled: compileFile(disk, title, project.shape, { stubs }),
     room: loadRoom(room),
     ms: seconds * 1000,
     startsAtRandom: runs !== undefined,

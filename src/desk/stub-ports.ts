@@ -13,6 +13,7 @@ import type {
 } from "../language/model.js";
 import { readDocument } from "../language/read.js";
 import { childrenOf } from "../language/walk.js";
+import { disk } from "../node/disk.js";
 import { SUCCESS, type Leaf, type Port, type PortType } from "../runtime/leaf.js";
 import { unknown } from "./mock-robot.js";
 
@@ -29,8 +30,8 @@ export function compileWithStubs(
   names: readonly string[],
 ): CompiledTree {
   const unwritten = names.filter((name) => !shape.leaves.has(name));
-  if (unwritten.length === 0) return compileFile(file, shape);
-  const { document, diagnostics } = readDocument(file);
+  if (unwritten.length === 0) return compileFile(disk, file, shape);
+  const { document, diagnostics } = readDocument(disk, file);
   if (hasErrors(diagnostics)) throw new TreeError(diagnostics, document.sources);
 
   const shapeWith = (typeOf: (leaf: string, port: string) => PortType | undefined): RobotShape => {
@@ -45,12 +46,14 @@ export function compileWithStubs(
   };
   // The checker lets a port with no type take any, so a first pass finds what each is given.
   const { entry } = checkFile(
+    disk,
     file,
     shapeWith(() => undefined),
     { stubs: true },
   );
   if (!entry)
     return compileFile(
+      disk,
       file,
       shapeWith(() => undefined),
     );
@@ -60,7 +63,7 @@ export function compileWithStubs(
       .filter(({ name }) => name === leaf)
       .map(({ inputs, outputs }) => (inputs.get(port) ?? outputs.get(port))?.type.settled)
       .find(Boolean) ?? "int";
-  return compileFile(file, shapeWith(typeFound));
+  return compileFile(disk, file, shapeWith(typeFound));
 }
 
 /** The ports that the document declares for this name, and any others that its uses map. */

@@ -2,6 +2,7 @@ import { UserError } from "../base/errors.js";
 import { printable } from "../base/words.js";
 import { compileFile } from "../compiler/compile.js";
 import { makeImage, partsOf } from "../compiler/image.js";
+import { disk } from "../node/disk.js";
 import type { Project } from "../project/project.js";
 import { shortPath } from "../project/user-modules.js";
 import type { BoardClient } from "./client.js";
@@ -21,7 +22,7 @@ export function buildTree(
   file = shortPath(project.config.tree),
   text?: string,
 ): BuiltTree {
-  const compiled = compileFile(file, project.shape, { text });
+  const compiled = compileFile(disk, file, project.shape, { text });
   return { file, compiled, image: makeImage(compiled, project.config.emitter) };
 }
 

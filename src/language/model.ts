@@ -148,7 +148,6 @@ export interface Document {
   readonly sources: ReadonlyMap<string, string>;
 }
 
-export const MAX_FILE_BYTES = 1024 * 1024;
 export const MAX_DEPTH = 64;
 export const MAX_NODES = 4096;
 

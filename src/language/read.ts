@@ -1,11 +1,11 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "pathe";
+import { dirname, isAbsolute, join } from "pathe";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { readBtc } from "./btc/declarations.js";
+import type { Files } from "../base/files.js";
 import type { Document } from "./model.js";
 import { Problems, type FileContents, type Opener, type Reader } from "./reader.js";
-import { dialectOf, loadSource, type Dialect } from "./source.js";
+import { asSource, dialectOf, loadSource, type Dialect } from "./source.js";
 import { refuseIfTooDeep } from "./walk.js";
 import { readXml } from "./xml/read.js";
 import { readYaml } from "./yaml/read.js";
@@ -20,19 +20,20 @@ export interface Reading {
 const READERS: Record<Dialect, Reader> = { btc: readBtc, yaml: readYaml, xml: readXml };
 
 /** Reads a tree file and all that it imports. Only an unreadable or oversized `file` throws. */
-export function readDocument(file: string, text?: string): Reading {
+export function readDocument(files: Files, file: string, text?: string): Reading {
   const problems = new Problems();
-  const sources = new Map([[file, loadSource(file, text)]]);
-  const seen = new Set([identityOf(file)]);
-  const files: FileContents[] = [];
+  const first = text === undefined ? loadSource(files, file) : asSource(file, text);
+  const sources = new Map([[file, first]]);
+  const seen = new Set([files.identityOf(file)]);
+  const read: FileContents[] = [];
 
   const open: Opener = (path, span) => {
     const portable = path.replaceAll("\\", "/");
     const file = isAbsolute(portable) ? portable : join(dirname(span.file), portable);
-    const identity = identityOf(file);
+    const identity = files.identityOf(file);
     if (seen.has(identity)) return undefined;
     try {
-      sources.set(file, loadSource(file));
+      sources.set(file, loadSource(files, file));
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       problems.error("import", span, error.message, "The path starts from this file's folder.");
@@ -43,11 +44,11 @@ export function readDocument(file: string, text?: string): Reading {
   };
 
   problems.attempt(() => {
-    const queue = [{ file, source: sources.get(file)! }];
+    const queue = [{ file, source: first }];
     for (const { file, source } of queue) {
       const contents = READERS[dialectOf(file)](file, source, problems, open);
       refuseIfTooDeep(contents, problems);
-      files.push(contents);
+      read.push(contents);
       for (const { path, span } of contents.imports) {
         const imported = open(path, span);
         if (imported) queue.push(imported);
@@ -55,7 +56,7 @@ export function readDocument(file: string, text?: string): Reading {
     }
   });
 
-  const kept = problems.gaveUp ? [] : files;
+  const kept = problems.gaveUp ? [] : read;
   const document: Document = {
     file,
     entry: kept[0]?.entry ?? "main",
@@ -69,8 +70,4 @@ export function readDocument(file: string, text?: string): Reading {
     diagnostics: problems.inOrder([...sources.keys()]),
     complete: !problems.gaveUp,
   };
-}
-
-function identityOf(file: string): string {
-  return existsSync(file) ? realpathSync(file) : resolve(file);
 }

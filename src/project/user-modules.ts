@@ -3,9 +3,10 @@ import { createRequire } from "node:module";
 import { dirname, isAbsolute, relative, resolve } from "node:path";
 import { compileFunction } from "node:vm";
 import * as espalier from "../index.js";
-import { readText } from "../language/source.js";
 import { UserError } from "../base/errors.js";
+import { readText } from "../base/files.js";
 import { printable } from "../base/words.js";
+import { disk } from "../node/disk.js";
 import { transpile } from "./transpile.js";
 
 export type Exports = Record<string, unknown>;
@@ -42,7 +43,7 @@ export function moduleLoader(root: string): (file: string) => Exports {
 
   function run(file: string): Exports {
     if (modules.has(file)) return modules.get(file)!.exports;
-    const source = readText(file);
+    const source = readText(disk, file);
     const module = { exports: file.endsWith(".json") ? (JSON.parse(source) as Exports) : {} };
     modules.set(file, module);
     if (file.endsWith(".json")) return module.exports;

@@ -4,6 +4,7 @@ import { compileFile } from "../../src/compiler/compile.js";
 import { makeImage } from "../../src/compiler/image.js";
 import { poolDemands, refuseExcess } from "../../src/device/fit.js";
 import { int, ref, SUCCESS } from "../../src/index.js";
+import { disk } from "../../src/node/disk.js";
 import { RANDOM_ROBOT } from "../support/random-tree.js";
 
 const tick = () => SUCCESS;
@@ -21,7 +22,7 @@ const GO = "Drive (left <- 50, right <- 50)";
 
 function check(source, options = {}) {
   const text = /\btree /.test(source) ? source : `tree main = Sequence {\n${source}\n}`;
-  return checkFile("t.btc", shape, { text, ...options }).diagnostics;
+  return checkFile(disk, "t.btc", shape, { text, ...options }).diagnostics;
 }
 
 function brief({ severity, code, span, message, hint }) {
@@ -141,7 +142,7 @@ test.each([
 });
 
 test("an unmapped output never reaches a pin of the same name", () => {
-  const { map } = compileFile("t.btc", shape, { text: "tree main = Aim (front <- 1)" });
+  const { map } = compileFile(disk, "t.btc", shape, { text: "tree main = Aim (front <- 1)" });
   expect(map.variables.map(({ name }) => name)).toContain("Aim.lamp");
 });
 
@@ -158,14 +159,14 @@ test("stubs stand in for another robot's nodes, even under our names", () => {
 });
 
 test("a tree that is to run needs its entry and its declared leaves", () => {
-  const compile = (text) => () => compileFile("t.btc", shape, { text });
+  const compile = (text) => () => compileFile(disk, "t.btc", shape, { text });
   expect(compile("tree Helper = true")).toThrow(/error: there is no tree called `main`/);
   expect(compile("node Hum {}\ntree main = Hum")).toThrow(/error: `Hum` is declared/);
 });
 
 test("a tree that does not fit the pools is refused with the figures", () => {
   const text = `tree main = Sequence { ${"Wait (ms <- 1) ".repeat(10)} }`;
-  const compiled = compileFile("t.btc", shape, { text });
+  const compiled = compileFile(disk, "t.btc", shape, { text });
   const tree = { file: "t.btc", compiled, image: makeImage(compiled, "js") };
   const pools = { nodes: 16, blackboard: 4, refs: 0, code: 4096 };
   expect(() => refuseExcess(poolDemands(tree, pools), tree.file)).toThrow(

@@ -3,12 +3,13 @@ import { compileFile } from "../../src/compiler/compile.js";
 import { emit } from "../../src/compiler/emit.js";
 import { MockRobot } from "../../src/desk/mock-robot.js";
 import { TreeRun } from "../../src/desk/tree-run.js";
+import { disk } from "../../src/node/disk.js";
 import { dice, RANDOM_ROBOT, randomLeaves, randomTree } from "../support/random-tree.js";
 import { ENGINES } from "../support/thumb-engine.js";
 
 function compileRandom(seed, size) {
   const shape = { ...RANDOM_ROBOT, leaves: randomLeaves(seed, []) };
-  return compileFile("random.btc", shape, { text: randomTree(seed, size) });
+  return compileFile(disk, "random.btc", shape, { text: randomTree(seed, size) });
 }
 
 /** Everything that can be seen of a run, tick by tick. The Thumb engine checks its own bound. */
@@ -94,7 +95,7 @@ test("a branch reaches across any length of code", () => {
   for (const length of lengths) {
     const body = "a = a + 1\n".repeat(length);
     const text = `var a = 0\ntree main = Sequence { if (bumper) {\n${body}} else { a = -a }\n a = a * 3 }`;
-    const compiled = compileFile("far.btc", { ...RANDOM_ROBOT, leaves: new Map() }, { text });
+    const compiled = compileFile(disk, "far.btc", { ...RANDOM_ROBOT, leaves: new Map() }, { text });
     expectAgreement(compiled, length, 8);
   }
 });

@@ -5,6 +5,7 @@ import { BARE_ROBOT } from "../../src/compiler/shape.js";
 import { MockRobot } from "../../src/desk/mock-robot.js";
 import { TreeRun } from "../../src/desk/tree-run.js";
 import { FAILURE, HALTED, RUNNING, SUCCESS } from "../../src/index.js";
+import { disk } from "../../src/node/disk.js";
 import { Slot } from "../../src/runtime/abi.js";
 import { ENGINES } from "../support/thumb-engine.js";
 import { pyTreesToBtc } from "./pytrees.js";
@@ -53,7 +54,7 @@ export function runCase(testCase, emitter) {
 
   let compiled;
   try {
-    compiled = compileFile(file, { ...BARE_ROBOT, leaves: new Map(leaves) }, { text });
+    compiled = compileFile(disk, file, { ...BARE_ROBOT, leaves: new Map(leaves) }, { text });
   } catch (error) {
     if (error instanceof UserError) return { id: testCase.id, refused: error.message };
     throw error;

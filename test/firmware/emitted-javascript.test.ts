@@ -4,6 +4,7 @@ import { compileFile } from "../../src/compiler/compile.js";
 import { emitJavaScript } from "../../src/backends/emit-js.js";
 import { binderSource } from "../../src/compiler/leaf-glue.js";
 import { layoutOf } from "../../src/compiler/shape.js";
+import { disk } from "../../src/node/disk.js";
 import { Call, Mode, Slot } from "../../src/runtime/abi.js";
 import { linuxEspruinoFile } from "../support/firmware-files.js";
 import { describeOnLinuxEspruino, describeOnRp2040 } from "../support/firmware-suites.js";
@@ -17,7 +18,7 @@ import { Rp2040Board } from "../support/boards/index.js";
  */
 function script(text, ticks) {
   const shape = { ...RANDOM_ROBOT, leaves: randomLeaves(0, []) };
-  const { program, manifest } = compileFile("random.btc", shape, { text });
+  const { program, manifest } = compileFile(disk, "random.btc", shape, { text });
   const layout = layoutOf(shape);
   const binders = [...shape.leaves.values()].map(
     (leaf) => `(${binderSource(leaf, layout)}).bind(0, leaf)`,

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { printDocument } from "../../src/language/btc/print.js";
 import { readDocument } from "../../src/language/read.js";
+import { disk } from "../../src/node/disk.js";
 import { TOUR, brief, filesWith, meaning, readCleanly } from "./support.js";
 
 const inBlock = (body) => `tree main = Sequence {\n${body}\n}`;
 const childrenOf = (body) => meaning(readCleanly("t.btc", inBlock(body))).trees[0].root.children;
-const errorsOf = (text) => readDocument("t.btc", text).diagnostics.map(brief);
+const errorsOf = (text) => readDocument(disk, "t.btc", text).diagnostics.map(brief);
 
 describe("syntax", () => {
   test.each([
@@ -99,6 +100,7 @@ describe("a mistake gets one error, at its place, with a fix", () => {
 
   test("every error is reported in one run, and later trees are still read", () => {
     const { document, diagnostics } = readDocument(
+      disk,
       "t.btc",
       "param a =\ntree main = Sequence {\n  if (a = 1) { Wait (5) }\n  b +\ntree B(x) = Stop\ntre C = Stop\ntree D = Stop",
     );
@@ -124,7 +126,7 @@ describe("limits", () => {
     ["choices", inBlock(`x = ${"a ? 1 : ".repeat(100_000)}1`)],
     ["else if", inBlock(`${"if (a) {} else ".repeat(50_000)}{}`)],
   ])("too deep: %s", (_, text) => {
-    const { diagnostics, complete } = readDocument("t.btc", text);
+    const { diagnostics, complete } = readDocument(disk, "t.btc", text);
     expect(diagnostics.map(({ code }) => code)).toEqual(["too-deep"]);
     expect(complete).toBe(false);
   });
@@ -137,7 +139,7 @@ describe("limits", () => {
 
   test("a file over 1 MB is refused", () => {
     const path = filesWith({ "big.btc": "#".repeat(1024 * 1024 + 1) });
-    expect(() => readDocument(path("big.btc"))).toThrow(/too large.*1 MB/);
+    expect(() => readDocument(disk, path("big.btc"))).toThrow(/too large.*1 MB/);
   });
 });
 
@@ -169,10 +171,10 @@ describe("files", () => {
 
   test("a missing import is an error at its line, and a missing file a refusal", () => {
     const path = filesWith({ "main.btc": '\nimport "gone.btc"' });
-    expect(readDocument(path("main.btc")).diagnostics.map(brief)).toEqual([
+    expect(readDocument(disk, path("main.btc")).diagnostics.map(brief)).toEqual([
       expect.stringMatching(/^2:8 Cannot read .*gone\.btc: there is no such file/),
     ]);
-    expect(() => readDocument(path("gone.btc"))).toThrow(/no such file/);
-    expect(() => readDocument(path("."))).toThrow(/it is a folder/);
+    expect(() => readDocument(disk, path("gone.btc"))).toThrow(/no such file/);
+    expect(() => readDocument(disk, path("."))).toThrow(/it is a folder/);
   });
 });

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatBtc } from "../../src/language/btc/format.js";
 import { printDocument } from "../../src/language/btc/print.js";
-import { formatFile } from "../../src/language/format-file.js";
+import { formatFile } from "../../src/node/format-file.js";
 import { TOUR, filesWith, meaning, readCleanly } from "./support.js";
 
 const format = (text) => formatBtc("t.btc", text);

@@ -6,6 +6,7 @@ import { UserError } from "../../src/base/errors.js";
 import { checkFile } from "../../src/compiler/check.js";
 import { convertFile } from "../../src/compiler/convert/convert.js";
 import { formatBtc } from "../../src/language/btc/format.js";
+import { disk } from "../../src/node/disk.js";
 import { fixtureCases } from "../conformance/cases.js";
 import { RANDOM_ROBOT } from "../support/random-tree.js";
 import { TOUR } from "./support.js";
@@ -74,13 +75,13 @@ test.each(Object.entries(SAMPLES))("a damaged %s gives diagnostics or a tree", (
     .map(([sample, edits]) => edits.reduce(applied, sample));
   fc.assert(
     fc.property(damaged, (text) => {
-      const { document, diagnostics, entry } = checkFile(file, ROBOT, { text, stubs: true });
+      const { document, diagnostics, entry } = checkFile(disk, file, ROBOT, { text, stubs: true });
       expect(entry !== undefined || diagnostics.length > 0).toBe(true);
       for (const each of diagnostics) {
         expect(formatDiagnostic(each, document.sources)).toMatch(/^t\.\w+:[1-9]\d*:[1-9]\d*: /);
       }
       if (file === "t.btc") refusedOrDone(() => formatBtc(file, text));
-      if (entry) refusedOrDone(() => convertFile(file, ROBOT, { text, stubs: true }));
+      if (entry) refusedOrDone(() => convertFile(disk, file, ROBOT, { text, stubs: true }));
     }),
     { seed: 7, numRuns: Number(process.env.ESPALIER_SEEDS ?? 200) },
   );

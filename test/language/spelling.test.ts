@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checkDocument, checkFile } from "../../src/compiler/check.js";
+import { disk } from "../../src/node/disk.js";
 import { builder } from "../../src/tree.js";
 import { folderWith } from "../support/folders.js";
 import { RANDOM_ROBOT } from "../support/random-tree.js";
@@ -8,7 +9,7 @@ import { xml } from "../xml/support.js";
 
 const shape = { ...RANDOM_ROBOT, leaves: new Map() };
 const hintsOf = ({ diagnostics }) => diagnostics.map(({ hint }) => hint);
-const inFile = (file, text) => hintsOf(checkFile(file, shape, { text }));
+const inFile = (file, text) => hintsOf(checkFile(disk, file, shape, { text }));
 
 const CHECKS = {
   btc: (root) => inFile("t.btc", `tree main = ${root}`),
@@ -79,7 +80,7 @@ test("a hint is spelt as in its own file, whichever imports that", () => {
     "main.btc": 'import "part.yaml"\ntree main = Sequence { Part Forever }',
     "part.yaml": "behavior_tree: { Part: { type: Forever } }",
   });
-  expect(hintsOf(checkFile(join(folder, "main.btc"), shape)).toSorted()).toEqual([
+  expect(hintsOf(checkFile(disk, join(folder, "main.btc"), shape)).toSorted()).toEqual([
     "List its children under `children`.",
     "Put its children in braces after it.",
   ]);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { readDocument } from "../../src/language/read.js";
+import { disk } from "../../src/node/disk.js";
 import { folderWith } from "../support/folders.js";
 
 /** A document without its positions, for comparing. */
@@ -15,7 +16,7 @@ export function brief({ span, message, hint }) {
 }
 
 export function readCleanly(file, text?) {
-  const { document, diagnostics } = readDocument(file, text);
+  const { document, diagnostics } = readDocument(disk, file, text);
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   if (errors.length > 0) throw new Error(`${errors.map(brief).join("\n")}\n${text}`);
   return document;

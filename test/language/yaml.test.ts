@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { printDocument } from "../../src/language/btc/print.js";
 import { readDocument } from "../../src/language/read.js";
+import { disk } from "../../src/node/disk.js";
 import { brief, readCleanly } from "./support.js";
 
 const ROOT = `
@@ -35,7 +36,7 @@ test.each([
   ["behavior_tree: &a\n  type: A\n  children: [*a]", /more than 64 levels/],
   [`behavior_tree: ${"[".repeat(20_000)}`, /more than 64 levels/],
 ])("mistake %#", (text, expected) => {
-  expect(readDocument("t.yml", text).diagnostics.map(brief)).toContainEqual(
+  expect(readDocument(disk, "t.yml", text).diagnostics.map(brief)).toContainEqual(
     expect.stringMatching(expected),
   );
 });
@@ -46,5 +47,5 @@ test("aliases cannot blow a small file up", () => {
     (_, n) => `n${n + 1}: &n${n + 1} { type: Sequence, children: [*n${n}, *n${n}] }`,
   );
   const text = ["n0: &n0 { type: Stop }", ...levels, "behavior_tree: *n40"].join("\n");
-  expect(readDocument("t.yaml", text).diagnostics).toMatchObject([{ code: "too-large" }]);
+  expect(readDocument(disk, "t.yaml", text).diagnostics).toMatchObject([{ code: "too-large" }]);
 });

@@ -2,6 +2,7 @@ import { compileFile } from "../../src/compiler/compile.js";
 import { MockRobot } from "../../src/desk/mock-robot.js";
 import { TreeRun } from "../../src/desk/tree-run.js";
 import { FAILURE, HALTED, RUNNING, SUCCESS } from "../../src/index.js";
+import { disk } from "../../src/node/disk.js";
 import { Slot } from "../../src/runtime/abi.js";
 import { RANDOM_ROBOT } from "./random-tree.js";
 import { ENGINES } from "./thumb-engine.js";
@@ -35,7 +36,7 @@ export function rig(emitter, text, { leaves = {}, seed = 1, extension, ...shape 
   const isXml = text.startsWith("<");
   const source = isXml || text.includes("tree main") ? text : `tree main = ${text}`;
   const robotShape = { ...RANDOM_ROBOT, ...shape, leaves: new Map(all) };
-  const compiled = compileFile(isXml ? "test.xml" : "test.btc", robotShape, { text: source });
+  const compiled = compileFile(disk, isXml ? "test.xml" : "test.btc", robotShape, { text: source });
   const robot = new MockRobot(compiled.shape);
   const run = new TreeRun(compiled, robot, { engine: ENGINES[emitter]?.(compiled), extension });
   run.start(seed);

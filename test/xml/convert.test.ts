@@ -7,6 +7,7 @@ import { BUILT_INS } from "../../src/compiler/nodes/catalogue.js";
 import { MockRobot } from "../../src/desk/mock-robot.js";
 import { TreeRun } from "../../src/desk/tree-run.js";
 import { SUCCESS, bool, int, ref } from "../../src/index.js";
+import { disk } from "../../src/node/disk.js";
 import { fixtureCases, quirksOf, runCase } from "../conformance/cases.js";
 import { filesWith } from "../language/support.js";
 import { dice, RANDOM_ROBOT, randomLeaves, randomTree } from "../support/random-tree.js";
@@ -15,8 +16,8 @@ import { xml } from "./support.js";
 const tick = () => SUCCESS;
 const Scan = { inputs: { gain: ref(1), wide: bool(false) }, outputs: { heading: int() }, tick };
 const ROBOT = { ...RANDOM_ROBOT, leaves: new Map([["Scan", Scan]]) };
-const toBtc = (text, options = {}) => convertFile("t.xml", ROBOT, { text, ...options });
-const toXml = (text, options = {}) => convertFile("t.btc", ROBOT, { text, ...options });
+const toBtc = (text, options = {}) => convertFile(disk, "t.xml", ROBOT, { text, ...options });
+const toXml = (text, options = {}) => convertFile(disk, "t.btc", ROBOT, { text, ...options });
 
 test.each([
   ["btc", "t.btc", 0],
@@ -27,7 +28,7 @@ test.each([
     const leaves = new Map(Object.keys(each.leaves).map((name) => [name, { tick }]));
     let source;
     try {
-      source = convertFile(file, { ...ROBOT, leaves }, { text: each.source }).text;
+      source = convertFile(disk, file, { ...ROBOT, leaves }, { text: each.source }).text;
     } catch (error) {
       refused.push(error.message);
       continue;
@@ -39,7 +40,12 @@ test.each([
 
 function history(file, text, seed) {
   const events = [];
-  const compiled = compileFile(file, { ...ROBOT, leaves: randomLeaves(seed, events) }, { text });
+  const compiled = compileFile(
+    disk,
+    file,
+    { ...ROBOT, leaves: randomLeaves(seed, events) },
+    { text },
+  );
   const roll = dice(seed);
   const robot = new MockRobot(compiled.shape);
   const run = new TreeRun(compiled, robot, {});
@@ -73,12 +79,12 @@ test("random trees behave the same as XML, and again as .btc, or are refused", (
     const shape = { ...ROBOT, leaves: randomLeaves(seed, []) };
     let asXml;
     try {
-      asXml = convertFile("t.btc", shape, { text: original }).text;
+      asXml = convertFile(disk, "t.btc", shape, { text: original }).text;
     } catch (error) {
       if (/no equal for how|from asking again|too large for an int/.test(error.message)) continue;
       throw error;
     }
-    const back = convertFile("t.xml", shape, { text: asXml }).text;
+    const back = convertFile(disk, "t.xml", shape, { text: asXml }).text;
     const expected = history("t.btc", original, seed);
     expect(history("t.xml", asXml, seed), `${original}${asXml}`).toEqual(expected);
     expect(history("t.btc", back, seed), `${original}${back}`).toEqual(expected);
@@ -115,7 +121,7 @@ tree Drive_2(inout speed, inout ms) = if (speed || ms == 2) {
   test("YAML gets its arrows from the leaves, and says where it guesses", () => {
     const text = `behavior_tree: # why
       { type: Sequence, children: [{ type: Scan, ports: { heading: x } }, { type: Beep, ports: { hz: x } }] }`;
-    const result = convertFile("t.yaml", ROBOT, { text, stubs: true });
+    const result = convertFile(disk, "t.yaml", ROBOT, { text, stubs: true });
     expect(result.text).toContain("Scan (heading -> x)\n    Beep (hz <-> x)");
     expect(result.notes.map(({ message }) => message)).toEqual([
       "comments are not carried over",
@@ -125,7 +131,7 @@ tree Drive_2(inout speed, inout ms) = if (speed || ms == 2) {
 
   test("a leaf that would hide a built-in node is refused", () => {
     const shape = { ...ROBOT, leaves: new Map([["Wait", { tick }]]) };
-    expect(() => convertFile("t.xml", shape, { text: xml('<Sleep msec="1"/>') })).toThrow(
+    expect(() => convertFile(disk, "t.xml", shape, { text: xml('<Sleep msec="1"/>') })).toThrow(
       /built-in `Wait`/,
     );
   });
@@ -137,7 +143,7 @@ describe("to XML", () => {
     const { text: written } = toXml(
       `tree main = ${JSON.stringify(text)}: Log (text <- ${JSON.stringify(text)})`,
     );
-    const { map } = compileFile("t.xml", ROBOT, { text: written });
+    const { map } = compileFile(disk, "t.xml", ROBOT, { text: written });
     expect([map.nodes[0].label, map.logs[0].text]).toEqual([text, text]);
   });
 
@@ -178,7 +184,7 @@ test("the palette describes the leaves and the built-ins, and does not hide them
     "palette.xml": palette,
     "main.xml": xml(tree, {}, '<include path="palette.xml"/>'),
   });
-  const { diagnostics, entry } = checkFile(path("main.xml"), ROBOT);
+  const { diagnostics, entry } = checkFile(disk, path("main.xml"), ROBOT);
   expect(diagnostics).toEqual([]);
   expect(entry.tree.root.children[0].type).toBe(BUILT_INS.get("Drive"));
 });

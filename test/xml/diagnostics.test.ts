@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { checkFile } from "../../src/compiler/check.js";
+import { disk } from "../../src/node/disk.js";
 import { brief, filesWith } from "../language/support.js";
 import { RANDOM_ROBOT } from "../support/random-tree.js";
 import { xml } from "./support.js";
 
 const ROBOT = { ...RANDOM_ROBOT, leaves: new Map() };
-const check = (text, stubs = false) => checkFile("t.xml", ROBOT, { text, stubs }).diagnostics;
+const check = (text, stubs = false) => checkFile(disk, "t.xml", ROBOT, { text, stubs }).diagnostics;
 const found = (text, severity) =>
   check(text)
     .filter((each) => each.severity === severity)
@@ -119,7 +120,7 @@ describe("files", () => {
       "lib/b.xml": `<root>${tree("B", '<Sleep msec="{@pause}"/>')}</root>`,
       "lib/c.btc": "param pause = 5\ntree Twice(child body) = Repeat (n <- 2) { body }",
     });
-    const { document, diagnostics, entry } = checkFile(path("p.btproj"), ROBOT);
+    const { document, diagnostics, entry } = checkFile(disk, path("p.btproj"), ROBOT);
     expect(document.entry).toBe("A");
     expect(diagnostics).toMatchObject([
       { code: "repeated-tree", span: { file: path("lib/a.xml") } },
@@ -135,7 +136,7 @@ describe("files", () => {
       "main.btc": 'import "nap.xml"\ntree main = Main (ms <- 5)',
       "nap.xml": xml('<Sleep msec="{ms}"/>', {}, model),
     });
-    expect(checkFile(path("main.btc"), ROBOT).diagnostics).toEqual([]);
+    expect(checkFile(disk, path("main.btc"), ROBOT).diagnostics).toEqual([]);
   });
 
   test.each([

@@ -1,6 +1,7 @@
 import { dialectOf } from "../../language/source.js";
 import { hasErrors, type Diagnostic } from "../../base/diagnostics.js";
 import { TreeError, UserError } from "../../base/errors.js";
+import type { Files } from "../../base/files.js";
 import { checkFile, type CheckOptions } from "../check.js";
 import { inFileOrder } from "../check/findings.js";
 import type { RobotShape } from "../shape.js";
@@ -25,6 +26,7 @@ const COMMENTS = { btc: /^[^"\n]*#/m, yaml: /(?:^|\s)#/, xml: /<!--/ };
 
 /** Writes a tree file, with all that it imports, in another form. Throws if behaviour would change. */
 export function convertFile(
+  files: Files,
   file: string,
   shape: RobotShape,
   options: ConvertOptions = {},
@@ -32,7 +34,7 @@ export function convertFile(
   const from = dialectOf(file);
   const { to = from === "btc" ? "xml" : "btc", stubs } = options;
   if (to === from) throw new UserError(`${file} is in that form already.`);
-  const { document, diagnostics, entry } = checkFile(file, shape, options);
+  const { document, diagnostics, entry } = checkFile(files, file, shape, options);
   const { sources } = document;
   const refuseIfAny = (found: readonly Diagnostic[]): void => {
     const errors = found.filter(({ severity }) => severity === "error");
@@ -47,7 +49,7 @@ export function convertFile(
   }
   refuseIfAny(source.diagnostics);
 
-  const result = checkFile(`converted.${to}`, shape, { text, stubs });
+  const result = checkFile(files, `converted.${to}`, shape, { text, stubs });
   if (hasErrors(result.diagnostics)) {
     const errors = result.diagnostics.filter(({ severity }) => severity === "error");
     const { message } = new TreeError(errors, result.document.sources);

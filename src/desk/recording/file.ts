@@ -1,8 +1,8 @@
 import { appendFileSync, closeSync, openSync, readFileSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
-import { fileProblem, writingProblem } from "../../language/source.js";
 // prettier-ignore
 import { UserError } from "../../base/errors.js";
+import { fileProblem, writingProblem } from "../../node/file-problem.js";
 import {
   flag,
   isRecord,

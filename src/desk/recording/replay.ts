@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { UserError } from "../../base/errors.js";
 import { printable } from "../../base/words.js";
 import { compileFile, type CompiledTree } from "../../compiler/compile.js";
+import { disk } from "../../node/disk.js";
 import { loadProject } from "../../project/project.js";
 import { shortPath } from "../../project/user-modules.js";
 import { Slot } from "../../runtime/abi.js";
@@ -67,7 +68,7 @@ export async function replayToShow(file: string, options: ReplayOptions): Promis
   const recording = readRecording(file);
   const project = await loadProject({ from: options.tree, config: options.config });
   const tree = options.tree ?? shortPath(resolve(project.root, recording.header.tree));
-  const compiled = compileFile(tree, project.shape);
+  const compiled = compileFile(disk, tree, project.shape);
   refuseOtherRobot(file, recording.header, compiled);
 
   const player = new Player(compiled, recording.header);

@@ -1,6 +1,6 @@
 import { Problems, type FileContents } from "../reader.js";
 import { TreeError, UserError } from "../../base/errors.js";
-import { loadSource } from "../source.js";
+import { asSource } from "../source.js";
 import { refuseIfTooDeep } from "../walk.js";
 import { Cursor } from "./cursor.js";
 import { parseFile } from "./declarations.js";
@@ -18,7 +18,7 @@ interface Parsed {
  * Throws `TreeError` if the file has syntax errors.
  */
 export function formatBtc(file: string, text: string): string {
-  const source = loadSource(file, text);
+  const source = asSource(file, text);
   const problems = new Problems();
   const parsed = parse(file, source, problems);
   if (!parsed) throw new TreeError(problems.inOrder([file]), new Map([[file, source]]));

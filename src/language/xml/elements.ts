@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import type * as Library from "htmlparser2";
+import { QuoteType, Tokenizer } from "htmlparser2";
 import { type Span, spanFinder } from "../../base/span.js";
 import { MAX_DEPTH } from "../model.js";
 import type { Problems } from "../reader.js";
@@ -28,8 +27,6 @@ const OUTER_LEVELS = 2;
  * Only XML's own entities are expanded: nothing that a document type declares is looked at.
  */
 export function parseElements(file: string, source: string, problems: Problems): Element[] {
-  // Loaded at first use, so that reading `.btc` does not wait for it.
-  const { Tokenizer, QuoteType } = createRequire(import.meta.url)("htmlparser2") as typeof Library;
   const spanAt = spanFinder(file, source);
   const between = (start: number, end: number): Span => spanAt(start, end - start);
   const top: Element = { tag: "", attributes: new Map(), children: [], span: spanAt(0, 1) };
@@ -52,7 +49,7 @@ export function parseElements(file: string, source: string, problems: Problems):
     for (let index = 0; index < text.length; index++) attribute.offsets.push(offset(index));
   }
 
-  function endAttribute(quote: Library.QuoteType, end: number): void {
+  function endAttribute(quote: QuoteType, end: number): void {
     const { name, span, value, offsets } = attribute;
     const { attributes } = open.at(-1)!;
     // A non-breaking space before the tag's end looks like an attribute.

@@ -1,5 +1,4 @@
-import { createRequire } from "node:module";
-import type * as Yaml from "yaml";
+import * as yaml from "yaml";
 import { type Span, spanFinder } from "../../base/span.js";
 import { didYouMean } from "../../base/words.js";
 import { plainIf } from "../btc/nodes.js";
@@ -19,11 +18,9 @@ interface Entry {
 
 /** Reads the YAML form of the behavior-tree-lite crate. */
 export function readYaml(file: string, source: string, problems: Problems): FileContents {
-  // Loaded at first use, so that reading `.btc` does not wait for it.
-  const yaml = createRequire(import.meta.url)("yaml") as typeof Yaml;
   const spanAt = spanFinder(file, source);
   const contents = emptyContents();
-  const anchored = new Map<Yaml.Alias, unknown>();
+  const anchored = new Map<yaml.Alias, unknown>();
   let nodes = 0;
 
   function spanOf(value: unknown, fallback: Span): Span {
@@ -39,7 +36,7 @@ export function readYaml(file: string, source: string, problems: Problems): File
     return yaml.isScalar(value) ? value.value : value;
   }
 
-  function entriesOf(map: Yaml.YAMLMap, near: Span): Map<string, Entry> {
+  function entriesOf(map: yaml.YAMLMap, near: Span): Map<string, Entry> {
     const entries = new Map<string, Entry>();
     for (const { key, value } of map.items) {
       const [name, span] = [yaml.isScalar(key) ? String(key.value) : "?", spanOf(key, near)];

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { writingProblem } from "../../language/source.js";
 import { UserError } from "../../base/errors.js";
 import { listOf } from "../../base/words.js";
+import { writingProblem } from "../../node/file-problem.js";
 import type { Board } from "../board.js";
 import { isCramped } from "../boards.js";
 import { packagePath } from "../package-path.js";

@@ -12,8 +12,11 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../base/errors.js";
-import { formatBtc } from "./btc/format.js";
-import { dialectOf, fileProblem, readText } from "./source.js";
+import { readText } from "../base/files.js";
+import { formatBtc } from "../language/btc/format.js";
+import { dialectOf } from "../language/source.js";
+import { disk } from "./disk.js";
+import { fileProblem } from "./file-problem.js";
 
 /** The file itself, or the `.btc` files under a folder, apart from hidden and installed ones. */
 export function btcFilesIn(path: string): string[] {
@@ -29,7 +32,7 @@ export function formatFile(file: string, { write }: { readonly write: boolean })
   if (dialectOf(file) !== "btc") {
     throw new UserError(`${file} is not a .btc file. \`espalier convert\` makes one from it.`);
   }
-  const text = readText(file);
+  const text = readText(disk, file);
   const formatted = formatBtc(file, text);
   if (formatted === text) return false;
   if (!write) return true;

@@ -1,0 +1,32 @@
+import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { UserError } from "../base/errors.js";
+import type { Files } from "../base/files.js";
+import { fileProblem, writingProblem } from "./file-problem.js";
+
+export const disk: Files = {
+  sizeOf: (file) =>
+    reading(file, () => {
+      const stats = statSync(file);
+      if (!stats.isFile()) throw new Error(`it is ${stats.isDirectory() ? "a folder" : "no file"}`);
+      return stats.size;
+    }),
+  read: (file) => reading(file, () => readFileSync(file)),
+  identityOf: (file) => (existsSync(file) ? realpathSync(file) : resolve(file)),
+};
+
+function reading<T>(file: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new UserError(`Cannot read ${file}: ${fileProblem(error)}.`);
+  }
+}
+
+export function writeText(file: string, text: string): void {
+  try {
+    writeFileSync(file, text);
+  } catch (error) {
+    throw new UserError(`Cannot write ${file}: ${writingProblem(error)}.`);
+  }
+}
