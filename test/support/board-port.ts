@@ -1,17 +1,23 @@
 import { setImmediate } from "node:timers/promises";
 import { lostConnection, type Port } from "../../src/device/port.js";
 import type { FakeEspruino } from "./fake-espruino.js";
-import type { Rp2040Board } from "./boards/index.js";
+import type { EmulatedBoard } from "./boards/index.js";
 
-export type TestBoard = FakeEspruino | Rp2040Board;
+export type TestBoard = FakeEspruino | EmulatedBoard;
 
-/** A port on a board's virtual time. As USB does, it goes when the board resets or loses power. */
+/** Returns a check that the port that is open now has not gone since. */
+export function watchConnection(board: TestBoard): () => boolean {
+  const losses = () => ("disconnections" in board ? board.disconnections : board.watchdogResets);
+  const before = losses();
+  return () => board.powered && losses() === before;
+}
+
+/** A port on a board's virtual time. It goes with the power or the cable, and on USB at a reset. */
 export function virtualPort(board: TestBoard): Port {
-  const resets = board.watchdogResets;
-  const connected = () => board.powered && board.watchdogResets === resets;
+  const connected = watchConnection(board);
   return {
     name: "the test port",
-    baud: 1_000_000,
+    baud: "baud" in board ? board.baud : 1_000_000,
     now: () => board.ms,
     write: (text) => void (connected() && board.write(text)),
     async read(ms) {

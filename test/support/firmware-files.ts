@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { whyNoAddon } from "./boards/cortex-m/addon.js";
 
 const folder = process.env.ESPALIER_FIRMWARE_DIR || join(homedir(), ".cache", "espalier");
 
@@ -18,6 +19,27 @@ export const rp2040Missing = needs("rp2040.bin", "rp2040.uf2") ?? needs("bootrom
 export const linuxEspruinoMissing = needs("espruino");
 
 export const linuxEspruinoFile = join(folder, "espruino");
+
+/** The newest release of Espruino, and the oldest that Espalier supports. */
+export const RELEASES = ["2v29", "2v25"] as const;
+export type Release = (typeof RELEASES)[number];
+export type ReleasedBoard = "pico" | "microbit2";
+
+function releasedFile(board: ReleasedBoard, release: Release): string {
+  return release === RELEASES[0] ? `${board}.bin` : `${board}-${release}.bin`;
+}
+
+/** Why a board with a released Espruino cannot be emulated here, if it cannot. */
+export function releasedMissing(board: ReleasedBoard, release: Release): string | undefined {
+  return needs(releasedFile(board, release)) ?? whyNoAddon();
+}
+
+export function readReleasedFirmware(
+  board: ReleasedBoard,
+  release: Release = RELEASES[0],
+): Uint8Array {
+  return readFileSync(join(folder, releasedFile(board, release)));
+}
 
 export function readBootRom(): Uint8Array {
   return readFileSync(join(folder, "bootrom.bin"));

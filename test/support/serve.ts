@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { createServer, type AddressInfo, type Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { setImmediate, setTimeout } from "node:timers/promises";
-import type { Rp2040Board } from "./boards/index.js";
+import { watchConnection } from "./board-port.js";
+import type { EmulatedBoard } from "./boards/index.js";
 
 export interface Served {
   /** For `--port`. */
@@ -37,14 +38,12 @@ const SLICE_MS = 2;
 
 /**
  * Joins a stream to the board's console and runs the board, no faster than real time, until the
- * stream ends or the board loses its USB connection by a reset or a power cut.
+ * stream ends or the port goes.
  */
-export async function attendBoard(board: Rp2040Board, stream: Duplex): Promise<void> {
-  const resets = board.watchdogResets;
-  const connected = () => board.powered && board.watchdogResets === resets;
+export async function attendBoard(board: EmulatedBoard, stream: Duplex): Promise<void> {
   const input: Buffer[] = [];
   stream.on("data", (data: Buffer) => input.push(data));
-  board.openPort();
+  const connected = watchConnection(board.openPort());
   board.onData = (data) => void (stream.writable && stream.write(data));
   try {
     while (connected() && (input.length > 0 || stream.readable)) {
@@ -60,6 +59,6 @@ export async function attendBoard(board: Rp2040Board, stream: Duplex): Promise<v
 }
 
 /** Serves the emulated board's console. Its time passes only while a client is connected. */
-export function serveBoard(board: Rp2040Board): Promise<Served> {
+export function serveBoard(board: EmulatedBoard): Promise<Served> {
   return serveConsole((client) => attendBoard(board, client));
 }

@@ -1,22 +1,10 @@
-import { RP2040, USBCDC } from "rp2040js";
+import { GPIOPinState, RP2040, type Simulator } from "rp2040js";
 import { readBootRom } from "../../firmware-files.js";
-import { accelerate } from "./core.js";
+import type { Chip, Ending, FlashOperation, PinState, Surroundings } from "../chip.js";
+import { accelerate, FLASH_SIZE } from "./core.js";
+import { UsbConsole } from "./usb.js";
 
-export const NANOS_PER_CYCLE = 8;
-
-export interface FlashOperation {
-  kind: "erase" | "program";
-  offset: number;
-  length: number;
-}
-
-export interface ChipOptions {
-  flash: Uint8Array;
-  /** Run every instruction on rp2040js's own core. */
-  plainCore?: boolean;
-  /** Says how many of the operation's bytes get done, and whether the power lasts. */
-  onFlash(operation: FlashOperation): { bytes: number; powerLost: boolean };
-}
+const NANOS_PER_CYCLE = 8;
 
 /** The parts of rp2040js's watchdog that outlast a reset, and its hook. */
 interface Watchdog {
@@ -27,6 +15,12 @@ interface Watchdog {
 }
 
 const FLASH_ADDRESS = 0x10000000;
+const RAM_ADDRESS = 0x20000000;
+const VBUS_PIN = 24;
+const FIRST_ADC_PIN = 26;
+const FUNCTION_PWM = 4;
+const PWM_ENABLED = 1;
+const PWM_PHASE_CORRECT = 2;
 const WATCHDOG = 0x40058;
 const ROM_FUNCTION_TABLE = 0x14;
 const BKPT_THEN_RETURN = { erase: [0xbe01, 0x4770], program: [0xbe02, 0x4770] };
@@ -47,27 +41,32 @@ function patchedBootRom(): Uint32Array {
   return new Uint32Array(halves.buffer);
 }
 
-/** An RP2040 from one reset to the next. */
-export class Chip {
+/** Any warning from rp2040js is thrown. */
+export class Rp2040 implements Chip {
   readonly mcu = new RP2040();
-  readonly watchdog = this.mcu.peripherals[WATCHDOG] as unknown as Watchdog;
-  /** Cycles spent running instructions, as against asleep. */
   busyCycles = 0;
-  ended?: "watchdog" | "power";
+  ended?: Ending;
+  private readonly watchdog = this.mcu.peripherals[WATCHDOG] as unknown as Watchdog;
+  private readonly usb: UsbConsole;
   private readonly runFast: (budget: number) => number;
   private paused = false;
   private readonly deadline = this.mcu.clock.createAlarm(() => (this.paused = true));
 
-  constructor(private readonly options: ChipOptions) {
+  constructor(
+    flash: Uint8Array,
+    private readonly surroundings: Surroundings,
+    previous: Rp2040 | undefined,
+    plainCore: boolean,
+  ) {
     const { mcu } = this;
-    this.runFast = options.plainCore ? () => 0 : accelerate(mcu);
+    this.runFast = plainCore ? () => 0 : accelerate(mcu);
     const complain = (source: string, message: string) => {
       if (HARMLESS.test(message)) return;
       throw new Error(`Emulator: ${source}: ${message} (PC ${mcu.core.PC.toString(16)})`);
     };
     mcu.logger = { debug() {}, info() {}, warn: complain, error: complain };
     mcu.loadBootrom((bootRom ??= patchedBootRom()));
-    mcu.flash.set(options.flash);
+    mcu.flash.set(flash);
     mcu.core.PC = FLASH_ADDRESS;
     mcu.onBreak = (code) => {
       if (code === 1 || code === 2) this.writeFlash(code === 1 ? "erase" : "program");
@@ -78,15 +77,71 @@ export class Chip {
       this.watchdog.alarm.enable = false;
       this.end("watchdog");
     };
+    if (previous) {
+      const { reason, scratchData } = previous.watchdog;
+      Object.assign(this.watchdog, { reason, scratchData });
+    }
+    mcu.gpio.forEach((gpio, pin) => gpio.addListener(() => this.settle(pin)));
+    this.usb = new UsbConsole(mcu, surroundings.host);
   }
 
-  plugInUsb(): USBCDC {
-    return new USBCDC(this.mcu.usbCtrl);
+  get ms(): number {
+    return this.mcu.clock.nanos / 1e6;
   }
 
-  /** Runs for so long, or until the chip ends. */
-  run(nanos: number): void {
-    const { core, clock } = this.mcu;
+  get consoleReady(): boolean {
+    return this.usb.ready;
+  }
+
+  run(ms: number): void {
+    const end = this.ms + ms;
+    do this.runFor(Math.min(this.usb.feed(), end - this.ms) * 1e6);
+    while (!this.ended && end - this.ms > 1e-6);
+  }
+
+  after(ms: number, callback: () => void): void {
+    this.mcu.clock.createAlarm(callback).schedule(ms * 1e6);
+  }
+
+  pin(pin: number): PinState {
+    const gpio = this.mcu.gpio[pin];
+    const state: PinState = {
+      output: gpio.outputEnable,
+      high: gpio.value === GPIOPinState.High,
+      pull: gpio.pullupEnabled ? "up" : gpio.pulldownEnabled ? "down" : "none",
+    };
+    const slice = this.mcu.pwm.channels[(pin >> 1) & 7];
+    if (gpio.functionSelect !== FUNCTION_PWM || !(slice.csr & PWM_ENABLED)) return state;
+    const steps = slice.top + 1;
+    const divider = (slice.div / 16 || 256) * (slice.csr & PWM_PHASE_CORRECT ? 2 : 1);
+    const duty = Math.min(1, (pin & 1 ? slice.cc >>> 16 : slice.cc & 0xffff) / steps);
+    return { ...state, pwm: { duty, hz: 1e9 / NANOS_PER_CYCLE / divider / steps } };
+  }
+
+  wireChanged(pin: number): void {
+    if (pin >= FIRST_ADC_PIN) {
+      const reading = Math.round(this.surroundings.voltage(pin) * 4095);
+      this.mcu.adc.channelValues[pin - FIRST_ADC_PIN] = reading;
+    }
+    this.settle(pin);
+  }
+
+  hostChanged(): void {
+    this.settle(VBUS_PIN);
+    this.usb.hostChanged();
+  }
+
+  saveFlash(): Uint8Array {
+    return this.mcu.flash.slice(0, FLASH_SIZE);
+  }
+
+  memoryAt(address: number): Uint8Array {
+    return this.mcu.sram.subarray(address - RAM_ADDRESS);
+  }
+
+  private runFor(nanos: number): void {
+    const { core } = this.mcu;
+    const clock = this.mcu.clock as Simulator["clock"];
     this.paused = false;
     this.deadline.schedule(nanos);
     while (!this.paused) {
@@ -102,16 +157,29 @@ export class Chip {
     }
   }
 
-  private end(cause: "watchdog" | "power"): void {
+  private end(cause: Ending): void {
     this.ended = cause;
     this.paused = true;
+  }
+
+  /** The emulator neither reads back outputs nor models pull resistors. */
+  private settle(pin: number): void {
+    const { surroundings } = this;
+    const gpio = this.mcu.gpio[pin];
+    const high = gpio.value === GPIOPinState.High;
+    const outside = pin === VBUS_PIN ? surroundings.host.plugged : surroundings.input(pin);
+    const input = gpio.outputEnable ? high : (outside ?? gpio.value === GPIOPinState.InputPullUp);
+    if (input !== (gpio as unknown as { rawInputValue: boolean }).rawInputValue) {
+      gpio.setInputValue(input);
+    }
+    surroundings.output(pin, high);
   }
 
   private writeFlash(kind: FlashOperation["kind"]): void {
     const { mcu } = this;
     const [offset, second, third] = mcu.core.registers;
     const length = kind === "erase" ? second : third;
-    const { bytes, powerLost } = this.options.onFlash({ kind, offset, length });
+    const { bytes, powerLost } = this.surroundings.flashOperation({ kind, offset, length });
     if (kind === "erase") mcu.flash.fill(0xff, offset, offset + bytes);
     else for (let i = 0; i < bytes; i++) mcu.flash[offset + i] &= mcu.readUint8(second + i);
     if (powerLost) this.end("power");
