@@ -1,5 +1,3 @@
-import type { EmulatedBoard, Pin } from "./board.js";
-
 export interface Sonar {
   /** The distance to the obstacle. With `Infinity` the echo is the 38 ms of nothing in range. */
   mm: number;
@@ -14,8 +12,15 @@ const ECHO_DELAY_MS = 0.45;
 const ECHO_MS_PER_MM = 2 / 343;
 const NO_ECHO_MS = 38;
 
+interface Wiring<Pin> {
+  readonly ms: number;
+  onEdge(pin: Pin, listener: (level: boolean) => void): unknown;
+  setInput(pin: Pin, level: boolean): unknown;
+  after(ms: number, callback: () => void): void;
+}
+
 /** An HC-SR04. */
-export function attachSonar(board: EmulatedBoard, trigger: Pin, echo: Pin, mm: number): Sonar {
+export function attachSonar<Pin>(board: Wiring<Pin>, trigger: Pin, echo: Pin, mm: number): Sonar {
   const sonar: Sonar = { mm, connected: true, pings: [], echoes: [] };
   board.onEdge(trigger, (high) => {
     if (high) return;

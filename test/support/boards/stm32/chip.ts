@@ -53,11 +53,11 @@ const STM32F401: Model = {
 };
 
 export class Stm32 extends CortexChip {
-  readonly rcc: Rcc;
-  readonly rtc: Rtc;
+  private readonly rcc: Rcc;
+  private readonly rtc: Rtc;
   private readonly flashController = new FlashController(this);
   private readonly usbHost: UsbHost;
-  private readonly serial1 = new Usart(this, { irq: 37, bus: 2 });
+  private readonly serial1: Usart;
   private wokeAtMs = 0;
 
   constructor(flash: Uint8Array, surroundings: Surroundings, previous?: Stm32) {
@@ -66,7 +66,10 @@ export class Stm32 extends CortexChip {
     this.rtc = new Rtc(this.clock, previous?.rtc);
     this.rcc = new Rcc(this.rtc, previous?.rcc, previous?.ended);
     const gpio = new Gpio(this.pads, (pin, alternate) => Timer.driveOf(timers, pin, alternate));
-    const timers: Timer[] = TIMERS.map((spec) => new Timer(this, spec, () => gpio.refresh()));
+    const timers: Timer[] = TIMERS.map(
+      (spec) => new Timer(this, this.rcc, spec, () => gpio.refresh()),
+    );
+    this.serial1 = new Usart(this, this.rcc, { irq: 37, bus: 2 });
     const syscfg = new Peripheral();
     const exti = new Exti(this.nvic, syscfg);
     const usb = new UsbDevice(this.nvic, () => this.usbHost.poll());
@@ -77,7 +80,7 @@ export class Stm32 extends CortexChip {
     for (const timer of timers) bus.attach(timer.spec.address, timer);
     bus.attach(0x40002800, this.rtc);
     bus.attach(0x40003000, new Watchdog(this));
-    bus.attach(0x40004400, new Usart(this, { irq: 38, bus: 1 }));
+    bus.attach(0x40004400, new Usart(this, this.rcc, { irq: 38, bus: 1 }));
     bus.attach(0x40007000, new Power());
     bus.attach(0x40011000, this.serial1);
     bus.attach(0x40012000, new Adc(surroundings));

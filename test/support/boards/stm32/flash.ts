@@ -18,20 +18,21 @@ const SECTOR_KB = [16, 16, 16, 16, 64, 128, 128, 128];
 
 /** The words that are written one after another, up to the next lock, make one operation. */
 export class FlashController extends Peripheral {
-  private run?: { offset: number; bytes: number[] };
+  private run?: { offset: number; bytes: number[]; before: number[] };
 
   constructor(private readonly chip: CortexChip) {
     super();
   }
 
-  /** Takes the processor's write to an address in flash. */
+  /** Hears of the processor's write to an address in flash, just before it happens. */
   program(address: number, size: number, value: number): void {
     if (!(this.stored(CR) & CR_PG) || address < FLASH_ADDRESS) {
       throw new Error(`Emulator: HardFault: a write to ${hex(address)}, which is read-only`);
     }
     const offset = address - FLASH_ADDRESS;
     if (this.run && this.run.offset + this.run.bytes.length !== offset) this.finishRun();
-    this.run ??= { offset, bytes: [] };
+    this.run ??= { offset, bytes: [], before: [] };
+    this.run.before.push(...this.chip.memoryAt(address).subarray(0, size));
     for (let i = 0; i < size; i++) this.run.bytes.push(field(value, 8 * i, 8));
     this.chip.stall(PROGRAM_MS);
   }
@@ -46,7 +47,11 @@ export class FlashController extends Peripheral {
   }
 
   private finishRun(): void {
-    if (this.run) this.chip.programFlash(this.run.offset, this.run.bytes);
+    if (!this.run) return;
+    const { offset, bytes, before } = this.run;
+    // The processor has stored the words as if in RAM.
+    this.chip.memoryAt(FLASH_ADDRESS + offset).set(before);
+    this.chip.programFlash(offset, bytes);
     this.run = undefined;
   }
 

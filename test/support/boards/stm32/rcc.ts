@@ -31,9 +31,6 @@ const RESET_FLAGS: Record<Ending, number> = {
   watchdog: CSR_PADRSTF | CSR_WDGRSTF,
 };
 
-/** The inner oscillator's nominal rate. A real one may be out by half. */
-export const LSI_HZ = 32_000;
-
 /** One of the two peripheral buses, APB1 and APB2. */
 export type Apb = 1 | 2;
 

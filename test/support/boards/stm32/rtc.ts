@@ -1,6 +1,8 @@
 import { field, Peripheral } from "../cortex-m/bus.js";
 import type { Clock } from "../cortex-m/clock.js";
-import { LSI_HZ } from "./rcc.js";
+
+/** The inner oscillator's nominal rate. A real one may be out by half. */
+export const LSI_HZ = 32_000;
 
 const TR = 0x00;
 const DR = 0x04;

@@ -1,9 +1,9 @@
 import { field, Peripheral } from "../cortex-m/bus.js";
+import type { CortexChip } from "../cortex-m/chip.js";
 import type { Alarm } from "../cortex-m/clock.js";
 import type { Drive } from "../cortex-m/pads.js";
-import type { Stm32 } from "./chip.js";
 import { pinNumber } from "./gpio.js";
-import type { Apb } from "./rcc.js";
+import type { Apb, Rcc } from "./rcc.js";
 
 interface TimerSpec {
   address: number;
@@ -73,7 +73,8 @@ export class Timer extends Peripheral {
   private start = 0;
 
   constructor(
-    private readonly chip: Stm32,
+    private readonly chip: CortexChip,
+    private readonly rcc: Rcc,
     readonly spec: TimerSpec,
     private readonly onOutputs: () => void,
   ) {
@@ -119,7 +120,7 @@ export class Timer extends Peripheral {
   }
 
   private get cyclesPerCount(): number {
-    return this.chip.rcc.timerDivider(this.spec.bus) * (this.prescaler + 1);
+    return this.rcc.timerDivider(this.spec.bus) * (this.prescaler + 1);
   }
 
   private get period(): number {

@@ -1,7 +1,7 @@
 import { Peripheral } from "../cortex-m/bus.js";
+import type { CortexChip } from "../cortex-m/chip.js";
 import type { Alarm } from "../cortex-m/clock.js";
-import type { Stm32 } from "./chip.js";
-import type { Apb } from "./rcc.js";
+import type { Apb, Rcc } from "./rcc.js";
 
 const SR = 0x00;
 const DR = 0x04;
@@ -19,7 +19,8 @@ export class Usart extends Peripheral {
   private readonly sent: Alarm;
 
   constructor(
-    private readonly chip: Stm32,
+    private readonly chip: CortexChip,
+    private readonly rcc: Rcc,
     private readonly spec: { irq: number; bus: Apb },
   ) {
     super();
@@ -36,10 +37,12 @@ export class Usart extends Peripheral {
 
   override write(offset: number, value: number): void {
     if (offset === DR) {
-      const { clock, rcc } = this.chip;
+      const { clock } = this.chip;
       this.sending = true;
       this.lastWrittenMs = this.chip.ms;
-      this.sent.setAt(clock.now + BITS_PER_BYTE * this.stored(BRR) * rcc.divider(this.spec.bus));
+      this.sent.setAt(
+        clock.now + BITS_PER_BYTE * this.stored(BRR) * this.rcc.divider(this.spec.bus),
+      );
     } else this.store(offset, value);
     this.signal();
   }

@@ -1,7 +1,7 @@
 import { field, Peripheral } from "../cortex-m/bus.js";
 import type { CortexChip } from "../cortex-m/chip.js";
 import type { Alarm } from "../cortex-m/clock.js";
-import { LSI_HZ } from "./rcc.js";
+import { LSI_HZ } from "./rtc.js";
 
 const KR = 0x00;
 const PR = 0x04;

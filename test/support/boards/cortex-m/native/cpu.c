@@ -133,7 +133,7 @@ static bool on_unmapped(uc_engine *, uc_mem_type, uint64_t address, int, int64_t
   return false;
 }
 
-// Unicorn goes on to discard the write, so it is the bus that changes flash.
+// The bus hears of the write first. Unicorn then makes it, as if to RAM.
 static bool on_protected_write(uc_engine *, uc_mem_type, uint64_t address, int size, int64_t value,
                                void *data) {
   Cpu *cpu = data;
