@@ -1,5 +1,6 @@
 import { hex } from "../cortex-m/bus.js";
 import type { CortexChip } from "../cortex-m/chip.js";
+import { noiseSource } from "../cortex-m/noise.js";
 import { FIRST_IRQ } from "../cortex-m/nvic.js";
 import type { Rtc } from "./counters.js";
 
@@ -51,7 +52,7 @@ export class SoftDevice {
   /** Whether a handler has run since the firmware last waited for one. */
   interrupted = false;
   private readonly events: number[] = [];
-  private seed = 1;
+  private readonly randomByte = noiseSource();
 
   constructor(
     private readonly chip: CortexChip,
@@ -146,11 +147,5 @@ export class SoftDevice {
     this.chip.stall(ms);
     this.events.push(NRF_EVT_FLASH_OPERATION_SUCCESS);
     this.chip.nvic.pend(FIRST_IRQ + EVENT_IRQ);
-  }
-
-  /** The same on every run. */
-  private randomByte(): number {
-    this.seed = (Math.imul(this.seed, 1103515245) + 12345) >>> 0;
-    return this.seed >>> 24;
   }
 }

@@ -1,5 +1,6 @@
 import type { Surroundings } from "../chip.js";
 import { field, Peripheral } from "../cortex-m/bus.js";
+import { noiseSource } from "../cortex-m/noise.js";
 import { pinNumber } from "./gpio.js";
 
 const SR = 0x00;
@@ -16,8 +17,10 @@ const REFERENCE_CHANNEL = 17;
 const REFERENCE = 1.21 / 3.3;
 const FULL_SCALE = 4095;
 
-/** Converts one channel at a time, at once and with no noise. */
+/** Converts one channel at a time, at once. Only the reference has noise, which `Math.random` needs. */
 export class Adc extends Peripheral {
+  private readonly noise = noiseSource();
+
   constructor(private readonly surroundings: Surroundings) {
     super();
   }
@@ -37,6 +40,6 @@ export class Adc extends Peripheral {
 
   private voltage(channel: number): number {
     if (channel < CHANNEL_PINS.length) return this.surroundings.voltage(CHANNEL_PINS[channel]);
-    return channel === REFERENCE_CHANNEL ? REFERENCE : 0;
+    return channel === REFERENCE_CHANNEL ? REFERENCE + (this.noise() % 8) / FULL_SCALE : 0;
   }
 }
