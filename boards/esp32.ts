@@ -6,8 +6,8 @@ export const esp32: Board = {
   espruinoIds: ["ESP32"],
   family: "esp32",
   thumb: false,
-  // Espruino takes what the heap has free, up to 16,383. This is a cautious figure.
   megahertz: 240,
+  // Espruino takes what the heap has free, up to 16,383. This is a cautious figure.
   variables: 4000,
   variableBytes: 14,
   storageBytes: 896 * 1024,

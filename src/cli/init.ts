@@ -10,6 +10,7 @@ export async function run(folder = ".", options: { board?: string }): Promise<vo
   for (const name of kept) console.log(`  ${name} was there already, and is as it was`);
   console.log(`
 Next, in that folder:
+  npm install            fetch the test runner, if Espalier came as a package
   npm test               test the tree at the desk
   npx espalier sim       watch it drive round a room
   npx espalier wiring    see what to connect to what

@@ -14,7 +14,7 @@ export interface PortOptions {
 }
 
 /** The oldest Espruino whose console clears a line without Ctrl-C. */
-const LEAST_VERSION = { major: 2, minor: 25 };
+export const LEAST_VERSION = { major: 2, minor: 25 };
 
 /** Refuses a board of another kind than the project's, or with too old an Espruino. */
 export function vetBoard(board: Board, { board: found, version }: Identity): void {

@@ -1,6 +1,7 @@
 import { checksum } from "../base/checksum.js";
 import type { Project } from "../project/project.js";
 import { FileName, Op, type Frame } from "../runtime/protocol.js";
+import { LEAST_VERSION } from "./connect.js";
 import { STORAGE } from "./board-files.js";
 import { BOOT_FILE, type Firmware } from "./firmware.js";
 import { storageFor, type BuiltTree } from "./fit.js";
@@ -25,7 +26,6 @@ const SPARE_VARIABLES = 400;
 /** The IDE sends Ctrl-C unless a prompt soon follows the last line. */
 const PROMPT_MS = 200;
 const START_MS = 200;
-const LEAST_VERSION = "2v25";
 
 /**
  * What `flash` does, as a program for Espruino's own tools, or nothing if the board's memory is too
@@ -69,10 +69,10 @@ function isRightBoard({ board }: Project): string {
 
 /** Runs on the board, with the firmware and the tree's slot at the start of `$I`. */
 function installer(project: Project, firmware: Firmware, slot: string, bytes: number): string {
-  const [major, minor] = LEAST_VERSION.split("v");
+  const { major, minor } = LEAST_VERSION;
   const refusals = [
     [`!(${isRightBoard(project)})`, `this is not the ${project.board.name}`],
-    [`(v[0]-${major}||parseInt(v[1])-${minor})<0`, `it needs Espruino ${LEAST_VERSION} or later`],
+    [`(v[0]-${major}||parseInt(v[1])-${minor})<0`, `it needs Espruino ${major}v${minor} or later`],
     ["global.$E", "the old firmware is running. Have the tools reset the board first"],
     [`${ROOM}<${bytes}`, `it needs ${bytes} bytes of Storage. Erase other files from the board`],
   ];

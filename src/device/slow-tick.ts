@@ -4,8 +4,9 @@ import { stepCycles, type LoopCycles, type StepCycles } from "../compiler/step-c
 import { BOARDS } from "../project/boards.js";
 import type { Project } from "../project/project.js";
 import type { BuiltTree } from "./fit.js";
+import { Watchdog } from "../runtime/protocol.js";
 
-const WATCHDOG_MS = 2000;
+const WATCHDOG_MS = 1000 * Watchdog.Seconds;
 /** A robot at half a metre a second covers over 10 cm in this time. */
 const WORRYING_MS = 250;
 /** For the estimate's own error, and for chips that need fewer cycles than the RP2040. */
