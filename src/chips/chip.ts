@@ -8,8 +8,8 @@ export interface TimerChannel {
   readonly channel: number;
 }
 
-/** Its address, or where a family's chips differ, its address by `process.env.BOARD`. */
-export type Register = number | Readonly<Record<string, number>>;
+/** A number, or where a family's chips differ, one for each `process.env.BOARD`. */
+export type ByChip = number | Readonly<Record<string, number>>;
 
 /** What holds for every board with one family of chip, under Espruino. */
 export interface Chip {
@@ -35,11 +35,13 @@ export interface Chip {
   /** Nested calls of generated JavaScript, with room for a leaf. One takes up to 600 bytes of stack. */
   readonly callDepth: number;
   /** Where the chip notes, until power-off, that the watchdog has reset it. */
-  readonly watchdogFlag?: { readonly register: Register; readonly bit: number };
-  /** An edge in the midst of `clearWatch` hangs Espruino, unless a write here has masked the pin. */
-  readonly edgeMask?: Register;
+  readonly watchdogFlag?: { readonly register: ByChip; readonly bit: number };
+  /** An edge in the midst of `setWatch` or `clearWatch` crashes Espruino, unless this is held off. */
+  readonly watchInterrupt?: ByChip;
   /** After `reset()` Espruino no longer kicks it. A word at `runningAt` says whether it runs. */
   readonly watchdogLeftUnkicked?: { readonly runningAt: number };
+  /** An interrupt that Espruino lets break in on its own queue, and the priority that ends that. */
+  readonly tooUrgent?: { readonly interrupt: number; readonly priority: number };
   /** Taking one pin off PWM stops its whole unit, and a write at another frequency retunes it. */
   readonly sharesPwmUnits?: boolean;
   /** Espruino can sleep through its timers, unless a task that writes to `idlePin` wakes it. */
@@ -54,10 +56,8 @@ export function pinNumber(pin: string): number {
   return Number(pin.slice(1));
 }
 
-/** Nothing, if the board could have a chip on which the register is elsewhere. */
-export function addressOn(espruinoIds: readonly string[], register: Register): number | undefined {
-  if (typeof register === "number") return register;
-  return espruinoIds.length === 1
-    ? new Map(Object.entries(register)).get(espruinoIds[0])
-    : undefined;
+/** Nothing, if the board could have a chip for which the number is not known. */
+export function numberOn(espruinoIds: readonly string[], number?: ByChip): number | undefined {
+  if (typeof number !== "object") return number;
+  return espruinoIds.length === 1 ? new Map(Object.entries(number)).get(espruinoIds[0]) : undefined;
 }

@@ -6,7 +6,7 @@ const WITHOUT_PULL_DOWNS = "D0 D1 D2 D3 D4 D5 D12 D13 D14";
 export const esp8266: Chip = {
   pwmSupply: {
     has: "software PWM for seven pins",
-    // Each takes two of the timer's 16 places, and a sonar's trigger needs the last two.
+    // Each takes two of the timer's 16 places, of which one is always empty.
     covers: (pwmPins, servos) => pwmPins + servos <= 7,
   },
   pinFaults: [

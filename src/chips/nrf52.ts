@@ -13,5 +13,9 @@ export const nrf52: Chip = {
   watchdogFlag: { register: 0x40000400, bit: 1 },
   // WDT.RUNSTATUS. Bluetooth's start-up clears the bit that has the watchdog kicked.
   watchdogLeftUnkicked: { runningAt: 0x40010400 },
+  // GPIOTE. For a pin that is not in Espruino's table, its handler calls a wild address.
+  watchInterrupt: 6,
+  // UART0. A byte that comes while an echo's edge is being queued ruins the queue.
+  tooUrgent: { interrupt: 2, priority: 6 << 5 },
   sharesPwmUnits: true,
 };

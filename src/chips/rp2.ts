@@ -10,6 +10,6 @@ export const rp2: Chip = {
   callDepth: 64,
   // WATCHDOG.REASON.
   watchdogFlag: { register: { ESPR_RP2040_PICO: 0x40058008, RP2350_PICO2: 0x400d8008 }, bit: 0 },
-  // IO_BANK0.PROC0_INTE0, by the alias that clears bits.
-  edgeMask: { ESPR_RP2040_PICO: 0x40017100, RP2350_PICO2: 0x4002b248 },
+  // IO_IRQ_BANK0, which fires for ever for a pin that Espruino has forgotten but not yet masked.
+  watchInterrupt: { ESPR_RP2040_PICO: 13, RP2350_PICO2: 21 },
 };

@@ -53,6 +53,10 @@ const REFUSALS = new Map<string, string>([
   [Refusal.Format, "The board's firmware is from another release. Run `espalier flash`."],
   [Refusal.OtherRobot, "The tree is for other firmware than the board's. Run `espalier flash`."],
   [Refusal.TooLarge, "The tree does not fit the board's pools. Raise `pools`, then flash."],
+  [
+    Refusal.Interrupted,
+    "A leaf's `setup` ran out of stack, or Ctrl-C cut it short. Nest it less deeply.",
+  ],
   [Refusal.NoTree, "The board has no such tree stored. Run `espalier upload`."],
 ]);
 
@@ -80,7 +84,9 @@ export class BoardClient {
   /** `vet` may refuse the board before anything else is asked of it. */
   static async connect(port: Port, vet?: (identity: Identity) => void): Promise<BoardClient> {
     const console = new BoardConsole(port);
-    const identity = await identify(console);
+    let identity = await identify(console);
+    // A board that is booting answers once before its firmware has started.
+    if (!identity.protocol) identity = await identify(console);
     vet?.(identity);
     if (!identity.protocol) {
       throw new UserError(

@@ -98,6 +98,12 @@ export class BoardConsole {
     this.hasEvaluator = false;
   }
 
+  /** Gives back the memory that `ask` takes on the board. */
+  dismiss(): void {
+    this.send("delete global.$Q");
+    this.noteRestart();
+  }
+
   /** The reply with this id, or nothing if the attempts or the patience run out. */
   exchange(id: number, line: string, attempts = MOST_ATTEMPTS): Promise<Message | undefined> {
     const accept = (printed: string): Message | "again" | undefined => {
@@ -144,20 +150,23 @@ export class BoardConsole {
     attempts = MOST_ATTEMPTS,
   ): Promise<Answer | undefined> {
     const { port } = this;
-    const transitMs = ((line.length + USUAL_REPLY_BYTES) * BITS_PER_BYTE * 1000) / port.baud;
+    const byteMs = (BITS_PER_BYTE * 1000) / port.baud;
     let deadline = port.now() + patienceMs;
     let waitMs = FIRST_WAIT_MS;
     let compacting = false;
     for (let attempt = 0; attempt < attempts && port.now() < deadline; attempt++) {
       this.send(line);
-      let resendAt = Math.min(deadline, port.now() + transitMs + waitMs);
+      const arrivesAt = port.now() + line.length * byteMs;
+      let resendAt = Math.min(deadline, arrivesAt + USUAL_REPLY_BYTES * byteMs + waitMs);
       let garbled = false;
-      while (!garbled && port.now() < resendAt) {
+      while (port.now() < resendAt) {
         const lines = await this.readLines(resendAt - port.now());
         for (const answer of lines.map(accept)) {
           if (answer === "again") garbled = true;
           else if (answer) return answer;
         }
+        // Sent sooner, it would queue behind this line, and draw that one's complaints too.
+        if (garbled) resendAt = Math.min(resendAt, arrivesAt);
         if (!compacting && this.unfinished.includes("Compacting")) {
           compacting = true;
           deadline = port.now() + COMPACTION_MS;

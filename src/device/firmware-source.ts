@@ -1,4 +1,4 @@
-import { addressOn } from "../chips/chip.js";
+import { numberOn } from "../chips/chip.js";
 import { chipOf } from "../chips/chips.js";
 import { partsOf } from "../compiler/image.js";
 import { binderSource } from "../compiler/leaf-glue.js";
@@ -11,6 +11,9 @@ import { Slot } from "../runtime/abi.js";
 
 /** Stands for the build's id, which is known only once the project's files are. */
 export const BUILD_ID = "ESPALIER_BUILD_ID";
+
+/** A byte for each interrupt, on every Cortex-M. */
+const NVIC_PRIORITIES = 0xe000e400;
 
 const quote = JSON.stringify;
 const list = (items: readonly unknown[]): string => `[${items.join(", ")}]`;
@@ -70,15 +73,20 @@ function hardwareSource(project: Project): string {
     outputs.length > 0 &&
       `outputs.addOutputs(robot, ${list(outputs)}, ${list(shape.outputs.map(({ safe }) => safe))});`,
     "runtime.makeSafe(robot);",
+    hasOwnCode(project) && "runtime.forgetInit();",
     config.statusLed && `robot.show = led.statusLed(${config.statusLed});`,
     ...joltDrivers(motors).map((driver) => `Jolt.setDriverMode(${driver}, "motor");`),
     ...consoleSources(project),
+    chip.tooUrgent &&
+      `poke8(${NVIC_PRIORITIES + chip.tooUrgent.interrupt}, ${chip.tooUrgent.priority});`,
     chip.oversleeps && `system.keepWaking(${chip.oversleeps.idlePin}, ${chip.oversleeps.wakeMs});`,
   ];
   return lines.filter(Boolean).join("\n");
 }
 
 const PULL_MODES = { up: "input_pullup", down: "input_pulldown", none: "input" };
+
+const hasOwnCode = ({ config }: Project): boolean => Boolean(config.leaves || config.robot);
 
 function stopSource(project: Project): string {
   if (!chipOf(project.board).sharesPwmUnits) return `pins.driveLow(${list(motorPins(project))})`;
@@ -114,14 +122,13 @@ function sonarSources({ config, board }: Project): string[] {
   return Object.values(config.sonars).map(({ trigger, echo, echoVolts, maxMm }, i) => {
     // A pull-down keeps a loose wire quiet, but a pin stands 5 V only with its pulls off.
     const mode = PULL_MODES[echoVolts === 5 || chipOf(board).lacksPullDowns ? "none" : "down"];
-    return `sonars.sonar(readings, ${2 * i}, ${trigger}, ${echo}, ${quote(mode)}, ${maxMm}, unwatch)`;
+    return `sonars.sonar(readings, ${2 * i}, ${trigger}, ${echo}, ${quote(mode)}, ${maxMm}, ${watchInterrupts(board)})`;
   });
 }
 
-function unwatchSource({ board }: Project): string {
-  const { edgeMask } = chipOf(board);
-  const address = edgeMask && addressOn(board.espruinoIds, edgeMask);
-  return address ? `watches.maskingUnwatch(${address})` : "clearWatch";
+function watchInterrupts(board: Project["board"]): number {
+  const interrupt = numberOn(board.espruinoIds, chipOf(board).watchInterrupt);
+  return interrupt === undefined ? 0 : 1 << interrupt;
 }
 
 function sampleSource(input: ResolvedInput): string {
@@ -152,7 +159,7 @@ function consoleSources({ board, config }: Project): (string | false | undefined
 /** The mark in flash tells of a reset while running. The chip can also tell of one while stopped. */
 function delayedStartSource({ board, config }: Project): string {
   const flag = chipOf(board).watchdogFlag;
-  const address = flag && addressOn(board.espruinoIds, flag.register);
+  const address = flag && numberOn(board.espruinoIds, flag.register);
   const wasReset = address ? `peek32(${address}) >> ${flag.bit} & 1` : 0;
   return `runtime.startAfter(board, ${config.startAfterMs}, ${wasReset});`;
 }
@@ -193,18 +200,18 @@ function entrySource(project: Project): string {
     importAll("switchboard", "runtime/switchboard"),
     importAll("button", "drivers/button"),
     importAll("sonars", "drivers/sonars"),
-    importAll("watches", "drivers/fused-watch"),
     config.leaves && `import * as leaves from ${quote(config.leaves)};`,
     config.robot && `import makeExtension from ${quote(config.robot)};`,
-    (button || shape.sonars.length > 0) && `var unwatch = ${unwatchSource(project)};`,
     `var board = runtime.boot(${bootArguments.join(", ")});`,
     shape.sonars.length > 0 &&
       `sonars.pingInTurn(${list(sonarSources(project))}, ${config.pingGapMs});`,
     config.once && "runtime.stopOnFinish(board);",
-    config.startAfterMs !== undefined && delayedStartSource(project),
     button &&
-      `button.watchButton(${button.pin}, ${wiring}, unwatch, switchboard.handle.bind(0, board));`,
+      `button.watchButton(${button.pin}, ${wiring}, ${watchInterrupts(project.board)}, switchboard.handle.bind(0, board));`,
     "supervisor.supervise(board, robot);",
+    // After the supervisor, whose `kill` handler stops the wheels before this one's writes to flash.
+    config.startAfterMs !== undefined && delayedStartSource(project),
+    hasOwnCode(project) && "runtime.announceInit();",
   ];
   return lines.filter(Boolean).join("\n");
 }

@@ -78,15 +78,35 @@ export async function flashBoard(
   await moveFirmwareFirst(console);
   rememberFirmware(project, firmware);
 
+  const client = await tryOut(console, project, firmware, tree);
+  await client.stop();
+  await writeBoardFile(console, BOOT_FILE, firmware.bootCode);
+  console.dismiss();
+  return client;
+}
+
+/** Boots once to take in the tree, and again as a power-up will, with the tree in Storage. */
+async function tryOut(
+  console: BoardConsole,
+  project: Project,
+  { bootCode }: Firmware,
+  tree: BuiltTree,
+): Promise<BoardClient> {
   try {
-    await uploadTree(await bootBy(console, firmware.bootCode), project, tree);
-    await writeBoardFile(console, BOOT_FILE, firmware.bootCode);
-    const client = await bootBy(console, "load()");
+    await uploadTree(await boot(console, bootCode), project, tree);
+    await resetSurely(console);
+    const client = await boot(console, bootCode);
     if ((await client.status()).image === tree.image.id) return client;
     throw new UserError("The board did not load its tree at boot.");
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    throw await giveUp(console, error);
+    const complaint = /Uncaught .*|OUT OF MEMORY|Execution Interrupted/.exec(console.chatter)?.[0];
+    throw new UserError(
+      `${complaint ? printable(`The board reported: ${complaint}`) : error.message}\n` +
+        "The firmware was not seen to run, so the board is left with no program. If the cable is sound,\n" +
+        "look for code that throws, waits or nests deeply in the robot extension or a leaf's `setup`.\n" +
+        "Then run `espalier flash` again.",
+    );
   }
 }
 
@@ -97,11 +117,14 @@ async function endProgram(console: BoardConsole, project: Project, bytes: number
 
   // A watchdog outlives reset(), and so does PWM on some boards.
   await console.evaluate(TAME_WATCHDOG);
+  await resetSurely(console);
+  await console.evaluate(motorsLow(project));
+}
+
+async function resetSurely(console: BoardConsole): Promise<void> {
   for (let tries = 0; tries < RESTART_TRIES; tries++) {
     await reset(console);
-    if (await console.evaluate("!global.$E")) {
-      return console.evaluate(motorsLow(project));
-    }
+    if (await console.evaluate("!global.$E")) return;
   }
   throw new UserError("The board did not carry out `reset()`.");
 }
@@ -131,9 +154,8 @@ async function moveFirmwareFirst(console: BoardConsole): Promise<void> {
   await console.evaluate(`${STORAGE}.compact()`);
 }
 
-/** Has the board run code that brings the firmware up, and checks that it came up well. */
-async function bootBy(console: BoardConsole, code: string): Promise<BoardClient> {
-  await console.evaluate("delete global.$E");
+/** Has the board run its boot code, and checks that the firmware came up well. */
+async function boot(console: BoardConsole, code: string): Promise<BoardClient> {
   for (let tries = 0, hasRun = false; tries < RESTART_TRIES && !hasRun; tries++) {
     console.chatter = "";
     // It is asked only once, as a second run would make a second firmware.
@@ -147,23 +169,4 @@ async function bootBy(console: BoardConsole, code: string): Promise<BoardClient>
     throw new UserError(printable(`The firmware met a fault: ${explainFault(fault.message)}`));
   }
   throw new UserError("The board did not start the firmware.");
-}
-
-function complaintIn({ chatter }: BoardConsole): string | undefined {
-  return /Uncaught .*|OUT OF MEMORY|Execution Interrupted/.exec(chatter)?.[0];
-}
-
-async function giveUp(console: BoardConsole, cause: UserError): Promise<UserError> {
-  const complaint = complaintIn(console);
-  const left = await reset(console)
-    .then(() => eraseBoardFiles(console, [BOOT_FILE]))
-    .then(
-      () => "is left with no program",
-      () => "may be left with no program",
-    );
-  return new UserError(
-    `${complaint ? printable(`The board reported: ${complaint}`) : cause.message}\n` +
-      `The firmware did not come up, so the board ${left}. Look for code that throws,\n` +
-      "waits or nests deeply in the robot extension or a leaf's `setup`, then run `espalier flash` again.",
-  );
 }

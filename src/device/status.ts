@@ -38,6 +38,7 @@ export function readSensors(parts: readonly string[], { readings }: BoardStatus)
 export function describeState({ mode, state, held, fault }: BoardStatus): string {
   if (fault) return "stopped by a fault";
   if (state === State.Countdown) return "counting down to a start";
+  if (state === State.Testing) return "held for `doctor`, until its button or `espalier stop`";
   if (mode === RunMode.Stopped) return "stopped";
   if (mode === RunMode.WheelsStill) return "running, with the motors off";
   return held ? "running, but a dead sonar holds the motors" : "running";
@@ -63,7 +64,7 @@ export function explainFault(message: string): string {
   if (!message.startsWith(BoardFault.Interrupted)) return message;
   return message.includes("MEMORY")
     ? "the board ran out of memory"
-    : "the tick was interrupted, as by Ctrl-C";
+    : "the tick was interrupted, by Ctrl-C or by running out of stack";
 }
 
 export function describeFault(

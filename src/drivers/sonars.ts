@@ -1,10 +1,9 @@
 import { Limit } from "../runtime/abi.js";
-import type { DigitalRead, DigitalWrite, Pin, PinMode, SetTimer } from "../runtime/espruino.js";
-import { fusedWatch, type Unwatch } from "./fused-watch.js";
+import type { DigitalWrite, Pin, PinMode, SetTimer } from "../runtime/espruino.js";
+import { fusedWatch } from "./fused-watch.js";
 import { createSonarFilter } from "./sonar-filter.js";
 
 declare const setInterval: SetTimer;
-declare const digitalRead: DigitalRead;
 declare const pinMode: PinMode;
 declare const digitalWrite: DigitalWrite;
 
@@ -28,35 +27,31 @@ export function sonar(
   echo: Pin,
   echoMode: string,
   maxMm: number,
-  unwatch: Unwatch,
+  interrupts: number,
 ): () => void {
   let asked = false;
   let lastFall = 0;
-  let rise = 0;
   const filter = createSonarFilter(maxMm);
   readings[place] = maxMm;
   readings[place + 1] = Limit.Age;
   pinMode(echo, echoMode);
   // Espruino notes the rise in `lastTime` without calling us, which halves the cost.
-  const renew = fusedWatch(echo, "falling", Noise.Falls, unwatch, function (fall) {
+  const renew = fusedWatch(echo, "falling", Noise.Falls, interrupts, function (fall) {
     // A blip too short for the interrupt is a fall with no rise.
-    if (!rise && fall.lastTime && fall.lastTime > lastFall) rise = fall.lastTime;
-    lastFall = fall.time;
-    const mm = rise && (lastFall - rise) * Sound.MmPerSecondOfEcho + 0.5;
-    if (mm < Noise.LeastMm) {
-      rise = 0;
-    } else if (asked && !digitalRead(echo)) {
-      // Were the pin high again, this would have been a dip in the echo.
-      readings[place] = filter(mm);
-      readings[place + 1] = 0;
-      asked = false;
+    if (asked && fall.lastTime && fall.lastTime > lastFall) {
+      const mm = (fall.time - fall.lastTime) * Sound.MmPerSecondOfEcho + 0.5;
+      if (mm >= Noise.LeastMm) {
+        readings[place] = filter(mm);
+        readings[place + 1] = 0;
+        asked = false;
+      }
     }
+    lastFall = fall.time;
   });
   return function () {
-    asked = renew();
     // Two statements outlast the 10 µs that it wants. `digitalPulse` needs a queue that can fill.
     digitalWrite(trigger, 1);
-    rise = 0;
+    asked = renew();
     digitalWrite(trigger, 0);
   };
 }

@@ -10,6 +10,7 @@ import { handle } from "./switchboard.js";
 import { openTrees } from "./trees.js";
 
 declare const E: EspruinoUtilities;
+declare const global: { onInit?: () => void };
 declare const setTimeout: SetTimer;
 
 /** Runs before any of the project's code. A hang then resets the board; a throw leaves it at rest. */
@@ -55,6 +56,18 @@ export function boot(
   if (failure) machine.fail(failure);
   else machine.stop();
   return board;
+}
+
+/** Espruino has told earlier boot code of `init` by now, and it must not hear of it twice. */
+export function forgetInit(): void {
+  E.removeAllListeners("init");
+  delete global.onInit;
+}
+
+/** The firmware starts from a timer, so the project's code has missed Espruino's own `init`. */
+export function announceInit(): void {
+  E.emit("init");
+  if (global.onInit) setTimeout(global.onInit, 0);
 }
 
 /** Counts down to a start, but only from a power-up. */

@@ -32,6 +32,8 @@ export interface EspruinoUtilities {
   nativeCall(offset: number, signature: string, code: string): (value: unknown) => number;
   on(event: "kill", handler: () => void): void;
   on(event: "errorFlag", handler: (flags: string[]) => void): void;
+  emit(event: "init"): void;
+  removeAllListeners(event: "init"): void;
   toArrayBuffer(text: string): ArrayBuffer;
   toFlatString(fill: { data: number; count: number }): string | undefined;
 }

@@ -36,6 +36,7 @@ export const enum Refusal {
   OtherRobot = "other robot",
   TooLarge = "too large",
   NoTree = "no tree",
+  Interrupted = "interrupted",
 }
 
 /** The faults that no leaf threw. */

@@ -1,12 +1,13 @@
 import { Slot } from "./abi.js";
 import type { Board, Done } from "./board.js";
-import type { EspruinoProcess } from "./espruino.js";
+import type { EspruinoProcess, SetTimer } from "./espruino.js";
 import { openFiles, storage } from "./files.js";
 import { Event, FileName, Op, Refusal, type Info, type StatusReport } from "./protocol.js";
 import { handle, resume } from "./switchboard.js";
 import { openTrees } from "./trees.js";
 
 declare const process: EspruinoProcess;
+declare const setTimeout: SetTimer;
 
 /** Does what the host asks. It may call `done` later, once a flash write is over. */
 export function serveRequest(board: Board, op: Op, data: string, done: Done): void {
@@ -72,12 +73,17 @@ export function serveRequest(board: Board, op: Op, data: string, done: Done): vo
     resume(board);
     done(error, board.id);
   }
+  // Running out of stack unwinds past every `catch`, so what follows is left to a timer.
+  let failure: unknown = Refusal.Interrupted;
+  setTimeout(function () {
+    if (failure || op === Op.Try) finish(failure);
+    else files.save(FileName.Tree, data, finish);
+  }, 0);
   // Loading comes first, so that a tree whose setup throws or hangs is never there at boot.
   try {
     swap();
-    if (op === Op.Try) finish();
-    else files.save(FileName.Tree, data, finish);
+    failure = 0;
   } catch (error) {
-    finish(error || "failed");
+    failure = error || "failed";
   }
 }
