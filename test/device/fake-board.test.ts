@@ -102,7 +102,7 @@ describe("stopping", () => {
 });
 
 describe("uploading", () => {
-  uploadingSuite((flash) => newRig(flash), 1000);
+  uploadingSuite((flash) => newRig(flash), { noisyUploads: 1000, compactionCuts: 20 });
 
   test("paces 8 KB into a small, slow queue while a tree runs", async () => {
     const roomy = (await flashedRigs(FAKE, folder, { pools: { ...pools, code: 12_000 } }))();

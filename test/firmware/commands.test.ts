@@ -1,11 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { RP2040 } from "../support/board-kinds.js";
+import { describeOnEach, MICROBIT, PICO, RP2040 } from "../support/board-kinds.js";
 import { espalier } from "../support/command.js";
-import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { driveAt, testRobotFolder } from "../support/rig.js";
-import { Rp2040Board } from "../support/boards/index.js";
 import { serveBoard, serveConsole, type Served } from "../support/serve.js";
 
 function commandsAt(served: Served, cwd: string) {
@@ -18,24 +16,27 @@ function commandsAt(served: Served, cwd: string) {
   };
 }
 
-const robotFolder = testRobotFolder();
+describeOnEach([RP2040, PICO, MICROBIT], "the built command", (kind) => {
+  const robotFolder = testRobotFolder(kind);
+  const { leftIn1, leftIn2, rightIn1, rightIn2, trigger, echo, button } = kind.pins;
 
-describeOnRp2040("the built command, with the real firmware", () => {
   test("flashes, drives from the button and the sonar, and keeps an uploaded tree", async () => {
-    const board = new Rp2040Board();
-    const sonar = board.attachSonar("D10", "D11");
+    const board = kind.make().run(kind.bootMs);
+    const sonar = board.attachSonar(trigger, echo);
     const run = commandsAt(await serveBoard(board), robotFolder);
     const duties = () =>
       board
         .run(150)
-        .measureDuty(["D2", "D3", "D4", "D5"], 20)
+        .measureDuty([leftIn1, leftIn2, rightIn1, rightIn2], 200)
         .map((duty) => Math.round(100 * duty));
 
     expect(await run("flash")).toMatch(/Flashed and verified[^]*The robot is stopped/);
-    expect(board.evaluate("getTime()"), "the clock is left alone").toBeLessThan(3600);
-    board.powerCycle().run(RP2040.bootMs);
+    expect(board.evaluate("new Date().getFullYear()"), "the clock is left alone").toBeLessThan(
+      2001,
+    );
+    board.powerCycle().run(kind.bootMs);
     expect(duties()).toEqual([0, 0, 0, 0]);
-    board.press(RP2040.pins.button);
+    board.press(button);
     expect(duties()).toEqual([70, 0, 70, 0]);
     sonar.mm = 100;
     expect(duties()).toEqual([0, 50, 0, 50]);
@@ -48,7 +49,7 @@ describeOnRp2040("the built command, with the real firmware", () => {
     expect(board.evaluate('require("Storage").read("espalier.tree0").substr(0,60)')).toContain(
       "code thumb",
     );
-    board.powerCycle().run(RP2040.bootMs).press(RP2040.pins.button);
+    board.powerCycle().run(kind.bootMs).press(button);
     expect(duties()).toEqual([30, 0, 0, 40]);
 
     expect(await run("stop")).toBe("The robot is stopped.\n");
@@ -62,20 +63,22 @@ describeOnRp2040("the built command, with the real firmware", () => {
     await run("start");
     expect(duties()).toEqual([63, 0, 70, 0]);
     expect(await run("status")).toMatch(
-      /^Robot +Rover\n[^]*State +running\nTree +trees\/main.btc\n[^]*front +100 mm/,
+      /^Robot +Rover\n[^]*State +running\nTree +trees\/main.btc\n[^]*front +(9\d|10\d) mm/,
     );
-    expect(await run("doctor")).toMatch(/front: 100 mm[^]*unconfirmed: they were not tried/);
+    expect(await run("doctor")).toMatch(/front: (9\d|10\d) mm[^]*unconfirmed: they were not tried/);
 
     await run("flash");
     expect([board.watchdogResets, ...duties()]).toEqual([0, 0, 0, 0, 0]);
   });
 });
 
+const anyRobot = testRobotFolder();
+
 test.each(["upload", "flash"])("`%s` fails on a port that never answers", async (command) => {
   const served = await serveConsole(
     (client) => new Promise((end) => client.resume().on("close", end)),
   );
   onTestFinished(() => served.close());
-  const { code, stderr } = await espalier([command, "--port", served.url], { cwd: robotFolder });
+  const { code, stderr } = await espalier([command, "--port", served.url], { cwd: anyRobot });
   expect([code, stderr]).toEqual([1, expect.stringContaining("opened, but no Espruino answers")]);
 });

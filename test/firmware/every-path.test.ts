@@ -126,6 +126,12 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
   await step("delayed start", () => reboot(`${STORAGE}.erase("espalier.warm")`), 500);
   await step("backwards", () => set(rig, { trimLeft: 5, params: ["speed=-50", "flag=false"] }));
   await step("blips", () => (rig.sonar.mm = 0.2), 100);
+  await step("dead sonar", () => (rig.sonar.connected = false), 500);
+  await step("sonar back", () => Object.assign(rig.sonar, { connected: true, mm: 500 }), 150);
+  await step("no fan", (client) =>
+    client.run(`pool[${rig.tree(TREE).compiled.manifest.params.speed[0]}]=0;send(1)`),
+  );
+  await step("button stops", () => rig.press());
   await step(
     "noise",
     () => {
@@ -138,15 +144,14 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
     },
     300,
   );
-  await step("dead sonar", () => (rig.sonar.connected = false), 500);
-  await step("sonar back", () => Object.assign(rig.sonar, { connected: true, mm: 500 }), 150);
-  await step("no fan", (client) =>
-    client.run(`pool[${rig.tree(TREE).compiled.manifest.params.speed[0]}]=0;send(1)`),
-  );
-  await step("button stops", () => rig.press());
   await step("late press", () => {
     type("for(var t=getTime()+0.3;getTime()<t;);", 20);
     rig.press(50).board.run(300);
+  });
+  await step("hidden press", () => {
+    type("for(var t=getTime()+0.3;getTime()<t;);", 20);
+    for (let i = 0; i < 20; i++) rig.press(1);
+    board.run(300);
   });
   await step("button starts", () => rig.press());
   await step("restart", (client) =>
@@ -221,7 +226,9 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
     await client.run(`${STORAGE}.write=function(){throw "worn out"}`);
     await client.start();
   });
-  await step("extension throws", () => reboot('make=function(){throw "no I2C"}'));
+  await step("extension throws", () =>
+    reboot('make=function(){global.onInit=Object;throw "no I2C"}'),
+  );
   await step("finishes", async (client) => {
     await set(rig, { params: ["finish=true"] });
     await client.start();

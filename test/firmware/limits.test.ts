@@ -144,6 +144,18 @@ export function results() {
 export default () => ((global.results = results()), {});
 `;
 
+  test("hears of `init` once at power-up, as earlier boot code does", async () => {
+    const listen = (name: string) => `E.on("init", function () { global.heard += "${name} " });`;
+    const root = folderWith({
+      "robot.ts": `declare const E: any, global: any; ${listen("robot")}
+        global.onInit = () => (global.heard += "onInit "); export default () => ({});`,
+    });
+    const rig = await blankRig(RP2040, resolveProject(defaultConfig(), { root }));
+    rig.board.evaluate(`require("Storage").write(".boot0",'heard="";${listen("boot0")}')`);
+    const heard = (await rig.flash(guards(1))).powerCycle().board.evaluate<string>("heard");
+    expect(heard.trim().split(" ").sort()).toEqual(["boot0", "onInit", "robot"]);
+  });
+
   test("gives the same results on the board as in Node", async () => {
     const root = folderWith({ "robot.ts": source });
     const project = resolveProject(defaultConfig(), { root });

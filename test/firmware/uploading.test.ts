@@ -1,22 +1,24 @@
 import { beforeAll, expect, test } from "vitest";
-import { describeOnRp2040 } from "../support/firmware-suites.js";
-import { RP2040 } from "../support/board-kinds.js";
+import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../support/board-kinds.js";
 import { driveAt, flashedRigs, Rig, testRobotFolder } from "../support/rig.js";
-import type { Rp2040Board } from "../support/boards/index.js";
+import type { EmulatedBoard } from "../support/boards/index.js";
 import { fillStorage, guards, uploadingSuite } from "../support/uploading-suite.js";
 
 const STORAGE = 'require("Storage")';
-const folder = testRobotFolder();
 
-describeOnRp2040("uploading, on the real firmware", () => {
-  let newRig: (flash?: unknown) => Rig<Rp2040Board>;
-  beforeAll(async () => void (newRig = await flashedRigs(RP2040, folder)));
+describeOnEach([RP2040, onBattery(PICO), MICROBIT], "uploading", (kind) => {
+  const folder = testRobotFolder(kind);
+  let newRig: (flash?: unknown) => Rig<EmulatedBoard>;
+  beforeAll(async () => void (newRig = await flashedRigs(kind, folder)));
 
-  uploadingSuite((flash) => newRig(flash), 50);
+  // At 9600 baud a flash takes half a minute.
+  const [noisyUploads, compactionCuts] =
+    kind === MICROBIT ? [16, 3] : [50, kind === RP2040 ? 20 : 6];
+  uploadingSuite((flash) => newRig(flash), { noisyUploads, compactionCuts });
 
   test("survives a compaction that moves the running firmware", async () => {
     const { project, firmware } = newRig();
-    const rig = new Rig(RP2040, project, firmware);
+    const rig = new Rig(kind, project, firmware).boot();
     rig.board.evaluate(`${STORAGE}.write("earlier","data",0,3000)`);
     (await rig.flash()).drive();
     const address = () =>
@@ -33,7 +35,7 @@ describeOnRp2040("uploading, on the real firmware", () => {
   test("survives E.defrag() moving the pool and the code, in the middle of a leaf's run", async () => {
     const rig = newRig();
     // Memory that is taken before the firmware boots, and freed after, leaves a gap to move into.
-    rig.board.write("\x10reset()\n").run(50);
+    rig.type("\x10reset()\n").run(50);
     rig.board.evaluate(`var gap=new Uint8Array(20000);eval(${STORAGE}.read(".bootcde"));0`);
     await rig.upload(
       "tree main = ReactiveFallback { ReactiveSequence { front < 200\n Drive (left <- -50, right <- -50) }\n Cruise (since -> since) }",
@@ -42,7 +44,7 @@ describeOnRp2040("uploading, on the real firmware", () => {
     const address = () =>
       rig.talk((client) => client.run<number>("return E.getAddressOf(pool.buffer,true)"));
     const before = await address();
-    rig.board.write("\x10gap=0;setTimeout(E.defrag,0)\n").run(50);
+    rig.type("\x10gap=0;setTimeout(E.defrag,0)\n").run(50);
     expect(await address()).toBeLessThan(before);
     expect(rig.board.run(200) && rig.wheels).toEqual([35, 35]);
     rig.sonar.mm = 100;
@@ -53,9 +55,8 @@ describeOnRp2040("uploading, on the real firmware", () => {
 
   test("flashes over another program that holds a manual watchdog and leaves PWM on", async () => {
     const { project, firmware } = newRig();
-    const rig = new Rig(RP2040, project, firmware);
-    const program =
-      "analogWrite(D2,0.5);E.enableWatchdog(0.3,false);setInterval(E.kickWatchdog,50)";
+    const rig = new Rig(kind, project, firmware).boot();
+    const program = `analogWrite(${kind.pins.leftIn1},0.5);E.enableWatchdog(0.3,false);setInterval(E.kickWatchdog,50)`;
     rig.board.evaluate(`${STORAGE}.write(".bootcde","${program}")`);
     expect(rig.powerCycle().wheels).toEqual([50, 0]);
     await rig.flash();

@@ -35,7 +35,10 @@ const HAPPENINGS: Record<string, Happening> = {
     happen: (rig) => set(rig, { name: `${rig.board.ms}` }),
   },
   "timer throws": { leadsTo: () => ["faulty"], happen: run("setTimeout(function(){throw 1},0)") },
-  typing: { leadsTo: (before) => [before], happen: (rig) => rig.type("xq%z\n").run(30) },
+  typing: {
+    leadsTo: (before) => [before],
+    happen: (rig) => rig.type("xq%z\n").run(30) && rig.hangUp(),
+  },
 };
 
 const pressLeadsTo = (before: Seen): Seen[] =>

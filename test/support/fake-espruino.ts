@@ -404,6 +404,8 @@ export class FakeEspruino {
       print: (...parts: unknown[]) => print(`${parts.join(" ")}\r\n`),
       atob: (text: string) => Buffer.from(text, "base64").toString("latin1"),
       btoa,
+      poke8() {},
+      poke32() {},
       peek32: () => this.resetCause,
       getTime: () => this.ms / 1000,
       setTimeout: timer(false),
@@ -438,6 +440,8 @@ export class FakeEspruino {
       Jolt: { setDriverMode: record("Jolt.setDriverMode") },
       E: {
         on,
+        emit: (event: string) => this.events.push(() => this.emit(event)),
+        removeAllListeners: (event: string) => this.listeners.delete(event),
         CRC32: (text: string) => crc32(Buffer.from(text, "latin1")),
         getErrorFlags: () => [],
         setConsole: record("E.setConsole"),

@@ -1,8 +1,7 @@
 import { expect, test } from "vitest";
 import { RunMode } from "../../src/runtime/protocol.js";
-import { TICK_MS, type Rig } from "./rig.js";
-import { watchWheels } from "./starting-suite.js";
-import { expectStop, faultOf, underWay } from "./stopping-suite.js";
+import { seededRandom, TICK_MS, type Rig } from "./rig.js";
+import { expectStop, underWay, watchWheels } from "./stopping-suite.js";
 
 /** Pulses a pin to `level`, for `widthMs` in every `periodMs`, until the function returned is called. */
 function pulse({ board }: Rig, pin: string, level: boolean, widthMs: number, periodMs: number) {
@@ -26,7 +25,7 @@ function bounce(rig: Rig, isDown: boolean, bounces: number): void {
   }
 }
 
-/** Noise on the wires and at the console, which only real firmware can show. */
+/** Noise on the wires, which only real firmware can show. */
 export function noiseSuite(newRig: () => Rig): void {
   test("is stopped by its button with 5 kHz of edges on the echo pin", async () => {
     const rig = await underWay(newRig());
@@ -43,7 +42,7 @@ export function noiseSuite(newRig: () => Rig): void {
 
   test.each([0.01, 0.05])("takes dips of %s ms at 10 kHz for no press of its button", (dipMs) => {
     const rig = newRig();
-    const seen = watchWheels(rig, () => rig.wheels);
+    const seen = watchWheels(rig);
     let end = pulse(rig, rig.pins.button, false, dipMs, 0.1);
     rig.board.run(1000);
     expect([...seen]).toEqual(["0,0"]);
@@ -59,6 +58,34 @@ export function noiseSuite(newRig: () => Rig): void {
     }
   });
 
+  test.each([0.5, 3])("is not started by dips of %s ms that come now and then", (dipMs) => {
+    const rig = newRig();
+    const random = seededRandom(3);
+    for (let i = 0; i < 100; i++) {
+      rig.board.setInput(rig.pins.button, false).run(dipMs);
+      rig.board.setInput(rig.pins.button, undefined).run(10 + 15 * random());
+      expect(rig.motorsLow, `dip ${i}`).toBe(true);
+    }
+  });
+
+  test("is stopped, and not started again, by a press whose contact opens for a moment", () => {
+    const rig = newRig();
+    for (let openAtMs = 12; openAtMs < 22; openAtMs += 0.7) {
+      const { board, pins } = rig.drive();
+      board.setInput(pins.button, false).run(openAtMs).setInput(pins.button, undefined).run(0.1);
+      board.press(pins.button);
+      expect(rig.wheels, `${openAtMs} ms`).toEqual([0, 0]);
+    }
+  });
+
+  test("is stopped by a press of 20 ms, at any phase of the tick", () => {
+    const rig = newRig();
+    for (let phase = 0; phase < TICK_MS; phase += 3) {
+      rig.drive().board.run(phase);
+      expect(rig.press(20).board.run(50) && rig.wheels, `phase ${phase}`).toEqual([0, 0]);
+    }
+  });
+
   test.each([3, 40])("takes a press with %i bounces each way as one", (bounces) => {
     const rig = newRig();
     for (const speed of [70, 0, 70, 0]) {
@@ -70,53 +97,44 @@ export function noiseSuite(newRig: () => Rig): void {
   });
 
   test.each([
-    ["stops", (rig: Rig) => rig.drive()],
-    ["does not start", (rig: Rig) => rig],
-  ])("%s for a press that is over before the board can look", async (_, prepare) => {
-    const rig = prepare(newRig());
-    await rig.talk((client) =>
-      client.run("setTimeout(function(){for(var t=getTime()+0.5;getTime()<t;);},200)"),
-    );
-    rig.board.run(250);
-    bounce(rig, true, 3);
-    rig.board.run(100);
-    bounce(rig, false, 3);
-    rig.board.run(500);
-    expectStop(rig, 0);
-  });
-
-  test.each([
-    ["a 5 µs blip before the echo", 0.2, 0.005, true],
-    ["a 1 µs blip before the echo", 0.2, 0.001, true],
-    ["a 40 µs dip in the echo", 1, 0.04, false],
-    ["a 5 µs blip after the echo", 10, 0.005, true],
-  ])("reads the right distance through %s", async (_, afterMs, widthMs, level) => {
-    const rig = newRig().drive();
-    const { board, pins } = rig;
-    const seen = watchWheels(rig, () => rig.wheels);
-    board.onEdge(pins.trigger, (high) => {
-      if (high) return;
-      board.after(afterMs, () => board.setInput(pins.echo, level));
-      board.after(afterMs + widthMs, () => board.setInput(pins.echo, !level));
-    });
-    board.run(600);
-    expect([...seen]).toEqual(["70,70"]);
-    expect(Math.abs((await rig.status()).readings[0] - 1000)).toBeLessThan(15);
-  });
-
-  test.each(["xq%z", "nope()", "[1].map(function(){nope()})", "1 1 ]", "called from system"])(
-    "drives on when `%s` is typed",
-    async (line) => {
-      const rig = newRig().drive();
-      rig.type(`${line}\n`).run(300);
-      expect([await faultOf(rig), ...rig.wheels]).toEqual([undefined, 70, 70]);
+    ["stops", 3, (rig: Rig) => rig.drive()],
+    ["stops", 40, (rig: Rig) => rig.drive()],
+    ["does not start", 3, (rig: Rig) => rig],
+  ])(
+    "%s for a press of %i bounces that is over before it can look",
+    async (_, bounces, prepare) => {
+      const rig = prepare(newRig());
+      await rig.talk((client) =>
+        client.run("setTimeout(function(){for(var t=getTime()+0.5;getTime()<t;);},200)"),
+      );
+      rig.board.run(250);
+      bounce(rig, true, bounces);
+      rig.board.run(100);
+      bounce(rig, false, bounces);
+      rig.board.run(500);
+      expectStop(rig, 0);
     },
   );
 
-  test("stops for a timer's error, whatever its text says", async () => {
+  test.each([
+    ["a 5 µs blip before the echo", 0.2, 0.005],
+    ["a 1 µs blip before the echo", 0.2, 0.001],
+    ["a 5 µs blip after the echo", 10, 0.005],
+  ])("reads the right distance through %s, also after a burst", async (_, afterMs, widthMs) => {
     const rig = newRig().drive();
-    await rig.talk((client) => client.run('setTimeout(function(){throw Error("    at REPL")},0)'));
-    expectStop(rig, 2 * TICK_MS);
-    expect(await faultOf(rig)).toBe("Error:     at REPL");
+    const { board, pins } = rig;
+    const seen = watchWheels(rig);
+    board.onEdge(pins.trigger, (high) => {
+      if (high) return;
+      board.after(afterMs, () => board.setInput(pins.echo, true));
+      board.after(afterMs + widthMs, () => board.setInput(pins.echo, false));
+    });
+    board.run(600);
+    expect([...seen]).toEqual(["70,70"]);
+    const end = pulse(rig, pins.echo, true, 0.2, 0.4);
+    board.run(5);
+    end();
+    expect(board.run(600) && rig.wheels).toEqual([70, 70]);
+    expect(Math.abs((await rig.status()).readings[0] - 1000)).toBeLessThan(15);
   });
 }

@@ -5,6 +5,7 @@ import { afterAll } from "vitest";
 import { BoardClient } from "../../src/device/client.js";
 import { buildFirmware, type Firmware } from "../../src/device/firmware.js";
 import { flashBoard, reachBoard } from "../../src/device/flash.js";
+import type { Progress } from "../../src/device/parts.js";
 import type { Port } from "../../src/device/port.js";
 import { buildTree, uploadTree, type UploadOptions } from "../../src/device/upload.js";
 import { packagePath } from "../../src/project/package-path.js";
@@ -72,7 +73,7 @@ export class Rig<Board extends TestBoard = TestBoard> {
   /** Plugs the cable in if it is out. On a battery, closing the port pulls it out again. */
   port(): Port {
     const { board, kind } = this;
-    if (board.plugged === false) board.plugIn();
+    if (!board.plugged) board.plugIn();
     const port = virtualPort(board);
     const close = () => port.close().then(() => void (kind.onBattery && board.unplug()));
     return { ...port, close };
@@ -80,8 +81,15 @@ export class Rig<Board extends TestBoard = TestBoard> {
 
   /** Plugs the cable in if it is out, and types at the console. */
   type(text: string): Board {
-    if (this.board.plugged === false) this.board.plugIn();
+    if (!this.board.plugged) this.board.plugIn();
     this.board.write(text);
+    return this.board;
+  }
+
+  /** Closes the port, and on a battery pulls the cable out. */
+  hangUp(): Board {
+    this.board.closePort();
+    if (this.kind.onBattery) this.board.unplug();
     return this.board;
   }
 
@@ -108,10 +116,10 @@ export class Rig<Board extends TestBoard = TestBoard> {
     return tree.image.id;
   }
 
-  async flash(text?: string, port = this.port()): Promise<this> {
+  async flash(text?: string, port = this.port(), onProgress?: Progress): Promise<this> {
     try {
       const reached = await reachBoard(port, this.project);
-      await flashBoard(reached, this.project, this.firmware, this.tree(text));
+      await flashBoard(reached, this.project, this.firmware, this.tree(text), { onProgress });
       return this;
     } finally {
       await port.close();

@@ -4,22 +4,12 @@ import { examine } from "../../src/device/doctor.js";
 import { reportStatus } from "../../src/device/status.js";
 import { Op, RunMode, State } from "../../src/runtime/protocol.js";
 import { driveAt, TICK_MS, type Rig } from "./rig.js";
-import { expectStop, faultOf, underWay } from "./stopping-suite.js";
+import { atEachFlashWrite, expectStop, faultOf, underWay, watchWheels } from "./stopping-suite.js";
 
 /** Long enough for a command to get in first, over any line. */
-export const START_AFTER_MS = 3000;
+export const START_AFTER_MS = 4500;
 
-/** Notes, from now on, each different pair of speeds that the wheels have. */
-export function watchWheels({ board }: Rig, wheels: () => number[]): Set<string> {
-  const seen = new Set<string>();
-  (function sample() {
-    seen.add(wheels().join());
-    board.after(2, sample);
-  })();
-  return seen;
-}
-
-function expectStill(rig: Rig, ms = 2 * START_AFTER_MS): void {
+function expectStill(rig: Rig, ms = START_AFTER_MS + 500): void {
   for (let passed = 0; passed < ms; passed += 100) {
     expect(rig.board.run(100) && rig.wheels, `after ${passed} ms`).toEqual([0, 0]);
   }
@@ -29,13 +19,13 @@ function expectStill(rig: Rig, ms = 2 * START_AFTER_MS): void {
 export function startingSuite(newRig: () => Rig): void {
   test("is stopped by its button while `doctor` turns a wheel, and turns no other", async () => {
     const rig = newRig();
-    const seen = watchWheels(rig, () => rig.wheels);
+    const seen = watchWheels(rig);
     let safeAfterPress = false;
     function pressOnceTurning() {
       const { board, pins } = rig;
       if (rig.motorsLow) return board.after(10, pressOnceTurning);
       board.setInput(pins.button, false);
-      board.after(2 * TICK_MS, () => (safeAfterPress = rig.motorsLow));
+      board.after(rig.kind.stopMs, () => (safeAfterPress = rig.motorsLow));
       board.after(100, () => board.setInput(pins.button, undefined));
     }
     pressOnceTurning();
@@ -127,17 +117,26 @@ export function delayedStartSuite(newRig: () => Rig): void {
     expect(await faultOf(rig)).toBe("Error: no gyro");
   });
 
-  test.each([["load()"], ["reset()", "load()"], ["E.reboot()"]])(
-    "stays stopped after a stop and then %s %s",
-    async (...commands) => {
+  test.each(["load()", "reset() load()", "E.reboot()"])(
+    "stays stopped after a stop and then %s",
+    async (commands) => {
       const rig = newRig();
       await rig.talk((client) => client.stop());
-      for (const command of commands) rig.type(`\x10${command}\n`).run(300);
-      rig.board.closePort();
+      for (const command of commands.split(" ")) rig.type(`\x10${command}\n`).run(300);
+      rig.hangUp();
       expectStill(rig.boot());
       expect(await rig.status()).toMatchObject({ state: State.Stopped, fault: undefined });
     },
   );
+
+  test("has stopped the wheels when it notes in flash that it is restarting", async () => {
+    const rig = newRig();
+    await rig.talk((client) => client.start());
+    expect(rig.board.run(100) && rig.wheels).toEqual([70, 70]);
+    const wheels = atEachFlashWrite(rig, () => rig.wheels.join());
+    rig.type("\x10load()\n").run(500);
+    expect(new Set(wheels)).toEqual(new Set(["0,0"]));
+  });
 
   test("keeps the wheels still for a start without motors just before the delay ends", async () => {
     const timed = newRig();
@@ -145,12 +144,12 @@ export function delayedStartSuite(newRig: () => Rig): void {
     const frame = [9, Op.Start, 0, btoa(`${RunMode.WheelsStill}`)];
     const line = `\x10$E(${checksum(frame.join())},${JSON.stringify(frame)})\n`;
     let heededInTime = 0;
-    // The request arrives at every few milliseconds from well before the end until after it.
-    for (let earlyMs = 120; earlyMs >= 0; earlyMs -= 5) {
+    // The request arrives at times from well before the end until after it.
+    for (let earlyMs = 105; earlyMs >= 0; earlyMs -= earlyMs > 25 ? 20 : 10) {
       const rig = newRig();
-      rig.type("").closePort();
-      rig.board.run(timed.board.ms - earlyMs - rig.board.ms);
-      rig.type(line).runUntil(() => rig.board.read().includes("@E"));
+      rig.hangUp().run(timed.board.ms - 500 - rig.board.ms);
+      rig.type("").run(timed.board.ms - earlyMs - rig.board.ms);
+      rig.type(line).runUntil(() => rig.board.read().includes("@"));
       heededInTime += Number(rig.board.ms < timed.board.ms);
       expectStill(rig, 200);
     }

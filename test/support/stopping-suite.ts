@@ -26,11 +26,36 @@ export async function underWay(rig: Rig, how?: string): Promise<Rig> {
 }
 
 /** The pins are safe in time, and stay so once the cause has gone. */
-export function expectStop(rig: Rig, withinMs = 2 * TICK_MS): void {
+export function expectStop(rig: Rig, withinMs = rig.kind.stopMs): void {
   expect(rig.board.runUntil(() => isSafe(rig), withinMs)).toBeLessThanOrEqual(withinMs);
   rig.bump(false);
   for (let ms = 0; ms < 500; ms += TICK_MS)
     expect(isSafe((rig.board.run(TICK_MS), rig))).toBe(true);
+}
+
+/** A list that gains what `look` sees as each write to flash begins. */
+export function atEachFlashWrite<Seen>({ board }: Rig, look: () => Seen): Seen[] {
+  const operations = board.flashOperations as unknown[];
+  const seen: Seen[] = [];
+  operations.push = (operation) => (
+    seen.push(look()),
+    Array.prototype.push.call(operations, operation)
+  );
+  return seen;
+}
+
+/** How long so many bytes take to reach the board. */
+const transitMs = ({ board }: Rig, bytes: number) =>
+  "baud" in board ? (10_000 * bytes) / board.baud : 0;
+
+/** Notes, from now on, each different pair of speeds that the wheels have. */
+export function watchWheels(rig: Rig): Set<string> {
+  const seen = new Set<string>();
+  (function sample() {
+    seen.add(rig.wheels.join());
+    rig.board.after(2, sample);
+  })();
+  return seen;
 }
 
 export const faultOf = async (rig: Rig) => describeFault(await rig.status(), rig.project);
@@ -71,8 +96,9 @@ export function stoppingSuite(newRig: () => Rig): void {
       const rig = await underWay(newRig(), how);
       rig.bump();
       // The period runs from the last tick, which may be the one after the bump.
-      expectStop(rig, rig.kind.watchdogMs + 2 * TICK_MS);
+      expectStop(rig, rig.kind.watchdogMs + rig.kind.stopMs);
       expect(rig.board.watchdogResets).toBe(1);
+      // The micro:bit is still booting when it is asked.
       expect(await faultOf(rig)).toMatch(/reset without a clean stop: by the watchdog/);
     },
   );
@@ -81,9 +107,9 @@ export function stoppingSuite(newRig: () => Rig): void {
     "stops on %s, halting its leaves, with no reset after",
     async (command) => {
       const rig = await underWay(newRig());
-      rig.type(`\x10${command}\n`);
+      rig.type(`\x10${command}\n`).run(transitMs(rig, 10));
       expectStop(rig);
-      rig.board.closePort().run(2 * rig.kind.watchdogMs);
+      rig.hangUp().run(rig.kind.watchdogMs + 500);
       expect(rig.board.watchdogResets).toBe(0);
       expect(isSafe(rig)).toBe(true);
     },
@@ -92,15 +118,11 @@ export function stoppingSuite(newRig: () => Rig): void {
   test("stops on a request, and halts the running leaf once", async () => {
     const rig = await underWay(newRig());
     await rig.talk(async (client) => {
-      const stopping = client.stop();
-      const asked = rig.board.ms;
-      let safeAt = Infinity;
-      for (let ms = 1; ms <= 2 * TICK_MS; ms++) {
-        rig.board.after(ms, () => isSafe(rig) && (safeAt = Math.min(safeAt, rig.board.ms)));
-      }
-      await stopping;
-      rig.board.run(2 * TICK_MS);
-      expect(safeAt - asked).toBeLessThanOrEqual(2 * TICK_MS);
+      let wasSafe = false;
+      rig.board.after(transitMs(rig, 50) + rig.kind.stopMs, () => (wasSafe = isSafe(rig)));
+      await client.stop();
+      rig.board.run(rig.kind.stopMs);
+      expect(wasSafe).toBe(true);
     });
     expectStop(rig, 0);
     expect(rig.board.evaluate("log")).toEqual(["halted"]);
@@ -115,12 +137,7 @@ export function stoppingSuite(newRig: () => Rig): void {
 
   test("is stopped for every flash write, and goes on afterwards", async () => {
     const rig = newRig();
-    const operations = rig.board.flashOperations as unknown[];
-    const safeAtEach: boolean[] = [];
-    operations.push = (operation) => (
-      safeAtEach.push(isSafe(rig)),
-      Array.prototype.push.call(operations, operation)
-    );
+    const safeAtEach = atEachFlashWrite(rig, () => isSafe(rig));
     const writes = async (work: () => unknown) => {
       await work();
       rig.board.run(3 * TICK_MS);
@@ -140,14 +157,13 @@ export function stoppingSuite(newRig: () => Rig): void {
 
   test("stops for a swap, with the old tree's leaves halted, and then follows the new tree", async () => {
     const rig = await underWay(newRig());
-    const seen: string[] = [];
-    for (let ms = 0; ms < 1000; ms++) rig.board.after(ms, () => seen.push(rig.wheels.join()));
+    const seen = watchWheels(rig);
     await rig.upload(
       "tree main = Sequence { Wait (ms <- 40)\n Drive (left <- -30, right <- -30) }",
       { save: false },
     );
     rig.board.run(100);
-    expect([...new Set(seen)].filter((wheels) => !/^(0,[^0]|[^0].*,0)/.test(wheels))).toEqual([
+    expect([...seen].filter((wheels) => !/^(0,[^0]|[^0].*,0)/.test(wheels))).toEqual([
       "70,70",
       "0,0",
       "-30,-30",
@@ -164,11 +180,16 @@ export function stoppingSuite(newRig: () => Rig): void {
 
   test("drives its pins low at boot, whatever an earlier program left on them", () => {
     const rig = newRig();
-    rig.type("\x10reset()\n").run(50);
-    rig.type("\x10analogWrite(D2,0.7);analogWrite(D5,0.7);digitalWrite(D8,1)\n").run(10);
+    const { leftIn1, rightIn2, lamp } = rig.pins;
+    rig.type("\x10reset()\n").run(500);
+    rig
+      .type(
+        `\x10analogWrite(${leftIn1},0.7);analogWrite(${rightIn2},0.7);digitalWrite(${lamp},1)\n`,
+      )
+      .run(10 + transitMs(rig, 90));
     expect(rig.wheels).toEqual([70, -70]);
     rig.type("\x10load()\n");
-    rig.board.runUntil(() => rig.motorsLow, 2 * TICK_MS);
+    rig.board.runUntil(() => rig.motorsLow, rig.kind.stopMs + transitMs(rig, 10));
     expectStop(rig, 400);
   });
 
@@ -186,7 +207,7 @@ export function stoppingSuite(newRig: () => Rig): void {
 
   test("prints nothing unasked, even on a fault", async () => {
     const rig = await underWay(newRig(), "throw");
-    rig.board.openPort().run(20).read();
+    rig.type("").run(20).read();
     rig.board.run(100).setInput(rig.pins.bumper, false).run(100);
     expect(isSafe(rig)).toBe(true);
     expect(rig.board.read()).toBe("");
@@ -199,6 +220,22 @@ export function stoppingSuite(newRig: () => Rig): void {
     }
     expect(await rig.status()).toMatchObject({ mode: RunMode.Driving, fault: undefined });
     expect(rig.wheels).toEqual([70, 70]);
+  });
+
+  test.each(["xq%z", "nope()", "[1].map(function(){nope()})", "1 1 ]", "called from system"])(
+    "drives on when `%s` is typed",
+    async (line) => {
+      const rig = newRig().drive();
+      rig.type(`${line}\n`).run(300);
+      expect([await faultOf(rig), ...rig.wheels]).toEqual([undefined, 70, 70]);
+    },
+  );
+
+  test("stops for a timer's error, whatever its text says", async () => {
+    const rig = newRig().drive();
+    await rig.talk((client) => client.run('setTimeout(function(){throw Error("    at REPL")},0)'));
+    expectStop(rig);
+    expect(await faultOf(rig)).toBe("Error:     at REPL");
   });
 
   test("shows stopped, running, a dead sensor and a fault on its LED", async () => {

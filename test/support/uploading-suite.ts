@@ -37,8 +37,17 @@ const resealed = (image: string, change: (body: string) => string) => {
   return `${checksum(body)} ${body}`;
 };
 
+/** How many random cases to try. */
+export interface Effort {
+  noisyUploads: number;
+  compactionCuts: number;
+}
+
 /** Uploads, slots and settings, on either the fake board or the real firmware. */
-export function uploadingSuite(newRig: (flash?: unknown) => Rig, noisyUploads: number): void {
+export function uploadingSuite(
+  newRig: (flash?: unknown) => Rig,
+  { noisyUploads, compactionCuts }: Effort,
+): void {
   test("keeps an uploaded tree over a power cycle, and rolls back to the one before", async () => {
     const rig = newRig();
     const [first, second] = [await rig.upload(driveAt(30)), await rig.upload(driveAt(40))];
@@ -224,7 +233,7 @@ export function uploadingSuite(newRig: (flash?: unknown) => Rig, noisyUploads: n
     expect(booted.size).toBe(2);
   });
 
-  test("never runs a damaged tree after 20 cuts during compaction, and a flash recovers it", async () => {
+  test(`never runs a damaged tree after ${compactionCuts} cuts during compaction, and a flash recovers it`, async () => {
     const start = newRig();
     await start.upload(guards(8, 20));
     await start.upload(guards(8, 30));
@@ -236,7 +245,7 @@ export function uploadingSuite(newRig: (flash?: unknown) => Rig, noisyUploads: n
     const [first, last] = [kinds.indexOf("erase"), kinds.lastIndexOf("erase")];
     expect(first).toBeGreaterThanOrEqual(0);
     const random = seededRandom(2);
-    for (let cut = 0; cut < 20; cut++) {
+    for (let cut = 0; cut < compactionCuts; cut++) {
       const rig = newRig(flash);
       // Cubed, since the trees and the firmware's last page come first.
       rig.board.cutPowerAfter(first + Math.floor(random() ** 3 * (last - first + 1)), random());
@@ -285,6 +294,22 @@ export function uploadingSuite(newRig: (flash?: unknown) => Rig, noisyUploads: n
     expect(outcomes.confirmed).toBeGreaterThan(0.65 * noisyUploads);
     expect((await rig.powerCycle().status()).image).toBe(current.built.image.id);
   });
+
+  test.each<Noise>(["drop", "flip", "repeat"])(
+    "is flashed through a line with a `%s` in it",
+    async (noise) => {
+      const rig = newRig().drive();
+      const requestIds = vi.spyOn(Math, "random").mockImplementation(seededRandom(6));
+      onTestFinished(() => requestIds.mockRestore());
+      const progress: number[] = [];
+      const port = noisyPort(rig.port(), seededRandom(7), noise, 0.05);
+      await rig.flash(driveAt(45), port, (sent, total) => progress.push(sent / total));
+      expect([rig.motorsLow, rig.board.watchdogResets]).toEqual([true, 0]);
+      expect(progress).toEqual(progress.toSorted((a, b) => a - b));
+      expect([progress[0] < 0.05, progress.at(-1)]).toEqual([true, 1]);
+      expect(rig.powerCycle().drive().wheels).toEqual([45, 45]);
+    },
+  );
 
   test("takes 20 uploads with Storage nearly full, compacting as it goes", async () => {
     const rig = newRig().drive();

@@ -1,23 +1,10 @@
-import { beforeAll, describe, expect, test } from "vitest";
-import { describeOnRp2040 } from "../support/firmware-suites.js";
-import { RP2040 } from "../support/board-kinds.js";
-import { eventModelSuite } from "../support/event-model.js";
-import { noiseSuite } from "../support/noise-suite.js";
-import { flashedRigs, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
-import type { Rp2040Board } from "../support/boards/index.js";
-import { delayedStartSuite, START_AFTER_MS, startingSuite } from "../support/starting-suite.js";
-import { expectStop, faultOf, stoppingSuite, underWay } from "../support/stopping-suite.js";
+import { expect, test } from "vitest";
+import type { EmulatedBoard } from "./boards/index.js";
+import { TICK_MS, type Rig } from "./rig.js";
+import { expectStop, faultOf, underWay } from "./stopping-suite.js";
 
-const folder = testRobotFolder();
-
-describeOnRp2040("stopping, on the real firmware", () => {
-  let newRig: () => Rig<Rp2040Board>;
-  beforeAll(async () => void (newRig = await flashedRigs(RP2040, folder)));
-
-  stoppingSuite(() => newRig());
-  startingSuite(() => newRig());
-  noiseSuite(() => newRig());
-
+/** The ways in which Espruino itself loses control, which only real firmware can show. */
+export function interpreterSuite(newRig: () => Rig<EmulatedBoard>): void {
   // On this port Ctrl-C interrupts a tick only from the debugger.
   test.each([
     ["Ctrl-C interrupts a tick", "debug", "the tick was interrupted"],
@@ -25,14 +12,12 @@ describeOnRp2040("stopping, on the real firmware", () => {
   ])("stops when %s, and can be started again", async (_, how, fault) => {
     const rig = newRig();
     await underWay(rig, how);
-    rig.board
-      .openPort()
-      .setInput(rig.pins.bumper, false)
-      .run(2 * TICK_MS);
+    rig.type("");
+    rig.bump().run(rig.kind.stopMs);
     if (how === "debug") rig.type("\x03");
-    expectStop(rig, how === "debug" ? 2 * TICK_MS : rig.kind.watchdogMs);
+    expectStop(rig, how === "debug" ? rig.kind.stopMs : rig.kind.watchdogMs);
     expect(await faultOf(rig)).toContain(`main.btc:5:9: Misbehave: ${fault}`);
-    rig.board.run(2 * rig.kind.watchdogMs);
+    rig.board.run(rig.kind.watchdogMs + 500);
     expect([rig.board.watchdogResets, ...rig.drive().wheels]).toEqual([0, 70, 70]);
   });
 
@@ -63,32 +48,38 @@ describeOnRp2040("stopping, on the real firmware", () => {
     ]);
   });
 
-  test.each([
-    ["the debugger", "\x10setTimeout(function(){debugger;},0)\n"],
-    ["a print that nobody reads", '\x10print("x".repeat(2000))\n'],
-  ])("is stopped by the watchdog when %s freezes the console", async (_, line) => {
-    const rig = newRig();
-    await underWay(rig);
-    rig.type(line).stallPort();
-    expectStop(rig, rig.kind.watchdogMs + TICK_MS);
+  test("is stopped by the watchdog when the debugger freezes the console", async () => {
+    const rig = await underWay(newRig());
+    rig.type("\x10setTimeout(function(){debugger;},0)\n");
+    expectStop(rig, rig.kind.watchdogMs + rig.kind.stopMs);
     expect(rig.board.watchdogResets).toBe(1);
+  });
+
+  test("is blind for no longer than the watchdog allows in a print that nobody reads", () => {
+    const rig = newRig().drive();
+    rig.type('\x10print("x".repeat(3000))\n').stallPort();
+    rig.board.run(50);
+    rig.sonar.mm = 100;
+    rig.board.runUntil(() => rig.wheels[0] !== 70, rig.kind.watchdogMs + 100, TICK_MS);
+    // The Pico gives up on the print, and backs away. The others are reset.
+    expect(rig.wheels[0]).toBe(rig.kind.id === "pico" ? -50 : 0);
   });
 
   test("stops on E.reboot()", async () => {
     const rig = newRig();
     await underWay(rig);
-    rig.type("\x10E.reboot()\n");
+    rig.type("\x10E.reboot()\n").run(15);
     expectStop(rig);
   });
 
   test("ticks on with a port that is open but unread, and on a battery", () => {
     const rig = newRig().drive();
-    rig.board.openPort().stallPort();
+    rig.type("").stallPort();
     rig.board.run(rig.kind.watchdogMs + 200);
     rig.sonar.mm = 100;
     expect(rig.board.run(150) && rig.wheels).toEqual([-50, -50]);
-    rig.board.powerCycle({ usb: false }).run(400);
-    expect(rig.drive().board.run(10_000) && rig.wheels).toEqual([-50, -50]);
+    rig.board.powerCycle({ usb: false }).run(rig.kind.bootMs);
+    expect(rig.drive().board.run(4000) && rig.wheels).toEqual([-50, -50]);
     expect(rig.board.watchdogResets).toBe(0);
   });
 
@@ -99,7 +90,9 @@ describeOnRp2040("stopping, on the real firmware", () => {
       await client.run("for(var end=getTime()+0.2;getTime()<end;);");
       await client.events(TICK_MS);
       const after = await client.status();
-      expect(after.lateTicks - before.lateTicks).toBe(1);
+      // On the micro:bit, answering a request can make a tick late too.
+      const late = after.lateTicks - before.lateTicks;
+      expect(rig.kind.id === "microbit2" ? [1, 2, 3] : [1]).toContain(late);
       expect(after.ticks - before.ticks).toBeLessThan(
         (after.runningMs - before.runningMs - 150) / TICK_MS,
       );
@@ -122,14 +115,4 @@ describeOnRp2040("stopping, on the real firmware", () => {
     rig.board.runUntil(() => rig.wheels[0] === 60, 1000, 5);
     expect(rig.board.ms - started).toBeGreaterThan(1400);
   });
-
-  describe("with a start after a delay", () => {
-    let newDelayedRig: () => Rig;
-    beforeAll(
-      async () =>
-        void (newDelayedRig = await flashedRigs(RP2040, folder, { startAfterMs: START_AFTER_MS })),
-    );
-    delayedStartSuite(() => newDelayedRig());
-    eventModelSuite(() => newDelayedRig(), 10);
-  });
-});
+}

@@ -1,0 +1,60 @@
+import { readFileSync } from "node:fs";
+import { beforeAll, expect, test } from "vitest";
+import { writeBoardFile } from "../../src/device/board-files.js";
+import { BoardConsole } from "../../src/device/console.js";
+import { examine } from "../../src/device/doctor.js";
+import { reportStatus } from "../../src/device/status.js";
+import { packagePath } from "../../src/project/package-path.js";
+import { loadProject } from "../../src/project/project.js";
+import { RP2040 } from "../support/board-kinds.js";
+import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { blankRig, driveAt, testRobotFolder, type Rig } from "../support/rig.js";
+import { set } from "../support/uploading-suite.js";
+
+/** What the first release's `build` wrote for the test robot. */
+const built = (name: string) =>
+  readFileSync(packagePath("test/fixtures/first-release", name), "latin1");
+
+const folder = testRobotFolder();
+
+describeOnRp2040("a robot with the first release's firmware", () => {
+  let first: Rig;
+  beforeAll(async () => {
+    first = await blankRig(RP2040, await loadProject({ from: folder }));
+    const console = new BoardConsole(first.port());
+    await writeBoardFile(console, "espalier.js", built("firmware.js"));
+    await writeBoardFile(console, ".bootcde", built("boot.js"));
+    await first.powerCycle().talk((client) => client.install(built("tree.image")));
+  });
+
+  test("obeys status, start, stop and upload", async () => {
+    const rig = first.copy();
+    await rig.talk((client) => client.start());
+    expect(rig.board.run(50) && rig.wheels).toEqual([70, 70]);
+    expect(await rig.talk(reportStatus)).toMatch(/State +running\n[^]*front +1000 mm/);
+    await rig.upload(driveAt(30));
+    expect(rig.board.run(50) && rig.wheels).toEqual([30, 30]);
+    await rig.talk((client) => client.stop());
+    expect(rig.motorsLow).toBe(true);
+  });
+
+  test("keeps its settings through a flash, which `doctor` asks for", async () => {
+    const rig = first.copy();
+    await set(rig, { name: "Rover", trimLeft: -10, params: ["speed=50"] });
+    const talk = { say() {}, ask: async () => "y" };
+    expect(await rig.talk((client) => examine(client, rig.project, talk))).toEqual({
+      problems: [expect.stringMatching(/earlier release. Run `espalier flash`/)],
+    });
+    expect((await rig.drive().flash()).motorsLow).toBe(true);
+    expect(rig.powerCycle().drive().wheels).toEqual([45, 50]);
+    expect(await rig.talk(reportStatus)).toMatch(/^Robot +Rover/);
+  });
+
+  test("can be flashed after a leaf has used up its memory", async () => {
+    const rig = first.copy().drive();
+    rig.type("\x10setTimeout(function(){for(;;)global.leaked=[global.leaked]},0)\n").run(1500);
+    await expect(rig.status()).rejects.toThrow();
+    await rig.flash();
+    expect(rig.drive().wheels).toEqual([70, 70]);
+  });
+});
