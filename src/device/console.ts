@@ -139,7 +139,7 @@ export class BoardConsole {
   silence(): UserError {
     return new UserError(
       `The board on ${this.port.name} has stopped answering, or the line is too noisy.\n` +
-        "Check the cable and the battery, then run `espalier status`.",
+        "Check the cable and the battery, then run `espalier status`, which tells if code has hung.",
     );
   }
 

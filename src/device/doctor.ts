@@ -105,8 +105,10 @@ async function checkMotors(client: BoardClient, talk: Conversation): Promise<Fin
       const end = `setTimeout(function(){if(${isTesting})robot.stop()},${TEST_MS})`;
       await client.run(`if(${isTesting}){${end};robot.drive(${speeds.join()})}`);
       await client.console.pause(TEST_MS);
-      if ((await client.status()).state !== State.Testing) {
+      const { state, fault } = await client.status();
+      if (state !== State.Testing) {
         await client.stop();
+        if (fault) problems.add(`A fault ended the test: ${describeFault({ fault, image: 0 })}`);
         return unconfirmed("the test was stopped on the robot", problems);
       }
       const advice = adviceOn(side, way);

@@ -101,6 +101,8 @@ async function tryOut(
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const complaint = /Uncaught .*|OUT OF MEMORY|Execution Interrupted/.exec(console.chatter)?.[0];
+    // The firmware on trial must not be left for the button to start.
+    await reset(console).catch(() => "the link is gone, and the board has been reset or unplugged");
     throw new UserError(
       `${complaint ? printable(`The board reported: ${complaint}`) : error.message}\n` +
         "The firmware was not seen to run, so the board is left with no program. If the cable is sound,\n" +

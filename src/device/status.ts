@@ -68,7 +68,7 @@ export function explainFault(message: string): string {
 }
 
 export function describeFault(
-  { fault, image }: BoardStatus,
+  { fault, image }: Pick<BoardStatus, "fault" | "image">,
   project?: Project,
 ): string | undefined {
   if (!fault) return undefined;

@@ -8,16 +8,17 @@ declare const setTimeout: SetTimer;
 declare function getTime(): number;
 
 const enum Contact {
-  /** A press is two looks that find the pin down, with no edge between. Noise never is. */
-  LookMs = 8,
-  /** By when a press would have been seen, had the board been free to look. */
-  OverdueSeconds = (2 * LookMs) / 1000,
-  /** Long enough to hide a whole press. */
-  BlindSeconds = 0.1,
-  /** More edges than most bounces have. */
-  MostEdges = 32,
+  LookMs = 6,
+  /** A press is so many looks that find the pin down, with no edge between. Noise never is. */
+  PressLooks = 3,
   /** How many looks must find it up before it can be pressed again. */
   ReleaseLooks = 2,
+  /** By when a press would have been seen, had the board been free to look. */
+  OverdueSeconds = (PressLooks * LookMs) / 1000,
+  /** What the robot was doing so long ago, when the press began, is no guide to what it meant. */
+  StaleSeconds = 0.1,
+  /** More edges than most bounces have. */
+  MostEdges = 32,
 }
 
 /** `down` is the level of the pin while the button is pressed. */
@@ -30,38 +31,36 @@ export function watchButton(
 ): void {
   // A button that is down at boot is no press.
   let held: number = Contact.ReleaseLooks;
-  /** The last edge since the last look. */
-  let movedAt = 1;
+  let downLooks = 0;
+  let hasMoved = true;
   let wentDown: boolean;
-  let wasDown: boolean;
-  let timer: number;
-
-  /** One press is one event. One that the board was too busy to see can only stop the robot. */
-  function press(event: Event): void {
-    if (!held) report(event);
-    held = Contact.ReleaseLooks;
-  }
+  /** The board was too busy to see a press as it happened, so it can only stop the robot. */
+  let missed: boolean;
+  let timer: number | false;
 
   pinMode(pin, mode);
   const renew = fusedWatch(pin, "both", Contact.MostEdges, interrupts, function (edge) {
     if (edge.lastTime && edge.time - edge.lastTime > Contact.OverdueSeconds) {
-      if (wentDown) press(Event.Stop);
-      else held = 0;
+      if (!wentDown) held = 0;
+      else if (!held) missed = true;
     }
     wentDown = +edge.state === down;
-    movedAt = edge.time;
+    if (wentDown && !held && getTime() - edge.time > Contact.StaleSeconds) missed = true;
+    hasMoved = true;
     timer = timer || setTimeout(look, Contact.LookMs);
   });
 
   function look(): void {
-    const wasBlind = !renew() && getTime() - movedAt > Contact.BlindSeconds;
-    const isDown = digitalRead(pin) === down;
-    if (isDown && wasDown && !movedAt) press(Event.Button);
-    else if (wasBlind && !isDown) press(Event.Stop);
-    else if (held && !isDown) held--;
-    timer = (movedAt || (isDown ? 0 : held)) && setTimeout(look, Contact.LookMs);
-    movedAt = 0;
-    wasDown = isDown;
+    renew();
+    downLooks = digitalRead(pin) === down ? (hasMoved ? 1 : downLooks + 1) : 0;
+    const event = missed ? Event.Stop : !held && downLooks >= Contact.PressLooks && Event.Button;
+    if (event) held = Contact.ReleaseLooks;
+    else if (held && !downLooks) held--;
+    const isUnsettled = hasMoved || (downLooks ? !held : held > 0);
+    timer = isUnsettled && setTimeout(look, Contact.LookMs);
+    hasMoved = missed = false;
+    // Last, since the leaves that it halts may be interrupted.
+    if (event) report(event);
   }
   look();
 }

@@ -15,7 +15,7 @@ const enum Sound {
 const enum Noise {
   /** An HC-SR04's nearest is 20 mm, and the nRF52's clock steps by 5 mm. Less is a blip. */
   LeastMm = 10,
-  /** A turn with so many is noise, and the next is not believed either. */
+  /** So many in a turn, blips included, blow the fuse. */
   Falls = 5,
 }
 
@@ -29,7 +29,8 @@ export function sonar(
   maxMm: number,
   interrupts: number,
 ): () => void {
-  let asked = false;
+  let isTrusted = false;
+  let pulses = 0;
   let lastFall = 0;
   const filter = createSonarFilter(maxMm);
   readings[place] = maxMm;
@@ -38,12 +39,11 @@ export function sonar(
   // Espruino notes the rise in `lastTime` without calling us, which halves the cost.
   const renew = fusedWatch(echo, "falling", Noise.Falls, interrupts, function (fall) {
     // A blip too short for the interrupt is a fall with no rise.
-    if (asked && fall.lastTime && fall.lastTime > lastFall) {
+    if (fall.lastTime && fall.lastTime > lastFall) {
       const mm = (fall.time - fall.lastTime) * Sound.MmPerSecondOfEcho + 0.5;
-      if (mm >= Noise.LeastMm) {
+      if (mm >= Noise.LeastMm && !pulses++ && isTrusted) {
         readings[place] = filter(mm);
         readings[place + 1] = 0;
-        asked = false;
       }
     }
     lastFall = fall.time;
@@ -51,7 +51,9 @@ export function sonar(
   return function () {
     // Two statements outlast the 10 µs that it wants. `digitalPulse` needs a queue that can fill.
     digitalWrite(trigger, 1);
-    asked = renew();
+    // A second pulse in a turn was no echo, but perhaps hum on a loose wire.
+    isTrusted = renew() && pulses < 2;
+    pulses = 0;
     digitalWrite(trigger, 0);
   };
 }

@@ -76,8 +76,10 @@ export function serveRequest(board: Board, op: Op, data: string, done: Done): vo
   // Running out of stack unwinds past every `catch`, so what follows is left to a timer.
   let failure: unknown = Refusal.Interrupted;
   setTimeout(function () {
-    if (failure || op === Op.Try) finish(failure);
-    else files.save(FileName.Tree, data, finish);
+    if (failure || op === Op.Try) return finish(failure);
+    // A start that was under way may have resumed it meanwhile.
+    handle(board, Event.Pause);
+    files.save(FileName.Tree, data, finish);
   }, 0);
   // Loading comes first, so that a tree whose setup throws or hangs is never there at boot.
   try {

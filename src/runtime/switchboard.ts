@@ -1,3 +1,4 @@
+import { Limit, Slot } from "./abi.js";
 import type { Board, Done } from "./board.js";
 import { openFiles, storage, writesUnderWay } from "./files.js";
 import { Event, FileName, Mark, RunMode, State } from "./protocol.js";
@@ -30,6 +31,8 @@ export function handle(board: Board, event?: Event, mode?: RunMode, done?: Done)
   if (isFreshStart) machine.fault = undefined;
   if (to === State.Running) {
     const seed = board.build().seed;
+    // The first tick then takes the clock for newly set, and does not count the pause as lateness.
+    board.pool[Slot.Clock] -= Limit.Age;
     machine.start(seed === undefined ? Date.now() * 1000 : seed, board.runMode! > RunMode.Driving);
   } else if (event !== Event.Resume) {
     machine.stop();
