@@ -60,14 +60,14 @@ test("watching sends each save of a tree or its import to RAM, and keeps the tre
 });
 
 describe("doctor", () => {
-  async function consult(rig: Rig, answers: string[]) {
+  async function consult(rig: Rig, answers: string[], options = {}) {
     const said: string[] = [];
     const turns = new Set<string>();
     for (let ms = 500; ms < 8000; ms += 100)
       rig.board.after(ms, () => turns.add(rig.wheels.join()));
     const talk = { say: (text: string) => said.push(text), ask: async () => answers.shift() };
     const { problems, unconfirmed } = await rig.talk((client) =>
-      examine(client, rig.project, talk),
+      examine(client, rig.project, talk, options),
     );
     turns.delete("0,0");
     return { said: said.join("\n"), problems, unconfirmed, turns: [...turns] };
@@ -87,7 +87,7 @@ describe("doctor", () => {
 
   test("says that the motors are unconfirmed when nobody answers", async () => {
     expect((await consult(newRig(), ["yes", "y", "y", "y", "y"])).unconfirmed).toBeUndefined();
-    const { problems, unconfirmed } = await consult(newRig(), ["yes", "y"]);
+    const { problems, unconfirmed } = await consult(newRig(), [], { wheelsLifted: true });
     expect([problems, unconfirmed]).toEqual([[], expect.stringMatching(/nobody said which way/)]);
   });
 

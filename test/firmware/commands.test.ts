@@ -67,6 +67,8 @@ describeOnEach([RP2040, PICO, MICROBIT], "the built command", (kind) => {
     );
     expect(await run("doctor")).toMatch(/front: (9\d|10\d) mm[^]*unconfirmed: they were not tried/);
 
+    expect(await run("doctor", "--wheels-lifted")).toMatch(/unconfirmed: nobody said[^\n]*\n$/);
+
     await run("flash");
     expect([board.watchdogResets, ...duties()]).toEqual([0, 0, 0, 0, 0]);
   });

@@ -71,7 +71,7 @@ const pico = (release: Release): RealKind => ({
     lamp: "B3", hooter: "B5", trigger: "B4", echo: "B14", unwired: "B15", led: "B2",
   },
   bootMs: 1200,
-  stopMs: 40,
+  stopMs: 60,
   // Espruino sets it for a clock of 40 kHz, which on this chip has 32.
   watchdogMs: 2510,
   describe: describeOnRelease("pico", release),

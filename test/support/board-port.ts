@@ -57,7 +57,12 @@ export function noisyPort(port: Port, random: () => number, noise: Noise, share:
     write: (text) => void (cut || port.write(damage(text))),
     async read(ms) {
       if (cut) throw lostConnection(port.name);
-      return damage(await port.read(ms));
+      let text = await port.read(ms);
+      // A slow line gives a byte a read, and the share is meant of messages.
+      for (let more = text; more && port.baud <= 9600 && !text.includes("\n"); text += more) {
+        more = await port.read(2);
+      }
+      return damage(text);
     },
   };
 }

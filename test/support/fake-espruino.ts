@@ -285,7 +285,8 @@ export class FakeEspruino {
     try {
       runInContext(line, this.context);
     } catch (error) {
-      throw error instanceof Abort ? error : Object.assign(Object(error), { stack: "    at REPL" });
+      const hasTrace = typeof error === "object" && !(error instanceof Abort);
+      throw hasTrace ? Object.assign(error!, { stack: "    at REPL" }) : error;
     }
   }
 

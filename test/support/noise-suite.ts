@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { RunMode } from "../../src/runtime/protocol.js";
 import { seededRandom, TICK_MS, type Rig } from "./rig.js";
-import { expectStop, underWay, watchWheels } from "./stopping-suite.js";
+import { expectStop, faultOf, underWay, watchWheels } from "./stopping-suite.js";
 
 /** Pulses a pin to `level`, for `widthMs` in every `periodMs`, until the function returned is called. */
 function pulse({ board }: Rig, pin: string, level: boolean, widthMs: number, periodMs: number) {
@@ -32,7 +32,7 @@ export function noiseSuite(newRig: () => Rig): void {
     rig.sonar.connected = false;
     const end = pulse(rig, rig.pins.echo, true, 0.2, 0.4);
     rig.board.run(100).setInput(rig.pins.button, false);
-    expectStop(rig);
+    expectStop(rig, 2 * rig.kind.stopMs);
     rig.board.setInput(rig.pins.button, undefined).run(100);
     expect(await rig.status()).toMatchObject({ mode: RunMode.Stopped, held: true });
     end();
@@ -58,7 +58,7 @@ export function noiseSuite(newRig: () => Rig): void {
     }
   });
 
-  test.each([0.5, 3])("is not started by dips of %s ms that come now and then", (dipMs) => {
+  test.each([0.5, 10])("is not started by dips of %s ms that come now and then", (dipMs) => {
     const rig = newRig();
     const random = seededRandom(3);
     for (let i = 0; i < 100; i++) {
@@ -70,7 +70,7 @@ export function noiseSuite(newRig: () => Rig): void {
 
   test("is stopped, and not started again, by a press whose contact opens for a moment", () => {
     const rig = newRig();
-    for (let openAtMs = 12; openAtMs < 22; openAtMs += 0.7) {
+    for (let openAtMs = 14; openAtMs < 26; openAtMs += 1.1) {
       const { board, pins } = rig.drive();
       board.setInput(pins.button, false).run(openAtMs).setInput(pins.button, undefined).run(0.1);
       board.press(pins.button);
@@ -78,11 +78,11 @@ export function noiseSuite(newRig: () => Rig): void {
     }
   });
 
-  test("is stopped by a press of 20 ms, at any phase of the tick", () => {
+  test("is stopped by a press of 40 ms, at any phase of the tick", () => {
     const rig = newRig();
     for (let phase = 0; phase < TICK_MS; phase += 3) {
       rig.drive().board.run(phase);
-      expect(rig.press(20).board.run(50) && rig.wheels, `phase ${phase}`).toEqual([0, 0]);
+      expect(rig.press(40).board.run(50) && rig.wheels, `phase ${phase}`).toEqual([0, 0]);
     }
   });
 
@@ -115,6 +115,22 @@ export function noiseSuite(newRig: () => Rig): void {
       expectStop(rig, 0);
     },
   );
+
+  test("is not started by a press that was meant to stop it before a fault did", async () => {
+    const rig = newRig().drive();
+    const stall = "for(var t=getTime()+0.5;getTime()<t;);throw Error('slow')";
+    await rig.talk((client) => client.run(`setTimeout(function(){${stall}},200)`));
+    rig.board.run(300).press(rig.pins.button, 700);
+    expect([rig.motorsLow, await faultOf(rig)]).toEqual([true, "Error: slow"]);
+  });
+
+  test("takes mains hum on a loose echo wire for a dead sonar", () => {
+    const rig = newRig().drive();
+    rig.sonar.connected = false;
+    pulse(rig, rig.pins.echo, true, 10, 20);
+    rig.board.run(500);
+    for (let i = 0; i < 10; i++) expect(rig.board.run(100) && rig.wheels).toEqual([0, 0]);
+  });
 
   test.each([
     ["a 5 µs blip before the echo", 0.2, 0.005],

@@ -106,9 +106,12 @@ export function stoppingSuite(newRig: () => Rig): void {
   test.each(["reset()", "load()"])(
     "stops on %s, halting its leaves, with no reset after",
     async (command) => {
-      const rig = await underWay(newRig());
+      const rig = newRig();
+      await rig.talk((client) => client.run("global.log={concat:print}"));
+      await underWay(rig);
       rig.type(`\x10${command}\n`).run(transitMs(rig, 10));
       expectStop(rig);
+      expect(rig.board.read()).toContain("halted");
       rig.hangUp().run(rig.kind.watchdogMs + 500);
       expect(rig.board.watchdogResets).toBe(0);
       expect(isSafe(rig)).toBe(true);
@@ -133,6 +136,11 @@ export function stoppingSuite(newRig: () => Rig): void {
     const rig = await underWay(newRig());
     rig.board.setInput(rig.pins.button, false);
     expectStop(rig);
+    expect(
+      rig.motorPins.every((pin) => rig.board.isOutput(pin)),
+      "driven low",
+    ).toBe(true);
+    expect(rig.board.evaluate("log")).toEqual(["halted"]);
   });
 
   test("is stopped for every flash write, and goes on afterwards", async () => {
@@ -222,7 +230,7 @@ export function stoppingSuite(newRig: () => Rig): void {
     expect(rig.wheels).toEqual([70, 70]);
   });
 
-  test.each(["xq%z", "nope()", "[1].map(function(){nope()})", "1 1 ]", "called from system"])(
+  test.each(["xq%z", "nope()", "[1].map(function(){nope()})", "1 1 ]"])(
     "drives on when `%s` is typed",
     async (line) => {
       const rig = newRig().drive();
@@ -230,6 +238,13 @@ export function stoppingSuite(newRig: () => Rig): void {
       expect([await faultOf(rig), ...rig.wheels]).toEqual([undefined, 70, 70]);
     },
   );
+
+  test("stops for a typed error that has no trace", async () => {
+    const rig = newRig().drive();
+    rig.type("throw 5\n").run(transitMs(rig, 10));
+    expectStop(rig);
+    expect(await faultOf(rig)).toBe("5");
+  });
 
   test("stops for a timer's error, whatever its text says", async () => {
     const rig = newRig().drive();

@@ -125,8 +125,10 @@ export function uploadingSuite(
 
   test("never stores a tree whose setup hangs", async () => {
     const rig = newRig();
-    await expect(rig.upload("tree main = StuckSetup")).rejects.toThrow(/Lost the connection/);
-    rig.board.run(500);
+    await expect(rig.upload("tree main = StuckSetup")).rejects.toThrow(
+      /Lost the connection|tells if code has hung/,
+    );
+    rig.boot();
     expect(rig.drive().wheels).toEqual([70, 70]);
     expect(rig.board.watchdogResets).toBe(1);
   });
