@@ -3,14 +3,18 @@ import type { EspruinoUtilities } from "./espruino.js";
 import type { Step } from "./machine.js";
 
 declare const E: EspruinoUtilities;
+declare const process: { env: { EXPTR: number } };
+declare function peek32(address: number): number;
 
 /** The pool, and the way to run code on it. A firmware has one of the two engines. */
 export type Engine = [pool: Int32Array, load: Loader];
 
-/** Pool and code share one flat string, so Espruino may move them but never apart. */
+/** Pool and code share one flat string. */
 export function thumbEngine(words: number, bytes: number): Engine {
   const memory = E.toFlatString({ data: 0, count: bytes });
   if (!memory) throw Error("no room for the pools");
+  // The interpreter's first export locks it in place, as 2v29 may defragment it to an odd address.
+  E.nativeCall(peek32(process.env.EXPTR), "void(JsVar)")(memory);
   return [
     new Int32Array(E.toArrayBuffer(memory), 0, words),
     function (machine, manifest, code) {

@@ -29,7 +29,7 @@ export interface EspruinoUtilities {
   enableWatchdog(seconds: number, automatic?: boolean): void;
   kickWatchdog: () => void;
   getErrorFlags(): string[];
-  nativeCall(offset: number, signature: string, code: string): (value: unknown) => number;
+  nativeCall(offset: number, signature: string, code?: string): (value: unknown) => number;
   on(event: "kill", handler: () => void): void;
   on(event: "errorFlag", handler: (flags: string[]) => void): void;
   emit(event: "init"): void;

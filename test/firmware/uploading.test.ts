@@ -32,7 +32,7 @@ describeOnEach([RP2040, onBattery(PICO), MICROBIT], "uploading", (kind) => {
     expect(await rig.status()).toMatchObject({ fault: undefined });
   });
 
-  test("survives E.defrag() moving the pool and the code, in the middle of a leaf's run", async () => {
+  test("keeps the pool and the code in place through E.defrag(), in the middle of a leaf's run", async () => {
     const rig = newRig();
     // Memory that is taken before the firmware boots, and freed after, leaves a gap to move into.
     rig.type("\x10reset()\n").run(50);
@@ -45,7 +45,7 @@ describeOnEach([RP2040, onBattery(PICO), MICROBIT], "uploading", (kind) => {
       rig.talk((client) => client.run<number>("return E.getAddressOf(pool.buffer,true)"));
     const before = await address();
     rig.type("\x10gap=0;setTimeout(E.defrag,0)\n").run(50);
-    expect(await address()).toBeLessThan(before);
+    expect(await address()).toBe(before);
     expect(rig.board.run(200) && rig.wheels).toEqual([35, 35]);
     rig.sonar.mm = 100;
     expect(rig.board.run(200) && rig.wheels).toEqual([-50, -50]);

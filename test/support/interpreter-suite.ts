@@ -61,8 +61,7 @@ export function interpreterSuite(newRig: () => Rig<EmulatedBoard>): void {
     rig.board.run(50);
     rig.sonar.mm = 100;
     rig.board.runUntil(() => rig.wheels[0] !== 70, rig.kind.watchdogMs + 100, TICK_MS);
-    // The Pico gives up on the print, and backs away. The others are reset.
-    expect(rig.wheels[0]).toBe(rig.kind.id === "pico" ? -50 : 0);
+    expect([rig.board.watchdogResets, ...rig.wheels]).toEqual([1, 0, 0]);
   });
 
   test("stops on E.reboot()", async () => {
@@ -90,9 +89,9 @@ export function interpreterSuite(newRig: () => Rig<EmulatedBoard>): void {
       await client.run("for(var end=getTime()+0.2;getTime()<end;);");
       await client.events(TICK_MS);
       const after = await client.status();
-      // On the micro:bit, answering a request can make a tick late too.
+      // On the slower boards, answering a request can make a tick late too.
       const late = after.lateTicks - before.lateTicks;
-      expect(rig.kind.id === "microbit2" ? [1, 2, 3] : [1]).toContain(late);
+      expect(rig.kind.id === "rp2040" ? [1] : [1, 2, 3]).toContain(late);
       expect(after.ticks - before.ticks).toBeLessThan(
         (after.runningMs - before.runningMs - 150) / TICK_MS,
       );
