@@ -13,11 +13,18 @@ const runtimeConstants = [
   "src/runtime/protocol",
 ];
 
-/** What each folder may import besides itself, types included. */
-const mayImport = {
-  "src/base/": { from: [] },
+/** A folder may import only from those before it, types included. */
+const order = [
+  ...["base", "runtime", "ir", "backends", "language", "compiler", "chips", "world", "devices"].map(
+    (name) => `src/${name}/`,
+  ),
+  "boards/",
+  ...["robot/", "desk/", "link/", "views/", "index", "node/", "cli/"].map((name) => `src/${name}`),
+];
+
+/** Folders that may import less than that. */
+const narrowed = {
   "src/runtime/": { onBoard: true, from: [] },
-  "src/drivers/": { onBoard: true, from: ["src/runtime/"] },
   "src/ir/": { from: ["src/base/", ...runtimeConstants] },
   "src/backends/": { from: ["src/ir/"] },
   "src/language/": { from: ["src/base/", "src/runtime/leaf"] },
@@ -25,76 +32,14 @@ const mayImport = {
     from: ["src/base/", "src/ir/", "src/backends/", "src/language/", ...runtimeConstants],
   },
   "src/chips/": { from: [] },
-  "src/world/": { from: [] },
-  "src/node/": { from: ["src/base/", "src/language/"] },
-  "src/project/": {
-    from: [
-      "src/index",
-      "src/base/",
-      "src/language/",
-      "src/node/",
-      "src/compiler/shape",
-      "src/chips/",
-      "boards/",
-      ...runtimeConstants,
-    ],
-  },
-  "src/viewer/": {
-    from: ["src/base/", "src/compiler/tree-map", "src/world/", "src/project/package-path"],
-  },
-  "src/desk/": {
-    from: [
-      "src/ir/",
-      "src/backends/",
-      "src/world/",
-      "src/base/",
-      "src/language/",
-      "src/node/",
-      "src/compiler/",
-      "src/project/",
-      "src/runtime/",
-      "src/viewer/",
-      "src/drivers/sonar-filter",
-    ],
-  },
-  "src/device/monitor/": {
-    from: [
-      "src/base/",
-      "src/language/",
-      "src/node/",
-      "src/compiler/",
-      "src/project/",
-      "src/device/",
-      "src/desk/",
-      "src/viewer/",
-      ...runtimeConstants,
-    ],
-  },
-  "src/device/": {
-    from: [
-      "src/base/",
-      "src/language/",
-      "src/node/",
-      "src/compiler/",
-      "src/chips/",
-      "src/project/",
-      ...runtimeConstants,
-    ],
-  },
-  "src/cli/": {
-    from: [
-      "src/base/",
-      "src/language/",
-      "src/node/",
-      "src/compiler/",
-      "src/project/",
-      "src/desk/",
-      "src/device/",
-      "src/viewer/",
-    ],
-  },
-  "boards/": { from: ["src/project/board.js"] },
+  "src/world/": { from: ["src/base/"] },
 };
+
+const mayImport = Object.fromEntries(
+  order.map((folder, place) => [folder, narrowed[folder] ?? { from: order.slice(0, place) }]),
+);
+
+const deviceBoardCode = "src/devices/*/board.ts";
 
 export default defineConfig(
   { ignores: ["dist/", "**/.espalier/", "test/fixtures/"] },
@@ -113,5 +58,21 @@ export default defineConfig(
     },
   },
   { files: ["test/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
-  { files: ["src/runtime/**", "src/drivers/**"], rules: espruinoRules },
+  { files: ["src/runtime/**", deviceBoardCode], rules: espruinoRules },
+  {
+    files: [deviceBoardCode],
+    rules: {
+      "no-restricted-imports": [
+        "error",
+        {
+          patterns: [
+            {
+              regex: "^(?!\\.\\./\\.\\./runtime/)",
+              message: "Board code may import only the runtime.",
+            },
+          ],
+        },
+      ],
+    },
+  },
 );

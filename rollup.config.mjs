@@ -9,7 +9,7 @@ const entries = {
   testing: "src/testing.ts",
 };
 
-const PAGE = "src/viewer/page";
+const PAGE = "src/views/page";
 
 const pageStyle = {
   name: "page-style",

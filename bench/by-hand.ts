@@ -1,5 +1,5 @@
 import type { CompiledTree } from "../src/compiler/compile.js";
-import { createInstance } from "../src/desk/instance.js";
+import { createInstance } from "../src/desk/mock/instance.js";
 import { dice } from "../test/support/random-tree.js";
 import { ensure } from "./measure.js";
 

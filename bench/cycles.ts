@@ -1,6 +1,6 @@
-import { writeBoardFile } from "../src/device/board-files.js";
-import { BoardConsole } from "../src/device/console.js";
-import { shrink } from "../src/device/shrink.js";
+import { writeBoardFile } from "../src/link/flash/board-files.js";
+import { BoardConsole } from "../src/link/console.js";
+import { shrink } from "../src/node/build/shrink.js";
 import { Slot } from "../src/runtime/abi.js";
 import { virtualPort } from "../test/support/board-port.js";
 import { Rp2040Board } from "../test/support/boards/index.js";

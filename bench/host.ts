@@ -6,7 +6,7 @@ import { GCProfiler, getHeapStatistics } from "node:v8";
 import { compileFile } from "../src/compiler/compile.js";
 import { emit } from "../src/compiler/emit.js";
 import { disk } from "../src/node/disk.js";
-import { packagePath } from "../src/project/package-path.js";
+import { packagePath } from "../src/node/package-path.js";
 import { guards, guardTree } from "./guards.js";
 import { atMost, ensure, median, noted, type Measure } from "./measure.js";
 import { build } from "./robots.js";

@@ -1,6 +1,6 @@
-import { flashBoard, reachBoard } from "../src/device/flash.js";
-import { openPort } from "../src/device/port.js";
-import { buildTree } from "../src/device/upload.js";
+import { flashBoard, reachBoard } from "../src/link/flash/flash.js";
+import { openPort } from "../src/node/serial/open-port.js";
+import { buildTree } from "../src/robot/built-tree.js";
 import { Slot } from "../src/runtime/abi.js";
 import { LinuxEspruino } from "../test/support/linux-espruino.js";
 import { variablesInUse } from "./cycles.js";

@@ -1,10 +1,12 @@
 import { fileURLToPath } from "node:url";
-import { buildFirmware, type Firmware } from "../src/device/firmware.js";
-import { loadProject, resolveProject, type Project } from "../src/project/project.js";
-import type { Config } from "../src/project/config.js";
+import { buildFirmware } from "../src/node/build/firmware.js";
+import { loadProject, resolveProject } from "../src/node/project.js";
+import type { Config } from "../src/robot/config.js";
+import type { Firmware } from "../src/robot/firmware.js";
+import type { Project } from "../src/robot/project.js";
 import { RP2040 } from "../test/support/board-kinds.js";
-import { Rig, seededRandom } from "../test/support/rig.js";
 import type { Rp2040Board, Sonar } from "../test/support/boards/index.js";
+import { Rig, seededRandom } from "../test/support/rig.js";
 import { CLEAR_MM } from "./guards.js";
 import { ensure } from "./measure.js";
 import baseConfig from "./robot/espalier.config.js";

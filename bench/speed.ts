@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Emitter } from "../src/compiler/emit.js";
-import { buildFirmware } from "../src/device/firmware.js";
-import { packagePath } from "../src/project/package-path.js";
-import { loadProject } from "../src/project/project.js";
+import { buildFirmware } from "../src/node/build/firmware.js";
+import { packagePath } from "../src/node/package-path.js";
+import { loadProject } from "../src/node/project.js";
 import { withConfig } from "../test/support/rig.js";
 import { BASELINES } from "./baselines.js";
 import { AVOIDER_BY_HAND, ensureSameDecisions, MIXED_BY_HAND } from "./by-hand.js";

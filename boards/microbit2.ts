@@ -1,4 +1,4 @@
-import type { Board } from "../src/project/board.js";
+import type { Board } from "../src/chips/board.js";
 
 const DISPLAY_COLUMNS = "D3 D4 D6 D7 D10";
 /** Espruino sets their modes in port 0's registers. Only `setWatch` finds the right port. */

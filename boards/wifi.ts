@@ -1,4 +1,4 @@
-import type { Board } from "../src/project/board.js";
+import type { Board } from "../src/chips/board.js";
 
 export const wifi: Board = {
   id: "wifi",

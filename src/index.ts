@@ -13,5 +13,5 @@ export {
 } from "./runtime/leaf.js";
 export type { Leaf, Outcome, Status } from "./runtime/leaf.js";
 export type { IRobot, RobotExtension } from "./runtime/robot.js";
-export { defineConfig } from "./project/config.js";
-export type { Config } from "./project/config.js";
+export { defineConfig } from "./robot/config.js";
+export type { Config } from "./robot/config.js";

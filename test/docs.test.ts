@@ -2,8 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkFile } from "../src/compiler/check.js";
 import { disk } from "../src/node/disk.js";
-import { packagePath } from "../src/project/package-path.js";
-import { defaultConfig, resolveProject } from "../src/project/project.js";
+import { packagePath } from "../src/node/package-path.js";
+import { resolveProject } from "../src/node/project.js";
+import { defaultConfig } from "../src/robot/project.js";
 
 const isPage = (name: string) => name.endsWith(".md");
 const pages = [

@@ -10,6 +10,13 @@ export interface Files {
   identityOf(file: string): string;
 }
 
+/** Where a project lives. */
+export interface Workspace extends Files {
+  has(file: string): boolean;
+  /** It makes the file's folders too. */
+  write(file: string, content: string | Uint8Array): void;
+}
+
 const MAX_FILE_BYTES = 1024 * 1024;
 
 export function refuseIfTooLarge(file: string, bytes: number): void {

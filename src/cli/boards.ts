@@ -1,4 +1,4 @@
-import { describeBoards } from "../project/describe.js";
+import { describeBoards } from "../robot/wiring/describe.js";
 
 export async function run(): Promise<void> {
   console.log(describeBoards());

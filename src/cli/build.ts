@@ -1,8 +1,8 @@
-import { buildToFit, describeCost, writeBuild, writeInstallFile } from "../device/build.js";
-import { refuseSlowTick } from "../device/slow-tick.js";
-import { buildTree } from "../device/upload.js";
-import { requireProject } from "../project/project.js";
-import { checkWiring } from "../project/wiring-check.js";
+import { buildToFit, describeCost, writeBuild, writeInstallFile } from "../node/build/build.js";
+import { requireProject } from "../node/project.js";
+import { buildTree } from "../robot/built-tree.js";
+import { refuseSlowTick } from "../robot/slow-tick.js";
+import { checkWiring } from "../robot/wiring/check.js";
 import { warn, warnAboutTree } from "./robot-output.js";
 
 export async function run(

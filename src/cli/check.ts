@@ -1,10 +1,10 @@
 import { formatDiagnostic, hasErrors, type Diagnostic } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
+import { shortPath } from "../base/paths.js";
 import { counted } from "../base/words.js";
 import { checkFile } from "../compiler/check.js";
 import { disk } from "../node/disk.js";
-import { loadProject, requireProject } from "../project/project.js";
-import { shortPath } from "../project/user-modules.js";
+import { loadProject, requireProject } from "../node/project.js";
 
 interface Options {
   readonly stubs?: boolean;

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { formatDiagnostic } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
+import { shortPath } from "../base/paths.js";
 import { convertFile } from "../compiler/convert/convert.js";
 import { printPalette } from "../compiler/convert/palette.js";
 import { dialectOf } from "../language/source.js";
 import { disk, writeText } from "../node/disk.js";
-import { loadProject } from "../project/project.js";
-import { shortPath } from "../project/user-modules.js";
+import { loadProject } from "../node/project.js";
 
 interface Options {
   readonly output?: string;

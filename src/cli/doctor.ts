@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline";
-import { withProjectBoard, type PortOptions } from "../device/connect.js";
-import { examine, type Conversation } from "../device/doctor.js";
-import { requireProject } from "../project/project.js";
-import { checkWiring } from "../project/wiring-check.js";
+import { examine, type Conversation } from "../link/doctor.js";
+import { requireProject } from "../node/project.js";
+import { withProjectBoard, type PortOptions } from "../node/serial/connect.js";
+import { checkWiring } from "../robot/wiring/check.js";
 import { warn } from "./robot-output.js";
 
 export async function run(options: PortOptions & { wheelsLifted?: boolean }): Promise<number> {

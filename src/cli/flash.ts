@@ -1,10 +1,10 @@
-import { buildToFit } from "../device/build.js";
-import { withPort, type PortOptions } from "../device/connect.js";
-import { flashBoard, reachBoard } from "../device/flash.js";
-import { refuseSlowTick } from "../device/slow-tick.js";
-import { buildTree } from "../device/upload.js";
-import { requireProject } from "../project/project.js";
-import { checkWiring } from "../project/wiring-check.js";
+import { flashBoard, reachBoard } from "../link/flash/flash.js";
+import { buildToFit } from "../node/build/build.js";
+import { requireProject } from "../node/project.js";
+import { withPort, type PortOptions } from "../node/serial/connect.js";
+import { buildTree } from "../robot/built-tree.js";
+import { refuseSlowTick } from "../robot/slow-tick.js";
+import { checkWiring } from "../robot/wiring/check.js";
 import { progressBar, warn, warnAboutTree } from "./robot-output.js";
 
 export async function run(file: string | undefined, options: PortOptions): Promise<void> {

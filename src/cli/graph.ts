@@ -1,8 +1,8 @@
+import { shortPath } from "../base/paths.js";
 import { compileFile } from "../compiler/compile.js";
 import { disk } from "../node/disk.js";
-import { loadProject } from "../project/project.js";
-import { shortPath } from "../project/user-modules.js";
-import { drawGraph, type GraphFormat } from "../viewer/graph.js";
+import { loadProject } from "../node/project.js";
+import { drawGraph, type GraphFormat } from "../views/graph.js";
 
 interface Options {
   readonly format: GraphFormat;

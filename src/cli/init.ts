@@ -1,6 +1,6 @@
-import { DEFAULT_BOARD, findBoard } from "../project/boards.js";
-import { unreleasedNotes } from "../project/describe.js";
-import { initProject } from "../project/init/init.js";
+import { DEFAULT_BOARD, findBoard } from "../robot/boards.js";
+import { unreleasedNotes } from "../robot/wiring/describe.js";
+import { initProject } from "../node/init/init.js";
 
 export async function run(folder = ".", options: { board?: string }): Promise<void> {
   const board = findBoard(options.board ?? DEFAULT_BOARD.id);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command, Option } from "commander";
-import { packagePath } from "../project/package-path.js";
+import { packagePath } from "../node/package-path.js";
 import { exitQuietlyOnClosedPipe, reportFailure } from "./failure.js";
 import { htmlFile, numberUpTo, wholeNumber } from "./option-parsers.js";
 

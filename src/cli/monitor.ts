@@ -1,8 +1,8 @@
-import { withProjectBoard, type PortOptions } from "../device/connect.js";
-import { describeState } from "../device/status.js";
-import { Monitor } from "../device/monitor/monitor.js";
-import { runSession, type SessionOptions } from "../device/monitor/session.js";
-import { requireProject } from "../project/project.js";
+import { Monitor } from "../link/monitor/monitor.js";
+import { describeState } from "../link/status.js";
+import { requireProject } from "../node/project.js";
+import { withProjectBoard, type PortOptions } from "../node/serial/connect.js";
+import { runSession, type SessionOptions } from "./terminal/monitor-session.js";
 
 export async function run(
   tree: string | undefined,

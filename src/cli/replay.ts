@@ -1,8 +1,8 @@
-import { replayToShow } from "../desk/recording/replay.js";
-import { describeReplay } from "../desk/recording/report.js";
-import { viewerHtml } from "../viewer/html.js";
+import { replayToShow } from "../node/desk/recordings.js";
 import { writeText } from "../node/disk.js";
-import { wantsColour } from "../viewer/terminal.js";
+import { viewerHtml } from "../node/viewer/html.js";
+import { describeReplay } from "../views/replay-text.js";
+import { wantsColour } from "./terminal/colour.js";
 
 export async function run(
   recording: string,

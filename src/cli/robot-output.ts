@@ -1,10 +1,10 @@
 import { formatDiagnostic } from "../base/diagnostics.js";
-import type { BoardClient } from "../device/client.js";
-import { describeFault, describeState } from "../device/status.js";
-import type { Progress } from "../device/parts.js";
-import type { BuiltTree } from "../device/fit.js";
-import { slowTickWarnings } from "../device/slow-tick.js";
-import type { Project } from "../project/project.js";
+import type { BoardClient } from "../link/client.js";
+import type { Progress } from "../link/parts.js";
+import { describeFault, describeState } from "../link/status.js";
+import type { BuiltTree } from "../robot/built-tree.js";
+import type { Project } from "../robot/project.js";
+import { slowTickWarnings } from "../robot/slow-tick.js";
 
 const BAR_WIDTH = 30;
 

@@ -1,5 +1,5 @@
-import { withAnyBoard, type PortOptions } from "../device/connect.js";
-import { describeTree } from "../device/status.js";
+import { withAnyBoard, type PortOptions } from "../node/serial/connect.js";
+import { describeTree } from "../link/status.js";
 import { reportState } from "./robot-output.js";
 
 export function run(options: PortOptions): Promise<number> {

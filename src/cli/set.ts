@@ -1,11 +1,6 @@
 import { printable } from "../base/words.js";
-import { withAnyBoard, type PortOptions } from "../device/connect.js";
-import {
-  changeSettings,
-  describeSettings,
-  nameOf,
-  type SettingChanges,
-} from "../device/settings.js";
+import { withAnyBoard, type PortOptions } from "../node/serial/connect.js";
+import { changeSettings, describeSettings, nameOf, type SettingChanges } from "../link/settings.js";
 
 export function run(params: string[], options: PortOptions & SettingChanges): Promise<void> {
   return withAnyBoard(options, async (client) => {

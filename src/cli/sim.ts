@@ -1,17 +1,12 @@
 import { formatDiagnostic } from "../base/diagnostics.js";
-import { reportLines, reportOf, wentWrong } from "../desk/sim-report.js";
-import { TerminalRun } from "../desk/sim-terminal.js";
-import {
-  filmRun,
-  planTrial,
-  runTrial,
-  type SimulateOptions,
-  type Trial,
-} from "../desk/simulate.js";
-import type { SimulationReport } from "../desk/sim-report.js";
-import { viewerHtml } from "../viewer/html.js";
+import { reportOf, wentWrong, type SimulationReport } from "../desk/simulation/report.js";
+import { filmRun, runTrial, type Trial } from "../desk/simulation/trial.js";
+import { planTrial, type SimulateOptions } from "../node/desk/simulate.js";
 import { writeText } from "../node/disk.js";
-import { wantsColour } from "../viewer/terminal.js";
+import { viewerHtml } from "../node/viewer/html.js";
+import { reportLines } from "../views/simulation-text.js";
+import { wantsColour } from "./terminal/colour.js";
+import { TerminalRun } from "./terminal/simulation.js";
 
 const INTERRUPTED = 130;
 

@@ -1,4 +1,4 @@
-import { withAnyBoard, type PortOptions } from "../device/connect.js";
+import { withAnyBoard, type PortOptions } from "../node/serial/connect.js";
 import { reportState } from "./robot-output.js";
 
 export function run(options: PortOptions & { motors: boolean }): Promise<number> {

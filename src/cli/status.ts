@@ -1,5 +1,5 @@
-import { withAnyBoard, type PortOptions } from "../device/connect.js";
-import { reportStatus } from "../device/status.js";
+import { withAnyBoard, type PortOptions } from "../node/serial/connect.js";
+import { reportStatus } from "../link/status.js";
 
 export async function run(options: PortOptions): Promise<void> {
   console.log(await withAnyBoard(options, reportStatus));

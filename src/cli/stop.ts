@@ -1,4 +1,4 @@
-import { withAnyBoard, type PortOptions } from "../device/connect.js";
+import { withAnyBoard, type PortOptions } from "../node/serial/connect.js";
 
 export async function run(options: PortOptions): Promise<void> {
   await withAnyBoard(options, (client) => client.stop());

@@ -1,10 +1,12 @@
-import type { BoardClient } from "../device/client.js";
-import { withProjectBoard, type PortOptions } from "../device/connect.js";
-import { refuseSlowTick } from "../device/slow-tick.js";
-import { buildTree, uploadTree } from "../device/upload.js";
-import { watchTree, type WatchReporter } from "../device/watch.js";
-import { requireProject, type Project } from "../project/project.js";
-import { shortPath } from "../project/user-modules.js";
+import { shortPath } from "../base/paths.js";
+import type { BoardClient } from "../link/client.js";
+import { uploadTree } from "../link/upload.js";
+import { requireProject } from "../node/project.js";
+import { withProjectBoard, type PortOptions } from "../node/serial/connect.js";
+import { watchTree, type WatchReporter } from "../node/watch.js";
+import { buildTree } from "../robot/built-tree.js";
+import type { Project } from "../robot/project.js";
+import { refuseSlowTick } from "../robot/slow-tick.js";
 import { reportFailure } from "./failure.js";
 import { progressBar, reportState, warn, warnAboutTree } from "./robot-output.js";
 

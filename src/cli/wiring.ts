@@ -1,7 +1,8 @@
-import { findBoard } from "../project/boards.js";
-import { describeWiring } from "../project/describe.js";
-import { defaultConfig, requireProject, resolveProject } from "../project/project.js";
-import { checkWiring } from "../project/wiring-check.js";
+import { requireProject, resolveProject } from "../node/project.js";
+import { findBoard } from "../robot/boards.js";
+import { defaultConfig } from "../robot/project.js";
+import { checkWiring } from "../robot/wiring/check.js";
+import { describeWiring } from "../robot/wiring/describe.js";
 
 export async function run({ board, config }: { board?: string; config?: string }): Promise<void> {
   const project =

@@ -1,11 +1,10 @@
 import { UserError } from "../base/errors.js";
+import { shortPath } from "../base/paths.js";
 import type { CompiledTree } from "../compiler/compile.js";
-import type { Project } from "../project/project.js";
-import { isFile, moduleLoader, shortPath } from "../project/user-modules.js";
+import type { Project } from "../robot/project.js";
 import type { Fault } from "../runtime/machine.js";
 import type { RobotExtension } from "../runtime/robot.js";
 import { describeFault } from "./frames.js";
-import type { Surroundings } from "./surroundings.js";
 
 /** A project's additions to `IRobot` mostly need a board, so something must stand in for them. */
 const CURES = {
@@ -26,25 +25,14 @@ export function explainFault(fault: Fault, compiled: CompiledTree, where: Where)
 
 /** The project's own additions, which will do if they touch no hardware. */
 export function realExtension({ config, makeExtension }: Project, where: Where): RobotExtension {
-  return makeExtension ? made(makeExtension, config.robot!, where) : {};
+  return makeExtension ? checkedExtension(makeExtension, config.robot!, where) : {};
 }
 
-/** From `robot.sim.ts`, if there is one beside the project's `robot.ts`. */
-export function simulatedExtension(
-  project: Project,
-): (surroundings: Surroundings) => RobotExtension {
-  const file = project.config.robot?.replace(/(\.\w+)?$/, ".sim$1");
-  if (!file || !isFile(file)) return () => realExtension(project, "simulator");
-  const make = moduleLoader(project.root)(file).default;
-  if (typeof make !== "function") {
-    throw new UserError(
-      `${shortPath(file)}: The default export must be a function that returns the robot's additions.`,
-    );
-  }
-  return (surroundings) => made(() => make(surroundings), file, "simulator");
-}
-
-function made(make: () => RobotExtension, file: string, where: Where): RobotExtension {
+export function checkedExtension(
+  make: () => RobotExtension,
+  file: string,
+  where: Where,
+): RobotExtension {
   const extension = blaming(shortPath(file), where, make);
   if (typeof extension === "object" && extension !== null) return extension;
   throw new UserError(`${shortPath(file)}: The default export must return an object.`);

@@ -1,13 +1,13 @@
-import { inspect } from "node:util";
+import { inspect } from "../base/inspect.js";
+import { shortPath } from "../base/paths.js";
 import { formatSpan } from "../base/span.js";
 import type { CompiledTree } from "../compiler/compile.js";
 import type { MappedNode, MappedVariable } from "../compiler/tree-map.js";
-import { shortPath } from "../project/user-modules.js";
 import { Slot } from "../runtime/abi.js";
 import type { Fault } from "../runtime/machine.js";
-import type { Frame, RunEvent, Scene, Value } from "../viewer/types.js";
-import { faultError } from "./fault.js";
-import type { LogEntry, TreeRun } from "./tree-run.js";
+import { faultError } from "./mock/fault.js";
+import type { LogEntry, TreeRun } from "./mock/tree-run.js";
+import type { Frame, RunEvent, Scene, Value } from "./scene.js";
 
 /** The viewer shows the clock and the motors in its own way. */
 const SHOWN_APART = new Set(["now", "motors.left", "motors.right"]);
@@ -58,7 +58,7 @@ export function logText({ text, values, missed }: LogEntry): string {
 
 export function shownValue(value: unknown): Value {
   const isPlain = typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
-  return isPlain ? (value as Value) : inspect(value, { depth: 1, breakLength: Infinity });
+  return isPlain ? (value as Value) : inspect(value, 2);
 }
 
 function withShortPath(node: MappedNode): MappedNode {

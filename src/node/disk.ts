@@ -1,10 +1,17 @@
-import { existsSync, readFileSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, resolve } from "node:path";
 import { UserError } from "../base/errors.js";
-import type { Files } from "../base/files.js";
+import type { Workspace } from "../base/files.js";
 import { fileProblem, writingProblem } from "./file-problem.js";
 
-export const disk: Files = {
+export const disk: Workspace = {
   sizeOf: (file) =>
     reading(file, () => {
       const stats = statSync(file);
@@ -13,6 +20,11 @@ export const disk: Files = {
     }),
   read: (file) => reading(file, () => readFileSync(file)),
   identityOf: (file) => (existsSync(file) ? realpathSync(file) : resolve(file)),
+  has: (file) => existsSync(file) && statSync(file).isFile(),
+  write(file, content) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, content);
+  },
 };
 
 function reading<T>(file: string, read: () => T): T {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { packagePath } from "../../src/project/package-path.js";
-import { defaultConfig } from "../../src/project/project.js";
+import { packagePath } from "../../src/node/package-path.js";
+import { defaultConfig } from "../../src/robot/project.js";
 import { espalier, finished, startEspalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { checkFile } from "../../src/compiler/check.js";
 import { compileFile } from "../../src/compiler/compile.js";
 import { makeImage } from "../../src/compiler/image.js";
-import { poolDemands, refuseExcess } from "../../src/device/fit.js";
+import { poolDemands, refuseExcess } from "../../src/robot/fit.js";
 import { int, ref, SUCCESS } from "../../src/index.js";
 import { disk } from "../../src/node/disk.js";
 import { RANDOM_ROBOT } from "../support/random-tree.js";

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { compileFile } from "../../src/compiler/compile.js";
 import { emit } from "../../src/compiler/emit.js";
-import { MockRobot } from "../../src/desk/mock-robot.js";
-import { TreeRun } from "../../src/desk/tree-run.js";
+import { MockRobot } from "../../src/desk/mock/mock-robot.js";
+import { TreeRun } from "../../src/desk/mock/tree-run.js";
 import { disk } from "../../src/node/disk.js";
 import { dice, RANDOM_ROBOT, randomLeaves, randomTree } from "../support/random-tree.js";
 import { ENGINES } from "../support/thumb-engine.js";

@@ -2,9 +2,9 @@ import { fileURLToPath } from "node:url";
 import ts from "typescript";
 import { expect, test } from "vitest";
 import { BARE_ROBOT } from "../../src/compiler/shape.js";
-import { MockRobot } from "../../src/desk/mock-robot.js";
+import { MockRobot } from "../../src/desk/mock/mock-robot.js";
 import { action, int, ref, SUCCESS } from "../../src/index.js";
-import { defaultConfig } from "../../src/project/project.js";
+import { defaultConfig } from "../../src/robot/project.js";
 import { builder, compile, TreeError } from "../../src/tree.js";
 
 test("leaves pass objects and decimals through refs that the program sets first", () => {

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { describe, expect, test } from "vitest";
-import { builtInRooms } from "../../src/desk/room-file.js";
-import { TerminalRun } from "../../src/desk/sim-terminal.js";
-import { planTrial } from "../../src/desk/simulate.js";
+import { TerminalRun } from "../../src/cli/terminal/simulation.js";
+import { builtInRooms } from "../../src/node/desk/rooms.js";
+import { planTrial } from "../../src/node/desk/simulate.js";
 import { espalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
 

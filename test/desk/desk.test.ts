@@ -5,8 +5,8 @@ import { pathToFileURL } from "node:url";
 import { RUNNING, SUCCESS } from "espalier";
 import { DEAD, desk, noisy, ramp, unreached } from "espalier/testing";
 import { describe, expect, test, vi } from "vitest";
-import { defaultConfig } from "../../src/project/project.js";
-import { packagePath } from "../../src/project/package-path.js";
+import { defaultConfig } from "../../src/robot/project.js";
+import { packagePath } from "../../src/node/package-path.js";
 import { finished } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
 

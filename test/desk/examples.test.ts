@@ -1,9 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { poolDemands } from "../../src/device/fit.js";
-import { buildTree } from "../../src/device/upload.js";
-import { loadProject } from "../../src/project/project.js";
-import { checkWiring } from "../../src/project/wiring-check.js";
+import { loadProject } from "../../src/node/project.js";
+import { buildTree } from "../../src/robot/built-tree.js";
+import { poolDemands } from "../../src/robot/fit.js";
+import { checkWiring } from "../../src/robot/wiring/check.js";
 
 const EXAMPLES = readdirSync("trees").filter((name) => existsSync(`trees/${name}/main.btc`));
 

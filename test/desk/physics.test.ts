@@ -1,12 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Chassis } from "../../src/desk/chassis.js";
-import { ping } from "../../src/desk/echo.js";
-import { degrees, radians } from "../../src/desk/geometry.js";
-import { Obstacles } from "../../src/desk/obstacles.js";
-import { Random } from "../../src/desk/random.js";
-import { loadRoom, parseRoom } from "../../src/desk/room-file.js";
-import { randomStart, statedStart } from "../../src/desk/start-pose.js";
+import { ping } from "../../src/devices/sonar/echo.js";
+import { loadRoom } from "../../src/node/desk/rooms.js";
+import { Chassis } from "../../src/world/chassis.js";
+import { degrees, radians } from "../../src/world/geometry.js";
+import { Obstacles } from "../../src/world/obstacles.js";
+import { Random } from "../../src/world/random.js";
+import { parseRoom } from "../../src/world/room-file.js";
+import { randomStart, statedStart } from "../../src/world/start-pose.js";
 
 const BODY = { radiusMm: 80, wheelBaseMm: 130, topSpeedMmPerSecond: 400, motorLagMs: 100 };
 const PINGS = 1000;

@@ -1,11 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { UserError } from "../../src/base/errors.js";
-import { Obstacles } from "../../src/desk/obstacles.js";
-import { builtInRooms, loadRoom, parseRoom } from "../../src/desk/room-file.js";
+import { builtInRooms, loadRoom } from "../../src/node/desk/rooms.js";
+import { Obstacles } from "../../src/world/obstacles.js";
+import { parseRoom } from "../../src/world/room-file.js";
 import { folderWith } from "../support/folders.js";
+import fc from "fast-check";
 
 const parse = (text) => parseRoom("den.yaml", text);
 const SIZE = "size: [2000, 1000]\n";

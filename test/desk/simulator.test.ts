@@ -2,9 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { simulate } from "espalier/testing";
 import { describe, expect, test } from "vitest";
-import { builtInRooms, loadRoom } from "../../src/desk/room-file.js";
-import { filmRun, planTrial } from "../../src/desk/simulate.js";
-import { defaultConfig } from "../../src/project/project.js";
+import { filmRun } from "../../src/desk/simulation/trial.js";
+import { builtInRooms, loadRoom } from "../../src/node/desk/rooms.js";
+import { planTrial } from "../../src/node/desk/simulate.js";
+import { defaultConfig } from "../../src/robot/project.js";
 import { folderWith } from "../support/folders.js";
 
 const AVOIDER = "trees/avoider/main.btc";

@@ -1,17 +1,18 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { TreeError } from "../../src/base/errors.js";
-import { describeCost } from "../../src/device/build.js";
-import { buildFirmware } from "../../src/device/firmware.js";
-import { buildDemands, refuseExcess } from "../../src/device/fit.js";
-import { buildTree } from "../../src/device/upload.js";
-import { BOARDS, findBoard } from "../../src/project/boards.js";
-import type { Config } from "../../src/project/config.js";
-import { defaultConfig, resolveProject } from "../../src/project/project.js";
-import { packagePath } from "../../src/project/package-path.js";
-import * as initLeaves from "../../templates/leaves.js";
+import { describeCost } from "../../src/node/build/build.js";
+import { buildFirmware } from "../../src/node/build/firmware.js";
+import { packagePath } from "../../src/node/package-path.js";
+import { resolveProject } from "../../src/node/project.js";
+import { BOARDS, findBoard } from "../../src/robot/boards.js";
+import { buildTree } from "../../src/robot/built-tree.js";
+import type { Config } from "../../src/robot/config.js";
+import { buildDemands, refuseExcess } from "../../src/robot/fit.js";
+import { defaultConfig } from "../../src/robot/project.js";
 import { folderWith } from "../support/folders.js";
 import { guards } from "../support/uploading-suite.js";
+import * as initLeaves from "../../templates/leaves.js";
 
 const projectOn = (board: string, changes: Partial<Config> = {}) =>
   resolveProject({ ...defaultConfig(findBoard(board)), ...changes }, { root: "no such folder" });

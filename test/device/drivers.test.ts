@@ -1,11 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { motorPins } from "../../src/device/firmware-source.js";
-import { BOARDS, findBoard } from "../../src/project/boards.js";
-import type { Config } from "../../src/project/config.js";
-import { defaultConfig, resolveProject } from "../../src/project/project.js";
+import { resolveProject } from "../../src/node/project.js";
+import { BOARDS, findBoard } from "../../src/robot/boards.js";
+import type { Config } from "../../src/robot/config.js";
+import { motorPins } from "../../src/robot/firmware-source.js";
+import { defaultConfig } from "../../src/robot/project.js";
+import { FAKE } from "../support/board-kinds.js";
 import { FakeEspruino, type FakeOptions } from "../support/fake-espruino.js";
 import { folderWith } from "../support/folders.js";
-import { FAKE } from "../support/board-kinds.js";
 import { blankRig, driveAt } from "../support/rig.js";
 import { set } from "../support/uploading-suite.js";
 

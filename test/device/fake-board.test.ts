@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { uploadTree } from "../../src/device/upload.js";
-import { packagePath } from "../../src/project/package-path.js";
+import { uploadTree } from "../../src/link/upload.js";
+import { packagePath } from "../../src/node/package-path.js";
 import { Event, State } from "../../src/runtime/protocol.js";
 import { FakeEspruino, type FakeOptions } from "../support/fake-espruino.js";
 import { FAKE } from "../support/board-kinds.js";

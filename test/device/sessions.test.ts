@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test, vi } from "vitest";
-import { examine } from "../../src/device/doctor.js";
-import { reportStatus } from "../../src/device/status.js";
-import { watchTree } from "../../src/device/watch.js";
+import { examine } from "../../src/link/doctor.js";
+import { reportStatus } from "../../src/link/status.js";
+import { watchTree } from "../../src/node/watch.js";
 import type { FakeEspruino } from "../support/fake-espruino.js";
 import { folderWith } from "../support/folders.js";
 import { FAKE } from "../support/board-kinds.js";

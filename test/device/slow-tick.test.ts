@@ -1,15 +1,16 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { refuseSlowTick, slowTickWarnings } from "../../src/device/slow-tick.js";
-import { buildTree } from "../../src/device/upload.js";
-import { BOARDS, findBoard, isCramped } from "../../src/project/boards.js";
-import type { Config } from "../../src/project/config.js";
-import { packagePath } from "../../src/project/package-path.js";
-import { defaultConfig, loadProject, resolveProject } from "../../src/project/project.js";
-import * as initLeaves from "../../templates/leaves.js";
+import { packagePath } from "../../src/node/package-path.js";
+import { loadProject, resolveProject } from "../../src/node/project.js";
+import { BOARDS, findBoard, isCramped } from "../../src/robot/boards.js";
+import { buildTree } from "../../src/robot/built-tree.js";
+import type { Config } from "../../src/robot/config.js";
+import { defaultConfig } from "../../src/robot/project.js";
+import { refuseSlowTick, slowTickWarnings } from "../../src/robot/slow-tick.js";
 import { espalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
+import * as initLeaves from "../../templates/leaves.js";
 
 const repeat = (times: number, body = "x = x + 1", node = "RepeatUntilFailure (num_cycles") =>
   `${node} <- ${times}, yield <- false) { ${body} }`;

@@ -1,16 +1,17 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { checksum } from "../../src/base/checksum.js";
-import type { BoardClient } from "../../src/device/client.js";
-import { buildFirmware, type Firmware } from "../../src/device/firmware.js";
-import type { Config } from "../../src/project/config.js";
-import { loadProject } from "../../src/project/project.js";
-import { MARKS_ADDRESS, markPaths } from "../support/coverage.js";
+import type { BoardClient } from "../../src/link/client.js";
+import { buildFirmware } from "../../src/node/build/firmware.js";
+import { loadProject } from "../../src/node/project.js";
+import type { Config } from "../../src/robot/config.js";
+import type { Firmware } from "../../src/robot/firmware.js";
+import { RP2040 } from "../support/board-kinds.js";
+import type { Rp2040Board } from "../support/boards/index.js";
+import { markPaths, MARKS_ADDRESS } from "../support/coverage.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
-import { RP2040 } from "../support/board-kinds.js";
 import { Rig } from "../support/rig.js";
-import type { Rp2040Board } from "../support/boards/index.js";
 import { set } from "../support/uploading-suite.js";
 
 // Espruino parses a function only as it runs it, so a path that no test takes may not even parse.

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
-import { writeBoardFile } from "../../src/device/board-files.js";
-import { BoardConsole } from "../../src/device/console.js";
-import { examine } from "../../src/device/doctor.js";
-import { reportStatus } from "../../src/device/status.js";
-import { packagePath } from "../../src/project/package-path.js";
-import { loadProject } from "../../src/project/project.js";
+import { BoardConsole } from "../../src/link/console.js";
+import { examine } from "../../src/link/doctor.js";
+import { writeBoardFile } from "../../src/link/flash/board-files.js";
+import { reportStatus } from "../../src/link/status.js";
+import { packagePath } from "../../src/node/package-path.js";
+import { loadProject } from "../../src/node/project.js";
 import { RP2040 } from "../support/board-kinds.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { blankRig, driveAt, testRobotFolder, type Rig } from "../support/rig.js";

@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { motorPins } from "../../src/device/firmware-source.js";
-import { loadProject } from "../../src/project/project.js";
+import { loadProject } from "../../src/node/project.js";
+import { motorPins } from "../../src/robot/firmware-source.js";
 import {
   describeOnEach,
   MICROBIT,

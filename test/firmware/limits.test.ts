@@ -4,15 +4,16 @@ import {
   LATER_MEMBERS,
   MISSING_GLOBALS,
   MISSING_MEMBERS,
-} from "../../src/device/espruino-library.js";
-import { buildDemands, uploadDemands } from "../../src/device/fit.js";
-import { defaultConfig, resolveProject } from "../../src/project/project.js";
-import { moduleLoader } from "../../src/project/user-modules.js";
+} from "../../src/node/build/espruino-library.js";
+import { resolveProject } from "../../src/node/project.js";
+import { moduleLoader } from "../../src/node/user-modules.js";
+import { buildDemands, uploadDemands } from "../../src/robot/fit.js";
+import { defaultConfig } from "../../src/robot/project.js";
+import { RP2040 } from "../support/board-kinds.js";
+import type { Rp2040Board } from "../support/boards/index.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
-import { RP2040 } from "../support/board-kinds.js";
 import { blankRig, flashedRigs, testRobotFolder, type Rig } from "../support/rig.js";
-import type { Rp2040Board } from "../support/boards/index.js";
 import { busyTree } from "../support/stopping-suite.js";
 import { guards } from "../support/uploading-suite.js";
 

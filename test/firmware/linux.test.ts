@@ -4,7 +4,7 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { openPort } from "../../src/device/port.js";
+import { openPort } from "../../src/node/serial/open-port.js";
 import { espalier } from "../support/command.js";
 import { describeOnLinuxEspruino } from "../support/firmware-suites.js";
 import { folderWith } from "../support/folders.js";

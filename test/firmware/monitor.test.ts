@@ -1,13 +1,13 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { replay } from "../../src/desk/recording/replay.js";
-import { IDLE_MS } from "../../src/device/monitor/tap.js";
-import type { Port } from "../../src/device/port.js";
+import { IDLE_MS } from "../../src/link/monitor/tap.js";
+import type { Port } from "../../src/link/port.js";
+import { replay } from "../../src/node/desk/recordings.js";
 import { Slot } from "../../src/runtime/abi.js";
+import { RP2040 } from "../support/board-kinds.js";
+import type { Rp2040Board } from "../support/boards/index.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
-import { RP2040 } from "../support/board-kinds.js";
 import { flashedRigs, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
-import type { Rp2040Board } from "../support/boards/index.js";
 
 const folder = testRobotFolder();
 

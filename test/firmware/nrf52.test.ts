@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { Config } from "../../src/project/config.js";
-import { loadProject } from "../../src/project/project.js";
+import { loadProject } from "../../src/node/project.js";
+import type { Config } from "../../src/robot/config.js";
 import { describeOnEach, MICROBIT, MICROBIT_2V25, type BoardKind } from "../support/board-kinds.js";
 import { folderWith } from "../support/folders.js";
 import { blankRig, driveAt } from "../support/rig.js";

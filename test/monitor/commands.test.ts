@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { readRecording } from "../../src/desk/recording/file.js";
-import { runSession } from "../../src/device/monitor/session.js";
+import { runSession } from "../../src/cli/terminal/monitor-session.js";
+import { readRecording } from "../../src/node/desk/recordings.js";
+import { FAKE } from "../support/board-kinds.js";
 import { espalier, finished, startEspalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
 import { WANDERER, Watcher } from "../support/monitoring.js";
-import { FAKE } from "../support/board-kinds.js";
 import { flashedRigs, testRobotFolder } from "../support/rig.js";
 import { serveBoard } from "../support/serve.js";
 

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { replay } from "../../src/desk/recording/replay.js";
-import { IDLE_MS } from "../../src/device/monitor/tap.js";
+import { IDLE_MS } from "../../src/link/monitor/tap.js";
+import { replay } from "../../src/node/desk/recordings.js";
+import { FAKE } from "../support/board-kinds.js";
 import { noisyPort, virtualPort } from "../support/board-port.js";
 import { FakeEspruino } from "../support/fake-espruino.js";
 import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
-import { FAKE } from "../support/board-kinds.js";
 import { driveAt, flashedRigs, Rig, seededRandom, testRobotFolder } from "../support/rig.js";
 
 const makeRig = await flashedRigs(FAKE, testRobotFolder());

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { build } from "rolldown";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { disk } from "../../src/node/disk.js";
-import { packagePath } from "../../src/project/package-path.js";
-import { resolveProject } from "../../src/project/project.js";
-import config from "../../trees/avoider/espalier.config.js";
+import { packagePath } from "../../src/node/package-path.js";
+import { resolveProject } from "../../src/node/project.js";
 import { chromiumPath, launchChromium } from "../support/browser.js";
 import { folderWith } from "../support/folders.js";
+import config from "../../trees/avoider/espalier.config.js";
 import * as core from "./core.js";
 
 const avoider = (file) => readFileSync(packagePath("trees", "avoider", file), "utf8");

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { packagePath } from "../../src/project/package-path.js";
+import { packagePath } from "../../src/node/package-path.js";
 
 // One library that asks for Node's types would give them to every file.
 test("the portable folders are checked without Node's types", () => {

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { UserError } from "../../src/base/errors.js";
-import { defaultConfig, resolveProject } from "../../src/project/project.js";
+import { resolveProject } from "../../src/node/project.js";
+import { defaultConfig } from "../../src/robot/project.js";
 
 const resolve = (extra: object) => resolveProject({ ...defaultConfig(), ...extra });
 const sonar = { trigger: "D10", echo: "D11" };

@@ -1,8 +1,9 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { defaultConfig, loadProject, requireProject } from "../../src/project/project.js";
 import { UserError } from "../../src/base/errors.js";
+import { loadProject, requireProject } from "../../src/node/project.js";
+import { defaultConfig } from "../../src/robot/project.js";
 import { folderWith } from "../support/folders.js";
 
 const configWith = (extra = {}) => `

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { BOARDS, findBoard, pinsIn } from "../../src/project/boards.js";
-import { describeBoards, describeWiring } from "../../src/project/describe.js";
-import { pinUses } from "../../src/project/pin-uses.js";
-import { defaultConfig, resolveProject } from "../../src/project/project.js";
-import { checkWiring } from "../../src/project/wiring-check.js";
+import { resolveProject } from "../../src/node/project.js";
+import { BOARDS, findBoard, pinsIn } from "../../src/robot/boards.js";
+import { defaultConfig } from "../../src/robot/project.js";
+import { checkWiring } from "../../src/robot/wiring/check.js";
+import { describeBoards, describeWiring } from "../../src/robot/wiring/describe.js";
+import { pinUses } from "../../src/robot/wiring/pin-uses.js";
 
 const robot = (id: string, extra: object = {}) =>
   resolveProject({ ...defaultConfig(findBoard(id)), ...extra });

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { lostConnection, type Port } from "../../src/device/port.js";
+import { lostConnection, type Port } from "../../src/link/port.js";
 import type { FakeEspruino } from "./fake-espruino.js";
 import type { EmulatedBoard } from "./boards/index.js";
 

@@ -1,6 +1,6 @@
 import { spawn, type ChildProcess, type SpawnOptions } from "node:child_process";
 import { once } from "node:events";
-import { packagePath } from "../../src/project/package-path.js";
+import { packagePath } from "../../src/node/package-path.js";
 
 export interface Finished {
   code: number | null;

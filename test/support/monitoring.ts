@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Recorder } from "../../src/desk/recording/file.js";
 import type { Tick } from "../../src/desk/recording/format.js";
-import { BoardClient } from "../../src/device/client.js";
-import { Monitor } from "../../src/device/monitor/monitor.js";
-import type { Port } from "../../src/device/port.js";
-import type { Frame } from "../../src/viewer/types.js";
+import type { Frame } from "../../src/desk/scene.js";
+import { BoardClient } from "../../src/link/client.js";
+import { Monitor } from "../../src/link/monitor/monitor.js";
+import type { Port } from "../../src/link/port.js";
+import { Recorder } from "../../src/node/desk/recordings.js";
 import { folderWith } from "./folders.js";
 import { TICK_MS, type Rig } from "./rig.js";
 

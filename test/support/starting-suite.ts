@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { checksum } from "../../src/base/checksum.js";
-import { examine } from "../../src/device/doctor.js";
-import { reportStatus } from "../../src/device/status.js";
+import { examine } from "../../src/link/doctor.js";
+import { reportStatus } from "../../src/link/status.js";
 import { Op, RunMode, State } from "../../src/runtime/protocol.js";
 import { driveAt, TICK_MS, type Rig } from "./rig.js";
 import { atEachFlashWrite, expectStop, faultOf, underWay, watchWheels } from "./stopping-suite.js";

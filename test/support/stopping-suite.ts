@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeFault } from "../../src/device/status.js";
+import { describeFault } from "../../src/link/status.js";
 import { RunMode } from "../../src/runtime/protocol.js";
 import { driveAt, TICK_MS, type Rig } from "./rig.js";
 

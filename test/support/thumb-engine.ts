@@ -1,6 +1,6 @@
 import { RP2040 } from "rp2040js";
 import { emit } from "../../src/compiler/emit.js";
-import { javaScriptEngine } from "../../src/desk/engine.js";
+import { javaScriptEngine } from "../../src/desk/mock/engine.js";
 import { interpret } from "../../src/ir/interpret.js";
 
 const RAM = 0x20000000;

@@ -1,6 +1,6 @@
 import { compileFile } from "../../src/compiler/compile.js";
-import { MockRobot } from "../../src/desk/mock-robot.js";
-import { TreeRun } from "../../src/desk/tree-run.js";
+import { MockRobot } from "../../src/desk/mock/mock-robot.js";
+import { TreeRun } from "../../src/desk/mock/tree-run.js";
 import { FAILURE, HALTED, RUNNING, SUCCESS } from "../../src/index.js";
 import { disk } from "../../src/node/disk.js";
 import { Slot } from "../../src/runtime/abi.js";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { drawGraph } from "../../src/viewer/graph.js";
-import { treeLines } from "../../src/viewer/tree-text.js";
+import { drawGraph } from "../../src/views/graph.js";
+import { treeLines } from "../../src/views/tree-text.js";
 
 const node = (kind, name, children = [], ports = "") => ({ kind, name, children, ports });
 const TREE = [

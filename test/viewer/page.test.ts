@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { filmRun, planTrial } from "../../src/desk/simulate.js";
-import { drawGraph } from "../../src/viewer/graph.js";
-import { viewerHtml } from "../../src/viewer/html.js";
-import { serveViewer } from "../../src/viewer/server.js";
+import { filmRun } from "../../src/desk/simulation/trial.js";
+import { planTrial } from "../../src/node/desk/simulate.js";
+import { viewerHtml } from "../../src/node/viewer/html.js";
+import { serveViewer } from "../../src/node/viewer/server.js";
+import { drawGraph } from "../../src/views/graph.js";
 import { chromiumPath, launchChromium } from "../support/browser.js";
 import { folderWith } from "../support/folders.js";
 

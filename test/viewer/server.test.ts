@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { request } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { serveViewer } from "../../src/viewer/server.js";
+import { serveViewer } from "../../src/node/viewer/server.js";
 
 const SCENE = { title: "main.btc", subtitle: "", nodes: [], variables: [], sonars: [] };
 

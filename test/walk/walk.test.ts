@@ -13,7 +13,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { packagePath } from "../../src/project/package-path.js";
+import { packagePath } from "../../src/node/package-path.js";
 import { finished } from "../support/command.js";
 import { FakeEspruino } from "../support/fake-espruino.js";
 import { serveBoard, type Served } from "../support/serve.js";

@@ -1,9 +1,9 @@
 import type { CompiledTree } from "../../compiler/compile.js";
 import { Limit, Slot } from "../../runtime/abi.js";
 import type { IRobot } from "../../runtime/robot.js";
-import type { Frame, RunEvent } from "../../viewer/types.js";
+import type { Frame, RunEvent } from "../scene.js";
 import { describeFault, frameOf } from "../frames.js";
-import { TreeRun } from "../tree-run.js";
+import { TreeRun } from "../mock/tree-run.js";
 import type { Header, Keyframe, RecordedFault, Tick, Values } from "./format.js";
 import { listValues, RecordedLeaves } from "./recorded-leaves.js";
 import {

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { dequal } from "dequal";
 import { FAILURE, RUNNING, SUCCESS, type Leaf, type Status } from "../../runtime/leaf.js";
 import type { LeafCall, Plain, Tick, Values } from "./format.js";
 
@@ -72,7 +72,7 @@ export class RecordedLeaves {
     if (seen.length === 0) return;
     const given = Object.fromEntries(seen);
     recorded.given ??= given;
-    if (isDeepStrictEqual(given, recorded.given)) return;
+    if (dequal(given, recorded.given)) return;
     this.unanswered ??= `The tree gives the leaf ${recorded.leaf} ${listValues(given)}, where the robot gave it ${listValues(recorded.given)}.`;
   }
 }

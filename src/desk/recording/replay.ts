@@ -1,23 +1,14 @@
-import { resolve } from "node:path";
+import { resolve } from "pathe";
 import { UserError } from "../../base/errors.js";
+import { shortPath } from "../../base/paths.js";
 import { printable } from "../../base/words.js";
 import { compileFile, type CompiledTree } from "../../compiler/compile.js";
-import { disk } from "../../node/disk.js";
-import { loadProject } from "../../project/project.js";
-import { shortPath } from "../../project/user-modules.js";
+import type { Project } from "../../robot/project.js";
 import { Slot } from "../../runtime/abi.js";
-import type { Frame, Run } from "../../viewer/types.js";
 import { sceneOf } from "../frames.js";
-import { readRecording } from "./file.js";
-import type { Header } from "./format.js";
+import type { Frame, Run } from "../scene.js";
+import type { Header, Recording } from "./format.js";
 import { Player } from "./player.js";
-
-export interface ReplayOptions {
-  /** By default, the file that the robot's tree came from, as it is now. */
-  tree?: string;
-  /** By default, the nearest `espalier.config.ts`. */
-  config?: string;
-}
 
 interface Motors {
   readonly left: number;
@@ -58,17 +49,14 @@ export interface ShownReplay extends Replay {
   readonly runningTicks: number;
 }
 
-/** Runs a recording's readings through a tree, and compares that with what the robot did. */
-export async function replay(file: string, options: ReplayOptions = {}): Promise<Replay> {
-  const { ticks, droppedTicks, parting } = await replayToShow(file, options);
-  return { ticks, droppedTicks, parting };
-}
-
-export async function replayToShow(file: string, options: ReplayOptions): Promise<ShownReplay> {
-  const recording = readRecording(file);
-  const project = await loadProject({ from: options.tree, config: options.config });
-  const tree = options.tree ?? shortPath(resolve(project.root, recording.header.tree));
-  const compiled = compileFile(disk, tree, project.shape);
+/** By default the tree is the file that the robot's came from, as it is now. */
+export function replayOn(
+  project: Project,
+  file: string,
+  recording: Recording,
+  tree = shortPath(resolve(project.root, recording.header.tree)),
+): ShownReplay {
+  const compiled = compileFile(project.files, tree, project.shape);
   refuseOtherRobot(file, recording.header, compiled);
 
   const player = new Player(compiled, recording.header);

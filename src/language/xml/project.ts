@@ -62,7 +62,7 @@ export function required(
   return undefined;
 }
 
-export function loadProject(
+export function readProject(
   file: string,
   source: string,
   problems: Problems,

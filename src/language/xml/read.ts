@@ -7,7 +7,7 @@ import { kindOfEntry, Kinds } from "./kinds.js";
 import { always } from "./make.js";
 import { declaredLeaves, portModels } from "./models.js";
 import { NodeReader } from "./nodes.js";
-import { loadProject, type XmlProject } from "./project.js";
+import { readProject, type XmlProject } from "./project.js";
 import { Values } from "./values.js";
 
 /** Reads BehaviorTree.CPP's XML, version 4 or 3, with all that it includes. */
@@ -17,7 +17,7 @@ export function readXml(
   problems: Problems,
   open: Opener,
 ): FileContents {
-  const project = loadProject(file, source, problems, open);
+  const project = readProject(file, source, problems, open);
   const reader = new NodeReader(project, problems);
   const roots = new Map([...project.trees].map(([id, tree]) => [id, reader.root(tree)]));
   const called = new Set([...reader.calls.keys()].map((call) => (call as Call).name));

@@ -1,0 +1,79 @@
+import { UserError } from "../../base/errors.js";
+import { compileFile } from "../../compiler/compile.js";
+import type { Project } from "../../robot/project.js";
+import type { Room } from "../../world/room.js";
+import { realExtension } from "../extension.js";
+import { sceneOf } from "../frames.js";
+import type { Run, Scene } from "../scene.js";
+import { reportOf, type SimulationReport } from "./report.js";
+import { Simulation, type Setting } from "./simulation.js";
+
+const DEFAULT_SECONDS = 60;
+const DEFAULT_SEED = 1;
+/** An hour of 20 ms ticks. Many more would not fit in one string. */
+const MOST_FRAMES = 180_000;
+
+export interface TrialOptions {
+  readonly seconds?: number;
+  readonly seed?: number;
+  /** Make this many runs, each from a random start, with seeds that count up from `seed`. */
+  readonly runs?: number;
+}
+
+/** A setting, and the seed of each run that is wanted in it. */
+export interface Trial extends Setting {
+  readonly seeds: readonly number[];
+  readonly title: string;
+}
+
+export function trialOf(
+  project: Project,
+  title: string,
+  room: Room,
+  options: TrialOptions & { readonly stubs?: boolean },
+  makeExtension: Setting["makeExtension"] = () => realExtension(project, "simulator"),
+): Trial {
+  const { seconds = DEFAULT_SECONDS, seed = DEFAULT_SEED, runs, stubs } = options;
+  if (!(seconds > 0 && seconds < Infinity)) throw new UserError("`seconds` must be above 0.");
+  if (!Number.isInteger(seed)) throw new UserError("`seed` must be a whole number.");
+  if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) {
+    throw new UserError("`runs` must be a whole number above 0.");
+  }
+  return {
+    project,
+    title,
+    compiled: compileFile(project.files, title, project.shape, { stubs }),
+    room,
+    ms: seconds * 1000,
+    startsAtRandom: runs !== undefined,
+    makeExtension,
+    seeds: Array.from({ length: runs ?? 1 }, (_, index) => seed + index),
+  };
+}
+
+export function runTrial(trial: Trial): SimulationReport {
+  const runs = trial.seeds.map((seed) => new Simulation(trial, seed).finish());
+  return reportOf(trial.room.name, runs);
+}
+
+export function simulatedScene(
+  { compiled, title, room }: Trial,
+  { seed, world }: Simulation,
+): Scene {
+  return { ...sceneOf(compiled, title, `simulated in ${room.name}, seed ${seed}`), world };
+}
+
+/** Makes one of a trial's runs again, and keeps every tick. */
+export function filmRun(trial: Trial, seed: number): Run {
+  const longestMs = MOST_FRAMES * trial.project.shape.tickMs;
+  if (trial.ms > longestMs) {
+    throw new UserError(`A page holds at most ${longestMs / 1000} s of a run. Lower --seconds.`);
+  }
+  const simulation = new Simulation(trial, seed);
+  const frames = [simulation.frame()];
+  while (!simulation.isOver) {
+    simulation.step();
+    frames.push(simulation.frame());
+  }
+  return { ...simulatedScene(trial, simulation), frames };
+}

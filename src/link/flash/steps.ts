@@ -1,0 +1,43 @@
+import { chipOf } from "../../chips/chips.js";
+import { motorPins } from "../../robot/firmware-source.js";
+import { BOOT_FILE } from "../../robot/firmware.js";
+import type { Project } from "../../robot/project.js";
+import { FileName, Watchdog } from "../../runtime/protocol.js";
+import { STORAGE } from "./board-files.js";
+
+/** What a board is told both by `flash` and by the file that Espruino's own tools send. */
+
+const SLOTS = [0, 1];
+/** The boot file goes first, so that nothing runs from a half-cleared Storage. `.varimg` is from `save()`. */
+export const REPLACED = [
+  BOOT_FILE,
+  ".varimg",
+  FileName.Firmware,
+  FileName.Mark,
+  FileName.Restarted,
+  ...SLOTS.map((slot) => FileName.Tree + slot),
+];
+const SETTINGS = SLOTS.map((slot) => FileName.Settings + slot);
+/** Espruino runs these after `reset()` too. */
+export const RESET_FILES = [".boot3", ".boot2", ".boot1", ".boot0"];
+
+/** From then on Espruino kicks the watchdog itself. None can be turned off. */
+export const TAME_WATCHDOG = `E.enableWatchdog(${Watchdog.Seconds})`;
+
+const SIZES = `function(n,f){return n+(${STORAGE}.read(f)||"").length}`;
+const STATS = `${STORAGE}.getStats()`;
+/** The bytes of Storage that are free once `REPLACED` is gone. */
+export const ROOM = `${JSON.stringify(REPLACED)}.reduce(${SIZES},${STATS}.freeBytes+${STATS}.trashBytes)`;
+
+const REWRITE = `function(f,s){s=${STORAGE};var d=s.read(f);if(d){d=btoa(d);s.erase(f);s.write(f,atob(d))}}`;
+/** Moves the settings behind all that is stored so far. */
+export const REWRITE_SETTINGS = `${JSON.stringify(SETTINGS)}.forEach(${REWRITE})`;
+
+export const motorsLow = (project: Project): string =>
+  `digitalWrite([${motorPins(project).join()}],0)`;
+
+/** For one of `RESET_FILES`, on a chip that needs it. */
+export function resetCode({ board }: Project): string | undefined {
+  const { watchdogLeftUnkicked } = chipOf(board);
+  return watchdogLeftUnkicked && `if(peek32(${watchdogLeftUnkicked.runningAt}))${TAME_WATCHDOG}`;
+}

@@ -1,0 +1,111 @@
+import { resolve } from "pathe";
+import { shortPath } from "../base/paths.js";
+import { formatSpan } from "../base/span.js";
+import { printable } from "../base/words.js";
+import type { Project } from "../robot/project.js";
+import { Limit } from "../runtime/abi.js";
+import { BoardFault, RunMode, State } from "../runtime/protocol.js";
+import type { BoardClient, BoardStatus } from "./client.js";
+import { recallTree } from "./records.js";
+import { describeSettings, nameOf } from "./settings.js";
+
+export interface SensorReading {
+  readonly name: string;
+  readonly text: string;
+  /** A sonar that is dead, or has yet to answer. */
+  readonly silent: boolean;
+}
+
+/** Names a status's readings, from the firmware's own list of its parts. */
+export function readSensors(parts: readonly string[], { readings }: BoardStatus): SensorReading[] {
+  let place = 0;
+  return parts.flatMap((part): SensorReading[] => {
+    const [kind, encodedName, ...facts] = part.split(" ");
+    if (kind !== "sonar" && kind !== "input") return [];
+    const name = decodeURIComponent(encodedName);
+    const value = readings[place++];
+    if (kind === "input")
+      return [{ name, text: `${facts[0] === "bool" ? value !== 0 : value}`, silent: false }];
+    const age = readings[place++];
+    const [maxMm, deadAfterMs] = facts.map(Number);
+    const silent = age > deadAfterMs;
+    const distance = value < maxMm ? `${value} mm` : "nothing in range";
+    const silence = age >= Number(Limit.Age) ? "it has never answered" : `no answer for ${age} ms`;
+    return [{ name, text: silent ? `dead: ${silence}` : distance, silent }];
+  });
+}
+
+export function describeState({ mode, state, held, fault }: BoardStatus): string {
+  if (fault) return "stopped by a fault";
+  if (state === State.Countdown) return "counting down to a start";
+  if (state === State.Testing) return "held for `doctor`, until its button or `espalier stop`";
+  if (mode === RunMode.Stopped) return "stopped";
+  if (mode === RunMode.WheelsStill) return "running, with the motors off";
+  return held ? "running, but a dead sonar holds the motors" : "running";
+}
+
+/** The tree's file, if it was uploaded from this project. */
+export function describeTree(image: number, project?: Project): string {
+  if (image === 0) return "none";
+  const record = project && recallTree(project, image);
+  return record
+    ? shortPath(resolve(project.root, record.file))
+    : `image ${image}, not uploaded from here`;
+}
+
+/** Spells out the faults that the board has only a short name for. */
+export function explainFault(message: string): string {
+  if (message === String(BoardFault.UncleanReset)) {
+    return (
+      "the board was reset without a clean stop: by the watchdog (a leaf hung, the console froze " +
+      "or the timer was lost), by a loss of power, or after a fault"
+    );
+  }
+  if (!message.startsWith(BoardFault.Interrupted)) return message;
+  return message.includes("MEMORY")
+    ? "the board ran out of memory"
+    : "the tick was interrupted, by Ctrl-C or by running out of stack";
+}
+
+export function describeFault(
+  { fault, image }: Pick<BoardStatus, "fault" | "image">,
+  project?: Project,
+): string | undefined {
+  if (!fault) return undefined;
+  const what = explainFault(fault.message);
+  if (fault.node === undefined) return printable(what);
+  const node = project && recallTree(project, image)?.map.nodes[fault.node];
+  if (!node) return printable(`node ${fault.node}: ${what}`);
+  const place = formatSpan({
+    ...node.span,
+    file: shortPath(resolve(project.root, node.span.file)),
+  });
+  return printable(`${place}: ${node.name}: ${what}`);
+}
+
+export function table(rows: readonly (readonly [string, string | undefined | false])[]): string {
+  const shown = rows.filter(([, text]) => text);
+  const width = Math.max(...shown.map(([label]) => label.length));
+  return shown.map(([label, text]) => printable(`${label.padEnd(width)}  ${text}`)).join("\n");
+}
+
+/** All that `espalier status` says. */
+export async function reportStatus(client: BoardClient, project?: Project): Promise<string> {
+  const status = await client.status();
+  const { parts } = await client.info();
+  const { settings } = await client.readSettings();
+  const { board, version } = client.identity;
+  const { ticks, lateTicks, runningMs, motors } = status;
+  const unsaved = status.saved ? "" : " (in RAM only)";
+  return table([
+    ["Robot", nameOf(settings)],
+    ["Board", `${board}, Espruino ${version}`],
+    ["State", describeState(status)],
+    ["Fault", describeFault(status, project)],
+    ["Tree", describeTree(status.image, project) + unsaved],
+    ["Ticks", ticks > 0 && `${ticks} in ${(runningMs / 1000).toFixed(1)} s, ${lateTicks} late`],
+    ["Motors", status.mode === RunMode.Driving && `left ${motors.left}, right ${motors.right}`],
+    ...readSensors(parts, status).map(({ name, text }) => [name, text] as const),
+    ["Settings", describeSettings(settings).join(", ")],
+  ]);
+}

@@ -1,0 +1,52 @@
+import { UserError } from "../base/errors.js";
+import { printable } from "../base/words.js";
+import { partsOf } from "../compiler/image.js";
+import type { BuiltTree } from "../robot/built-tree.js";
+import { refuseExcess, storageDemand, storedSize, uploadDemands } from "../robot/fit.js";
+import type { Project } from "../robot/project.js";
+import type { BoardClient } from "./client.js";
+import type { Progress } from "./parts.js";
+import { isStale, rememberTree } from "./records.js";
+
+export interface UploadOptions {
+  /** False leaves the tree in RAM only. */
+  save?: boolean;
+  onProgress?: Progress;
+}
+
+/**
+ * Swaps a tree in, once it is known to match the firmware and to fit. A robot that was running
+ * goes on with the new tree. `stale` says that the config or the leaves have changed since `flash`.
+ */
+export async function uploadTree(
+  client: BoardClient,
+  project: Project,
+  tree: BuiltTree,
+  { save = true, onProgress }: UploadOptions = {},
+): Promise<{ stale: boolean }> {
+  const { file, compiled, image } = tree;
+  const info = await client.info();
+  const needs = partsOf(compiled.shape, image.emitter);
+  if (needs.join() !== info.parts.join()) throw mismatch(needs, info.parts);
+  const demands = uploadDemands(tree, project.board, info);
+  if (save) demands.push(storageDemand(storedSize(image.bytes.length), info.freeStorageBytes));
+  refuseExcess(demands, file);
+
+  rememberTree(project, file, compiled, image);
+  const loaded = await client.install(image.bytes, { save, onProgress });
+  if (loaded !== image.id)
+    throw new UserError("The board did not confirm the new tree. Try again.");
+  return { stale: isStale(project, info.build) };
+}
+
+export function mismatch(needs: readonly string[], has: readonly string[]): UserError {
+  const only = (label: string, parts: readonly string[], others: readonly string[]): string[] =>
+    parts.filter((part) => !others.includes(part)).map((part) => printable(`  ${label} ${part}`));
+  const lines = [...only("the project has:", needs, has), ...only("the board has:  ", has, needs)];
+  if (lines.length === 0) lines.push("  the same parts are in another order");
+  return new UserError(
+    ["The board's firmware was built for another robot.", ...lines, "Run `espalier flash`."].join(
+      "\n",
+    ),
+  );
+}

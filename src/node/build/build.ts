@@ -1,0 +1,64 @@
+import { rmSync } from "node:fs";
+import { shortPath } from "../../base/paths.js";
+import { installFile } from "../../link/flash/install-file.js";
+import { outputPath, rememberFirmware, rememberTree } from "../../link/records.js";
+import { table } from "../../link/status.js";
+import type { BuiltTree } from "../../robot/built-tree.js";
+import type { Firmware } from "../../robot/firmware.js";
+import { buildDemands, refuseExcess } from "../../robot/fit.js";
+import type { Project } from "../../robot/project.js";
+import { buildFirmware } from "./firmware.js";
+
+/** The firmware for a project, unless it cannot fit the board together with this tree. */
+export async function buildToFit(project: Project, tree: BuiltTree): Promise<Firmware> {
+  const firmware = await buildFirmware(project);
+  refuseExcess(buildDemands(project, firmware, tree), tree.file);
+  return firmware;
+}
+
+/** Writes what `flash` would send, and returns the folder. */
+export function writeBuild(project: Project, firmware: Firmware, { image }: BuiltTree): string {
+  project.files.write(outputPath(project, "build", "boot.js"), firmware.bootCode);
+  project.files.write(outputPath(project, "build", "firmware.js"), firmware.code);
+  project.files.write(
+    outputPath(project, "build", "tree.image"),
+    Buffer.from(image.bytes, "latin1"),
+  );
+  return shortPath(outputPath(project, "build"));
+}
+
+/** Writes the file for Espruino's own tools and returns its path, unless the board could not hold it. */
+export function writeInstallFile(
+  project: Project,
+  firmware: Firmware,
+  tree: BuiltTree,
+): string | undefined {
+  const path = outputPath(project, "build", "install.js");
+  const text = installFile(project, firmware, tree);
+  if (!text) return void rmSync(path, { force: true });
+  project.files.write(path, text);
+  // So that `status` and `monitor` can name what such a board runs.
+  rememberFirmware(project, firmware);
+  rememberTree(project, tree.file, tree.compiled, tree.image);
+  return shortPath(path);
+}
+
+export function describeCost(project: Project, firmware: Firmware, tree: BuiltTree): string {
+  const { bytes, emitted, emitter } = tree.image;
+  const language = emitter === "thumb" ? "Thumb code" : "JavaScript";
+  const calls = `${emitted.worstCalls} leaf call${emitted.worstCalls === 1 ? "" : "s"}`;
+  const instructions =
+    emitted.worstInstructions === undefined ? "" : `${emitted.worstInstructions} instructions and `;
+  const demands = buildDemands(project, firmware, tree).map(
+    ({ what, needed, available }, i) =>
+      [i === 0 ? "Uses" : "", `${needed} of ${available} ${what}`] as const,
+  );
+  return table([
+    ["Board", project.board.name],
+    ["Firmware", `${firmware.size} bytes`],
+    ["Tree", `${tree.file}: ${tree.compiled.map.nodes.length} nodes in ${bytes.length} bytes`],
+    ["Code", `${emitted.code.length} bytes of ${language}`],
+    ["One step", `at most ${instructions}${calls}`],
+    ...demands,
+  ]);
+}

@@ -1,0 +1,141 @@
+import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve, sep } from "node:path";
+import { rollup, type Plugin } from "rollup";
+import type { Diagnostic } from "../../base/diagnostics.js";
+import { TreeError, UserError } from "../../base/errors.js";
+import { shortPath } from "../../base/paths.js";
+import { OWN_CODE } from "../../robot/firmware-source.js";
+import { packagePath } from "../package-path.js";
+import { checkBoardCode } from "./board-code-check.js";
+import { shortenProperties, shrink } from "./shrink.js";
+import typescript from "@rollup/plugin-typescript";
+import type ts from "typescript";
+
+export interface Bundle {
+  /** Minified ES5, in ASCII. */
+  code: string;
+  /** The project's own files that went into it. */
+  projectFiles: string[];
+}
+
+const TYPESCRIPT = /\.[cm]?ts$/;
+const BOARD_CODE = /^(runtime.*|devices.*board)\.ts$/;
+const tslib = createRequire(import.meta.url).resolve("tslib/tslib.es6.js");
+
+const sourceFile = (path: string): string => packagePath("src", path);
+
+/** Bundles generated ES5 modules, by name and from `entry`, with the TypeScript that they import. */
+export async function bundle(
+  modules: Readonly<Record<string, string>> & { entry: string },
+  projectRoots: readonly string[],
+): Promise<Bundle> {
+  const scratch = mkdtempSync(join(tmpdir(), "espalier-build-"));
+  try {
+    const { code, projectFiles } = await link(modules, projectRoots, scratch);
+    return { code: await shrink(code), projectFiles };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+async function link(
+  modules: Readonly<Record<string, string>>,
+  projectRoots: readonly string[],
+  scratch: string,
+): Promise<Bundle> {
+  const ownFiles = readdirSync(sourceFile(""), { recursive: true, encoding: "utf8" })
+    .filter((file) => BOARD_CODE.test(file))
+    .map(sourceFile);
+  const tsconfig = join(scratch, "tsconfig.json");
+  const files = [...ownFiles, ...projectRoots];
+  const noCheck = projectRoots.length === 0;
+  writeFileSync(
+    tsconfig,
+    JSON.stringify({ compilerOptions: { ...compilerOptions(), noCheck }, files }),
+  );
+
+  let projectSources: ts.SourceFile[] = [];
+  let problems: Diagnostic[] = [];
+  function inspect(program: ts.Program): ts.CustomTransformers {
+    const isOwn = (file: string): boolean => resolve(file).startsWith(sourceFile("") + sep);
+    projectSources = program
+      .getSourceFiles()
+      .filter((file) => !file.isDeclarationFile && !isOwn(file.fileName));
+    problems = checkBoardCode(program, projectSources);
+    return { after: [shortenProperties(isOwn)] };
+  }
+
+  const generated: Plugin = {
+    name: "generated",
+    resolveId(name) {
+      if (name.startsWith(OWN_CODE)) return sourceFile(`${name.slice(OWN_CODE.length)}.ts`);
+      return Object.hasOwn(modules, name) ? `\0${name}` : undefined;
+    },
+    load(id) {
+      if (problems.length > 0) this.error("refused");
+      if (id.startsWith("\0")) return modules[id.slice(1)];
+      // Anything else would reach the board neither lowered nor checked.
+      if (id !== tslib && !TYPESCRIPT.test(id)) {
+        throw new Error(`${shortPath(id)} is not TypeScript, as all code for the board must be.`);
+      }
+      return undefined;
+    },
+  };
+  try {
+    const build = await rollup({
+      input: "entry",
+      plugins: [
+        generated,
+        typescript({
+          tsconfig,
+          include: TYPESCRIPT,
+          filterRoot: false,
+          transformers: inspect,
+          tslib,
+        }),
+      ],
+      onwarn(warning) {
+        if (warning.code === "UNRESOLVED_IMPORT") throw new Error(warning.message);
+      },
+    });
+    const { output } = await build.generate({ format: "es", generatedCode: "es5" });
+    await build.close();
+    return {
+      code: output[0].code,
+      projectFiles: projectSources.map((file) => resolve(file.fileName)),
+    };
+  } catch (error) {
+    if (problems.length > 0) throw refusal(problems, projectSources);
+    throw new UserError(`Cannot build the firmware: ${(error as Error).message}`, { cause: error });
+  }
+}
+
+function refusal(problems: readonly Diagnostic[], sources: readonly ts.SourceFile[]): TreeError {
+  return new TreeError(
+    problems.map((problem) => ({
+      ...problem,
+      span: { ...problem.span, file: shortPath(problem.span.file) },
+    })),
+    new Map(sources.map(({ fileName, text }) => [shortPath(fileName), text])),
+  );
+}
+
+function compilerOptions(): Record<string, unknown> {
+  return {
+    target: "ES5",
+    lib: ["ES5"],
+    types: [],
+    module: "ESNext",
+    moduleResolution: "Bundler",
+    strict: true,
+    skipLibCheck: true,
+    removeComments: true,
+    sourceMap: false,
+    paths: {
+      espalier: [sourceFile("runtime/public.ts")],
+      tslib: [join(dirname(tslib), "tslib.d.ts")],
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import { appendFileSync, closeSync, openSync, readFileSync } from "node:fs";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { UserError } from "../../base/errors.js";
+import type { Header, Recording, Tick } from "../../desk/recording/format.js";
+import { parseRecording } from "../../desk/recording/parse.js";
+import { replayOn, type Replay, type ShownReplay } from "../../desk/recording/replay.js";
+import { fileProblem, writingProblem } from "../file-problem.js";
+import { loadProject } from "../project.js";
+
+export interface ReplayOptions {
+  /** By default, the file that the robot's tree came from, as it is now. */
+  tree?: string;
+  /** By default, the nearest `espalier.config.ts`. */
+  config?: string;
+}
+
+/** Runs a recording's readings through a tree, and compares that with what the robot did. */
+export async function replay(file: string, options: ReplayOptions = {}): Promise<Replay> {
+  const { ticks, droppedTicks, parting } = await replayToShow(file, options);
+  return { ticks, droppedTicks, parting };
+}
+
+export async function replayToShow(
+  file: string,
+  { tree, config }: ReplayOptions,
+): Promise<ShownReplay> {
+  const recording = readRecording(file);
+  return replayOn(await loadProject({ from: tree, config }), file, recording, tree);
+}
+
+export function readRecording(file: string): Recording {
+  let text: string;
+  try {
+    text = legacyHookDecode(readFileSync(file), "utf-8");
+  } catch (error) {
+    throw new UserError(`Cannot read ${file}: ${fileProblem(error)}.`);
+  }
+  return parseRecording(file, text);
+}
+
+/** Writes a recording as it comes, so that it is whole up to the moment of any crash. */
+export class Recorder {
+  private readonly descriptor: number;
+
+  constructor(file: string, first: Header) {
+    try {
+      this.descriptor = openSync(file, "wx");
+    } catch (error) {
+      const exists = (error as NodeJS.ErrnoException).code === "EEXIST";
+      const cause = exists ? "it is there already. Choose another name" : writingProblem(error);
+      throw new UserError(`Cannot record to ${file}: ${cause}.`);
+    }
+    this.add(first);
+  }
+
+  add(line: Header | Tick): void {
+    appendFileSync(this.descriptor, `${JSON.stringify(line)}\n`);
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+}

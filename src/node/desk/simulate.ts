@@ -1,0 +1,52 @@
+import { UserError } from "../../base/errors.js";
+import { onlyKeys } from "../../base/only-keys.js";
+import { shortPath } from "../../base/paths.js";
+import { checkedExtension } from "../../desk/extension.js";
+import type { SimulationReport } from "../../desk/simulation/report.js";
+import { runTrial, trialOf, type Trial, type TrialOptions } from "../../desk/simulation/trial.js";
+import type { Project } from "../../robot/project.js";
+import { disk } from "../disk.js";
+import { loadProject } from "../project.js";
+import { moduleLoader } from "../user-modules.js";
+import { loadRoom } from "./rooms.js";
+
+const DEFAULT_ROOM = "empty";
+
+export interface SimulateOptions extends TrialOptions {
+  /** The config file, if not the nearest to the tree. */
+  readonly config?: string;
+  /** A built-in room's name, or a YAML file. */
+  readonly room?: string;
+}
+
+/** Drives a tree round a room, on simulated time. */
+export async function simulate(
+  tree: string,
+  options: SimulateOptions = {},
+): Promise<SimulationReport> {
+  onlyKeys(options, ["config", "room", "seconds", "seed", "runs"]);
+  return runTrial(await planTrial(tree, options));
+}
+
+export async function planTrial(
+  tree: string | undefined,
+  options: SimulateOptions & { readonly stubs?: boolean },
+): Promise<Trial> {
+  const project = await loadProject({ from: tree, config: options.config });
+  const file = tree ?? shortPath(project.config.tree);
+  const room = loadRoom(options.room ?? DEFAULT_ROOM);
+  return trialOf(project, file, room, options, simulatedExtension(project));
+}
+
+/** From `robot.sim.ts`, if there is one beside the project's `robot.ts`. */
+function simulatedExtension(project: Project): Trial["makeExtension"] | undefined {
+  const file = project.config.robot?.replace(/(\.\w+)?$/, ".sim$1");
+  if (!file || !disk.has(file)) return undefined;
+  const make = moduleLoader(project.root)(file).default;
+  if (typeof make !== "function") {
+    throw new UserError(
+      `${shortPath(file)}: The default export must be a function that returns the robot's additions.`,
+    );
+  }
+  return (surroundings) => checkedExtension(() => make(surroundings), file, "simulator");
+}

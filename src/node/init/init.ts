@@ -1,0 +1,58 @@
+import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { UserError } from "../../base/errors.js";
+import { listOf } from "../../base/words.js";
+import type { Board } from "../../chips/board.js";
+import { isCramped } from "../../robot/boards.js";
+import { writingProblem } from "../file-problem.js";
+import { packagePath } from "../package-path.js";
+import { CONFIG_FILE } from "../project.js";
+import { configSource } from "./config-source.js";
+import { linkPackages, manifestFor } from "./packages.js";
+
+export interface InitResult {
+  /** Names from the project's folder. */
+  readonly written: string[];
+  readonly kept: string[];
+}
+
+function templates(folder: string, ...names: string[]): Record<string, string> {
+  const read = (name: string) => readFileSync(packagePath("templates", folder, name), "utf8");
+  return Object.fromEntries(names.map((name) => [name, read(name)]));
+}
+
+/** Makes a project in a folder, which may hold other things. No file's contents are lost. */
+export function initProject(folder: string, board: Board): InitResult {
+  const robotFiles = {
+    [CONFIG_FILE]: configSource(board),
+    ...templates(".", "leaves.ts"),
+    ...templates(isCramped(board) ? "small" : ".", "trees/main.btc", "trees/main.test.ts"),
+  };
+  const toolFiles = {
+    ...templates(".", "tsconfig.json", ".vscode/tasks.json"),
+    ".gitignore": "node_modules/\n.espalier/\n",
+  };
+  const exists = (name: string) => {
+    try {
+      return lstatSync(join(folder, name), { throwIfNoEntry: false });
+    } catch (error) {
+      throw new UserError(`Cannot write ${join(folder, name)}: ${writingProblem(error)}.`);
+    }
+  };
+
+  const inTheWay = Object.keys(robotFiles).filter(exists);
+  if (inTheWay.length > 0) {
+    throw new UserError(
+      `${folder} has ${listOf(inTheWay, "and")} already, so nothing was written. Choose another folder.`,
+    );
+  }
+  const manifest = manifestFor(folder);
+  const files = Object.entries({ ...robotFiles, ...toolFiles }).filter(([name]) => !exists(name));
+  const kept = Object.keys(toolFiles).filter(exists);
+
+  for (const [name] of files) mkdirSync(dirname(join(folder, name)), { recursive: true });
+  for (const [name, text] of files) writeFileSync(join(folder, name), text, { flag: "wx" });
+  writeFileSync(join(folder, "package.json"), manifest);
+  linkPackages(folder);
+  return { written: [...files.map(([name]) => name), "package.json"], kept };
+}

@@ -1,0 +1,65 @@
+import { createRequire } from "node:module";
+import { dirname, resolve } from "node:path";
+import { compileFunction } from "node:vm";
+import { UserError } from "../base/errors.js";
+import { readText } from "../base/files.js";
+import { shortPath } from "../base/paths.js";
+import { printable } from "../base/words.js";
+import { disk } from "./disk.js";
+import { transpile } from "./transpile.js";
+import * as espalier from "../index.js";
+
+export type Exports = Record<string, unknown>;
+
+/** The file that a relative import means, as TypeScript and the firmware's bundler see it. */
+function resolveImport(specifier: string, importer: string): string {
+  const path = resolve(dirname(importer), specifier);
+  const endings = [".ts", ".js", "/index.ts", "/index.js"].map((ending) => path + ending);
+  const found = [path.replace(/\.(m?)js$/, ".$1ts"), path, ...endings].find(disk.has);
+  if (found) return resolve(found);
+  throw new Error(`Cannot find module '${specifier}'`);
+}
+
+/**
+ * Makes a function that runs a project's TypeScript modules. Modules that it loads share their
+ * imports, as they do on the board; another loader starts afresh, and so sees edits.
+ */
+export function moduleLoader(root: string): (file: string) => Exports {
+  const modules = new Map<string, { exports: Exports }>();
+
+  function run(file: string): Exports {
+    if (modules.has(file)) return modules.get(file)!.exports;
+    const source = readText(disk, file);
+    const module = { exports: file.endsWith(".json") ? (JSON.parse(source) as Exports) : {} };
+    modules.set(file, module);
+    if (file.endsWith(".json")) return module.exports;
+    const require = (specifier: string): unknown => {
+      if (specifier === "espalier") return espalier;
+      const isOwn = specifier.startsWith(".");
+      return isOwn ? run(resolveImport(specifier, file)) : createRequire(file)(specifier);
+    };
+    const code = transpile(file, source, root);
+    const body = compileFunction(code, ["module", "exports", "require"], { filename: file });
+    body(module, module.exports, require);
+    return module.exports;
+  }
+
+  return (file) => {
+    try {
+      return run(file);
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      throw new UserError(explain(error, [...modules.keys()]), { cause: error });
+    }
+  };
+}
+
+/** What went wrong and where, without the stack: the innermost place in a user's own file. */
+function explain(error: unknown, files: string[]): string {
+  const { message = String(error), stack = "" } = (error ?? {}) as Partial<Error>;
+  const places = stack.split("\n").flatMap((frame) => {
+    const file = files.find((each) => frame.includes(`${each}:`));
+    return file ? `${shortPath(file)}:${parseInt(frame.split(`${file}:`)[1], 10)}` : [];
+  });
+  return printable(`${places[0] ?? shortPath(files.at(-1)!)}: ${message.split("\n")[0].trim()}`);
+}

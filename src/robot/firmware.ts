@@ -1,0 +1,32 @@
+import { resolve } from "pathe";
+import { textChecksum } from "../base/checksum.js";
+import { readText } from "../base/files.js";
+import { RELEASE } from "../base/version.js";
+import { firmwareSource } from "./firmware-source.js";
+import type { Project } from "./project.js";
+
+export const BOOT_FILE = ".bootcde";
+
+export interface Firmware {
+  /** For the file `FileName.Firmware`. */
+  readonly code: string;
+  /** For `BOOT_FILE`: stops the motors, and runs the code only if it is whole. */
+  readonly bootCode: string;
+  /** Both together, in bytes. */
+  readonly size: number;
+  /** Changes with the config, the project's code and Espalier's version. */
+  readonly id: number;
+  /** The project's files that went into it, from its root. */
+  readonly files: readonly string[];
+}
+
+/** The id that a build would have now, given the files that the last one read. */
+export function firmwareId(project: Project, files: readonly string[]): number {
+  const joining = Object.values(firmwareSource(project))
+    .join("\n")
+    .replace(/^import .*$/gm, "");
+  const code = files.map((file) =>
+    readText(project.files, resolve(project.root, file)).replaceAll("\r", ""),
+  );
+  return textChecksum([RELEASE, joining, ...code].join("\n"));
+}

@@ -1,0 +1,108 @@
+import { shortPath } from "../../base/paths.js";
+import { listOf } from "../../base/words.js";
+import type { Board } from "../../chips/board.js";
+import type { TimerChannel } from "../../chips/chip.js";
+import { chipOf } from "../../chips/chips.js";
+import { pinsIn } from "../boards.js";
+import type { Project } from "../project.js";
+import { refuseIfAny } from "../validate.js";
+import { objectionTo, type Objection } from "./pin-objections.js";
+import { pinUses, type PinUse } from "./pin-uses.js";
+
+/** Returns warnings about a project's wiring. Throws a `UserError` that lists any mistakes. */
+export function checkWiring(project: Project): string[] {
+  const { board, config, configFile } = project;
+  const uses = pinUses(config);
+  const objections = (refuses: boolean) =>
+    uses.flatMap((use) => {
+      const objection = objectionTo(use, uses, board);
+      return objection?.refuses === refuses ? explain(objection, use, uses, board) : [];
+    });
+  const problems = [
+    ...objections(true),
+    ...pairsOf(uses).flatMap(([a, b]) => clash(a, b, board) ?? []),
+    ...shortages(uses, board),
+  ];
+  refuseIfAny(problems, configFile ? shortPath(configFile) : "The config");
+  return [...(chipOf(board).warnings ?? []), ...objections(false), ...undividedEchoes(project)];
+}
+
+function undividedEchoes({ board, config }: Project): string[] {
+  return Object.entries(config.sonars)
+    .filter(([, { echo, echoVolts }]) => echoVolts === 5 && !takesFiveVolts(board, echo))
+    .map(
+      ([name, { echo }]) =>
+        `Sonar \`${name}\` sends a 5 V echo to ${echo}, which takes only 3.3 V. Fit a divider (see \`espalier wiring\`) or a 3.3 V sonar, then give it \`echoVolts: 3.3\`.`,
+    );
+}
+
+export function takesFiveVolts(board: Board, pin: string): boolean {
+  return pinsIn(board.pins.fiveVolt).includes(pin);
+}
+
+/** Pins to which a use could move with nothing to be said against it. */
+function betterPins(use: PinUse, uses: PinUse[], board: Board): string[] {
+  const { all, fitted = {} } = board.pins;
+  const taken = [...Object.keys(fitted), board.quirks?.display?.pin, ...uses.map(({ pin }) => pin)];
+  const fit = pinsIn(all).filter((pin) => {
+    const moved = { ...use, pin };
+    const after = uses.map((each) => (each === use ? moved : each));
+    return (
+      !taken.includes(pin) &&
+      !objectionTo(moved, after, board) &&
+      !after.some((other) => clash(moved, other, board))
+    );
+  });
+  const tolerant = use.job === "echo" ? fit.filter((pin) => takesFiveVolts(board, pin)) : [];
+  return tolerant.length > 0 ? tolerant : fit;
+}
+
+function explain({ reason, cure }: Objection, use: PinUse, uses: PinUse[], board: Board): string {
+  const pins = betterPins(use, uses, board).slice(0, 6);
+  const move = pins.length > 0 ? `Try ${listOf(pins)}.` : "No free pin would do.";
+  const stay = cure ? ` To keep ${use.pin}, ${cure}.` : "";
+  return `\`${use.key}\` is ${use.pin}, which ${reason}. ${move}${stay}`;
+}
+
+function pairsOf(uses: PinUse[]): [PinUse, PinUse][] {
+  return uses.flatMap((a, i) => uses.slice(i + 1).map((b): [PinUse, PinUse] => [a, b]));
+}
+
+const isPwm = ({ need }: PinUse) => need === "pwm" || need === "servo" || need === "motor-driver";
+
+function timerOf(pin: string, board: Board): TimerChannel | undefined {
+  const byRule = chipOf(board).timerOf?.(pin);
+  if (byRule) return byRule;
+  for (const [timer, channels] of Object.entries(board.pins.timers ?? {})) {
+    const channel = channels.findIndex((pins) => pinsIn(pins).includes(pin));
+    if (channel >= 0) return { timer, channel };
+  }
+  return undefined;
+}
+
+function clash(a: PinUse, b: PinUse, board: Board): string | undefined {
+  if (a.pin === b.pin || a.key === b.key) return undefined;
+  const both = `\`${a.key}\` (${a.pin}) and \`${b.key}\` (${b.pin})`;
+  if (a.need === "watch" && b.need === "watch") {
+    const reason = chipOf(board).watchClash?.(a.pin, b.pin);
+    return reason && `${both} cannot both be watched: ${reason}. Move one.`;
+  }
+  const [first, second] = [a, b].map((use) => (isPwm(use) ? timerOf(use.pin, board) : undefined));
+  if (!first || first.timer !== second?.timer) return undefined;
+  if (first.channel === second.channel) {
+    return `${both} share one channel of ${first.timer}, so they cannot differ. Move one.`;
+  }
+  if (a.need === b.need) return undefined;
+  return `${both} share ${first.timer}, but a servo needs a frequency of its own. Move one.`;
+}
+
+/** Chips whose PWM can go to any pin still have only so much of it. */
+function shortages(uses: PinUse[], board: Board): string[] {
+  const supply = chipOf(board).pwmSupply;
+  const servos = uses.filter(({ need }) => need === "servo").length;
+  const others = uses.filter(isPwm).length - servos;
+  if (!supply || supply.covers(others, servos)) return [];
+  return [
+    `The ${board.name} has ${supply.has}, but this needs ${others} for PWM and ${servos} for servos.`,
+  ];
+}

@@ -1,0 +1,49 @@
+import type { AnalogWrite, DigitalWrite, Pin } from "../espruino.js";
+import type { IRobot } from "../robot.js";
+
+declare const analogWrite: AnalogWrite;
+declare const digitalWrite: DigitalWrite;
+
+/** Takes a speed from -100 to 100. */
+export type Motor = (speed: number) => void;
+
+/**
+ * Holds a PWM pin at 0 or 1. It is `digitalWrite`, since zero duty leaves some pins high, but
+ * `analogWrite` where pins share their PWM. That must be told any frequency but the usual.
+ */
+export type Hold = (pin: Pin, level: number, options?: { freq: number }) => void;
+
+export const SERVO_PULSES = { freq: 50 };
+
+/** The `IRobot` of a board. */
+export function createPinRobot(
+  left: Motor,
+  right: Motor,
+  stop: IRobot["stop"],
+  attach: IRobot["attach"],
+): IRobot {
+  return {
+    // Native, so reading the clock runs no JavaScript.
+    now: Date.now,
+    attach: attach,
+    drive: function (leftSpeed, rightSpeed) {
+      left(leftSpeed);
+      right(rightSpeed);
+    },
+    stop: stop,
+  };
+}
+
+export function driveLow(pins: Pin[]): IRobot["stop"] {
+  return digitalWrite.bind(0, pins, 0);
+}
+
+/** `driveLow` for a chip on which taking one pin off PWM would take others with it. */
+export function driveLowOnPwm(plain: Pin[], pwm: Pin[], servos: Pin[]): IRobot["stop"] {
+  return function () {
+    let i;
+    for (i = 0; i < pwm.length; i++) analogWrite(pwm[i], 0);
+    for (i = 0; i < servos.length; i++) analogWrite(servos[i], 0, SERVO_PULSES);
+    digitalWrite(plain, 0);
+  };
+}

@@ -1,0 +1,132 @@
+import type { Frame, Scene, World } from "../../desk/scene.js";
+import type { Disc, Point, Pose, Room } from "../../world/room.js";
+import { html, panel, svg } from "./dom.js";
+import type { Player, View } from "./player.js";
+
+const TRAIL_MS = 6000;
+const GRID_MM = 500;
+
+export class RoomView implements View {
+  readonly element: HTMLElement;
+  private readonly robot: SVGElement;
+  private readonly trail = svg("polyline", { class: "trail" });
+  private readonly movers: SVGElement[];
+  private readonly cones: { readonly outline: SVGElement; readonly variable: number }[];
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly world: World,
+    private readonly player: Player,
+  ) {
+    const { room, robotRadius: radius, sonarMounts } = world;
+    const unit = Math.max(room.width, room.height) / 100;
+    this.cones = scene.sonars.map(({ name }, index) => ({
+      outline: svg("path", { transform: placing(sonarMounts[index]) }),
+      variable: scene.variables.findIndex((variable) => variable.name === name),
+    }));
+    this.robot = svg(
+      "g",
+      { class: "robot" },
+      ...this.cones.map(({ outline }) => outline),
+      svg("circle", { r: radius }),
+      svg("polygon", {
+        points: "0.75,0 -0.45,0.5 -0.2,0 -0.45,-0.5",
+        transform: `scale(${radius})`,
+      }),
+    );
+    this.movers = room.movers.map(({ radius, name }) =>
+      svg("g", {}, disc({ x: 0, y: 0, radius }, "mover"), caption(name, { x: 0, y: 0 })),
+    );
+    const collisions = player.frames.filter(({ events }) =>
+      events?.some(({ kind }) => kind === "collision"),
+    );
+    const drawing = svg(
+      "svg",
+      {
+        role: "img",
+        "aria-label": `The robot and its path in ${room.name}`,
+        viewBox: `${-unit} ${-room.height - unit} ${room.width + 2 * unit} ${room.height + 2 * unit}`,
+        "font-size": 2.2 * unit,
+      },
+      svg(
+        "g",
+        { transform: "scale(1 -1)" },
+        ...floor(room),
+        svg("polyline", { class: "path", points: pathOf(player.frames) }),
+        this.trail,
+        ...furniture(room),
+        ...this.movers,
+        svg("svg", { width: room.width, height: room.height }, this.robot),
+        ...collisions.map(({ pose }) => cross(pose!, 1.2 * unit)),
+      ),
+    );
+    const size = `${room.width / 1000} × ${room.height / 1000} m`;
+    this.element = panel("Room", [html("span", {}, `${room.name}, ${size}`)], drawing);
+  }
+
+  show({ ms, pose, movers, values }: Frame): void {
+    if (pose) this.robot.setAttribute("transform", placing(pose));
+    this.trail.setAttribute("points", pathOf(this.player.framesBetween(ms - TRAIL_MS, ms)));
+    movers?.forEach(({ x, y }, index) => {
+      this.movers[index].setAttribute("transform", `translate(${x} ${y})`);
+    });
+    this.cones.forEach(({ outline, variable }, index) => {
+      const range = Number(values[variable]);
+      const x = range * Math.cos(this.world.halfCone);
+      const y = range * Math.sin(this.world.halfCone);
+      outline.setAttribute("d", `M0 0L${x} ${-y}A${range} ${range} 0 0 1 ${x} ${y}z`);
+      outline.setAttribute("class", range < this.scene.sonars[index].maxMm ? "cone" : "cone empty");
+    });
+  }
+}
+
+function floor({ width, height, tape, places }: Room): SVGElement[] {
+  let grid = "";
+  for (let x = GRID_MM; x < width; x += GRID_MM) grid += `M${x} 0V${height}`;
+  for (let y = GRID_MM; y < height; y += GRID_MM) grid += `M0 ${y}H${width}`;
+  return [
+    svg("rect", { class: "floor", width, height }),
+    svg("path", { class: "grid", d: grid }),
+    ...places.flatMap((place) => [disc(place, "place"), caption(place.name, place)]),
+    ...tape.map(({ points, width }) =>
+      svg("polyline", { class: "tape", points: listed(points), "stroke-width": width }),
+    ),
+  ];
+}
+
+function furniture({ width, height, walls, boxes, posts }: Room): SVGElement[] {
+  return [
+    ...boxes.flatMap(({ name, points }) => [
+      svg("polygon", { class: "solid", points: listed(points) }),
+      caption(name, { x: (points[0].x + points[2].x) / 2, y: (points[0].y + points[2].y) / 2 }),
+    ]),
+    ...posts.flatMap((post) => [disc(post, "solid"), caption(post.name, post)]),
+    ...walls.map(({ points }) => svg("polyline", { class: "wall", points: listed(points) })),
+    svg("rect", { class: "wall", width, height }),
+  ];
+}
+
+function disc({ x, y, radius }: Disc, look: string): SVGElement {
+  return svg("circle", { class: look, cx: x, cy: y, r: radius });
+}
+
+function caption(text: string | undefined, { x, y }: Point): SVGElement {
+  return svg("text", { transform: `translate(${x} ${y}) scale(1 -1)` }, text ?? "");
+}
+
+function cross({ x, y }: Point, size: number): SVGElement {
+  const d = `M${x - size} ${y - size}L${x + size} ${y + size}M${x - size} ${y + size}L${x + size} ${y - size}`;
+  return svg("path", { class: "collision", d });
+}
+
+function placing({ x, y, heading }: Pose): string {
+  return `translate(${x} ${y}) rotate(${(heading * 180) / Math.PI})`;
+}
+
+function listed(points: readonly Point[]): string {
+  return points.map(({ x, y }) => `${x},${y}`).join(" ");
+}
+
+function pathOf(frames: readonly Frame[]): string {
+  return listed(frames.flatMap(({ pose }) => pose ?? []));
+}

@@ -1,0 +1,39 @@
+import type { Frame, Scene } from "../../desk/scene.js";
+import { html, panel, setText } from "./dom.js";
+import type { Player, View } from "./player.js";
+
+const ROLE_ORDER = ["variable", "output", "param", "sensor"];
+
+/** Details of a sensor, such as `front.age`, come after everything else. */
+function rank({ name, role }: Scene["variables"][number]): number {
+  return role === "sensor" && name.includes(".") ? ROLE_ORDER.length : ROLE_ORDER.indexOf(role);
+}
+
+export class VariablesView implements View {
+  readonly element: HTMLElement;
+  private readonly cells: HTMLElement[];
+
+  constructor(
+    private readonly scene: Scene,
+    private readonly player: Player,
+  ) {
+    this.cells = scene.variables.map(() => html("td", { class: "value" }));
+    const rows = [...scene.variables.entries()]
+      .sort(([, a], [, b]) => rank(a) - rank(b))
+      .map(([index, { name, role }]) => {
+        const heading = html("th", { scope: "row", title: name }, name);
+        return html("tr", {}, heading, html("td", { class: "role" }, role), this.cells[index]);
+      });
+    const table = html("table", {}, html("tbody", {}, ...rows));
+    this.element = panel("Variables", [], html("div", { class: "scroll", tabindex: 0 }, table));
+  }
+
+  show({ values }: Frame): void {
+    const before = this.player.frames[this.player.index - 1]?.values ?? values;
+    values.forEach((value, index) => {
+      const isText = this.scene.variables[index].type === "symbol";
+      setText(this.cells[index], isText ? `"${value}"` : String(value));
+      this.cells[index].classList.toggle("changed", value !== before[index]);
+    });
+  }
+}

@@ -1,0 +1,131 @@
+import { bearing, between, distance, wrapAngle } from "./geometry.js";
+import type { Nearest, Obstacles } from "./obstacles.js";
+import type { Random } from "./random.js";
+import type { Point, Pose } from "./room.js";
+
+/** No two motors are alike: each is up to this share faster or slower than it should be. */
+const MOTOR_SPREAD = 0.01;
+/** A touch is over once the robot is this far away again. */
+const RELEASE_MM = 3;
+const LONGEST_STEP_MM = 10;
+
+/** The robot's build, for the simulator. */
+export interface Body {
+  radiusMm: number;
+  wheelBaseMm: number;
+  /** A wheel's speed at 100 percent. */
+  topSpeedMmPerSecond: number;
+  /** How long a wheel takes to make most of a change of speed. */
+  motorLagMs: number;
+}
+
+export interface Collision extends Point {
+  readonly ms: number;
+  /** The name of what was hit. */
+  readonly with: string;
+}
+
+/** A round robot on two wheels, which cannot go through things. */
+export class Chassis {
+  /** Percent, as commanded. */
+  motors = { left: 0, right: 0 };
+  distanceMm = 0;
+  readonly collisions: Collision[] = [];
+  private touching: Nearest | undefined;
+  /** In mm a second. */
+  private readonly speeds = { left: 0, right: 0 };
+  private readonly gains: { readonly left: number; readonly right: number };
+  /** No fixed obstacle is nearer than this, which saves looking on most steps. */
+  private clearanceMm = 0;
+
+  constructor(
+    public pose: Pose,
+    private readonly body: Body,
+    private readonly obstacles: Obstacles,
+    random: Random,
+  ) {
+    const gain = (): number =>
+      (body.topSpeedMmPerSecond / 100) * (1 + random.between(-MOTOR_SPREAD, MOTOR_SPREAD));
+    this.gains = { left: gain(), right: gain() };
+  }
+
+  /** The bearing of what the robot is touching, if anything. */
+  get contact(): number | undefined {
+    return this.touching && bearing(this.pose, this.touching.point);
+  }
+
+  advance(fromMs: number, toMs: number): void {
+    const farthest = (this.body.topSpeedMmPerSecond * (toMs - fromMs)) / 1000;
+    const steps = Math.ceil(farthest / LONGEST_STEP_MM);
+    const stepMs = (toMs - fromMs) / steps;
+    for (let step = 1; step <= steps; step++) {
+      const ms = fromMs + step * stepMs;
+      this.obstacles.moveTo(ms);
+      this.moveTo(this.roll(stepMs), ms);
+    }
+  }
+
+  /** Where the wheels would take the robot if nothing were in the way. */
+  private roll(ms: number): Pose {
+    const { motorLagMs, wheelBaseMm } = this.body;
+    const remaining = Math.exp(-ms / motorLagMs);
+    const travel = (wheel: "left" | "right"): number => {
+      const wanted = this.motors[wheel] * this.gains[wheel];
+      const excess = this.speeds[wheel] - wanted;
+      this.speeds[wheel] = wanted + excess * remaining;
+      return (wanted * ms + excess * motorLagMs * (1 - remaining)) / 1000;
+    };
+    const left = travel("left");
+    const right = travel("right");
+    const forward = (left + right) / 2;
+    const turn = (right - left) / wheelBaseMm;
+    const { x, y, heading } = this.pose;
+    return {
+      x: x + forward * Math.cos(heading + turn / 2),
+      y: y + forward * Math.sin(heading + turn / 2),
+      heading: wrapAngle(heading + turn),
+    };
+  }
+
+  private moveTo(wanted: Pose, ms: number): void {
+    const { obstacles, pose } = this;
+    const step = distance(pose, wanted);
+    let nearest = obstacles.nearestMover(wanted);
+    let share = this.shareBeforeTouching(obstacles.nearestMover(pose), nearest);
+
+    this.clearanceMm -= step;
+    if (this.clearanceMm < this.body.radiusMm + RELEASE_MM) {
+      const fixed = obstacles.nearestFixed(wanted);
+      this.clearanceMm = fixed.distance - step;
+      share = Math.min(share, this.shareBeforeTouching(obstacles.nearestFixed(pose), fixed));
+      if (fixed.distance < nearest.distance) nearest = fixed;
+    }
+
+    const { x, y } = between(pose, wanted, share);
+    this.pose = { x, y, heading: wanted.heading };
+    this.distanceMm += step * share;
+    this.noteTouch(nearest, ms);
+  }
+
+  /** How much of a step can be taken, given what is nearest at its two ends. */
+  private shareBeforeTouching({ distance: before }: Nearest, { distance: after }: Nearest): number {
+    const { radiusMm } = this.body;
+    if (after >= radiusMm || after >= before) return 1;
+    return Math.max(0, (before - radiusMm) / (before - after));
+  }
+
+  private noteTouch(nearest: Nearest, ms: number): void {
+    const gap = nearest.distance - this.body.radiusMm;
+    if (gap < 0 && !this.touching) {
+      const { x, y } = nearest.point;
+      this.collisions.push({
+        ms: Math.round(ms),
+        with: nearest.name,
+        x: Math.round(x),
+        y: Math.round(y),
+      });
+    }
+    const reach = this.touching ? RELEASE_MM : 0;
+    this.touching = gap < reach ? nearest : undefined;
+  }
+}

@@ -1,0 +1,86 @@
+import type { Disc, Point, Room } from "./room.js";
+import {
+  along,
+  between,
+  distance,
+  isInside,
+  nearestOnSegment,
+  rectangle,
+  segmentsOf,
+  type Segment,
+} from "./geometry.js";
+
+export interface Nearest {
+  readonly name: string;
+  /** The nearest point of its surface. */
+  readonly point: Point;
+  /** Negative from inside a disc. */
+  readonly distance: number;
+}
+
+type Named<Shape> = Shape & { readonly name: string };
+
+/** Everything solid in a room, at one moment. */
+export class Obstacles {
+  readonly faces: readonly Named<Segment>[];
+  readonly posts: readonly Named<Disc>[];
+  movers: readonly Named<Disc>[] = [];
+  private readonly routes: readonly Segment[][];
+
+  constructor(readonly room: Room) {
+    const { width, height, walls, boxes, posts, movers } = room;
+    const edge = rectangle({ x: width / 2, y: height / 2, heading: 0 }, width, height);
+    const facesOf = (points: readonly Point[], name: string): Named<Segment>[] =>
+      segmentsOf(points).map(({ from, to }) => ({ from, to, name }));
+    this.faces = [
+      ...facesOf(edge, "wall"),
+      ...walls.flatMap(({ points, name }) => facesOf(points, name ?? "wall")),
+      ...boxes.flatMap(({ points, name }) => facesOf(points, name ?? "box")),
+    ];
+    this.posts = posts.map(({ x, y, radius, name }) => ({ x, y, radius, name: name ?? "post" }));
+    this.routes = movers.map(({ points }) => segmentsOf([...points, points[0]]));
+    this.moveTo(0);
+  }
+
+  moveTo(ms: number): void {
+    this.movers = this.room.movers.map(({ radius, speed, name }, index) => {
+      const { x, y } = along(this.routes[index], (speed * ms) / 1000);
+      return { x, y, radius, name: name ?? "mover" };
+    });
+  }
+
+  nearestFixed(to: Point): Nearest {
+    let nearest = nearestDisc(this.posts, to);
+    for (const face of this.faces) {
+      const point = nearestOnSegment(face, to);
+      const gap = distance(point, to);
+      if (gap < nearest.distance) nearest = { name: face.name, point, distance: gap };
+    }
+    return nearest;
+  }
+
+  nearestMover(to: Point): Nearest {
+    return nearestDisc(this.movers, to);
+  }
+
+  /** The name of whatever leaves no space for a disc of this radius here, if anything does. */
+  inTheWay(at: Point, radius: number): string | undefined {
+    const { width, height, boxes } = this.room;
+    if (at.x < 0 || at.y < 0 || at.x > width || at.y > height) return "wall";
+    const box = boxes.find(({ points }) => isInside(points, at));
+    if (box) return box.name ?? "box";
+    return [this.nearestFixed(at), this.nearestMover(at)].find((it) => it.distance < radius)?.name;
+  }
+}
+
+function nearestDisc(discs: readonly Named<Disc>[], to: Point): Nearest {
+  let nearest: Nearest = { name: "", point: to, distance: Infinity };
+  for (const disc of discs) {
+    const centre = distance(disc, to);
+    if (centre - disc.radius < nearest.distance) {
+      const point = centre > 0 ? between(disc, to, disc.radius / centre) : to;
+      nearest = { name: disc.name, point, distance: centre - disc.radius };
+    }
+  }
+  return nearest;
+}

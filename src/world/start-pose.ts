@@ -1,0 +1,39 @@
+import type { Pose } from "./room.js";
+import { along, lengthOf, segmentsOf } from "./geometry.js";
+import { UserError } from "../base/errors.js";
+import type { Obstacles } from "./obstacles.js";
+import type { Random } from "./random.js";
+
+/** The free floor round a robot that is put down at random. */
+const ELBOW_ROOM_MM = 150;
+const TRIES = 10_000;
+
+export function statedStart(obstacles: Obstacles, radius: number): Pose {
+  const { name, start } = obstacles.room;
+  const obstacle = obstacles.inTheWay(start, radius);
+  if (obstacle === undefined) return start;
+  throw new UserError(
+    `In the room ${name}, a robot of radius ${radius} mm cannot start at [${start.x}, ${start.y}]: ` +
+      `the ${obstacle} is in the way. Give the room another \`start\`.`,
+  );
+}
+
+/** Anywhere free and facing any way or, in a room with tape, anywhere along the tape. */
+export function randomStart(obstacles: Obstacles, radius: number, random: Random): Pose {
+  const { name, width, height, tape } = obstacles.room;
+  const line = tape.flatMap(({ points }) => segmentsOf(points));
+  for (let attempt = 0; attempt < TRIES; attempt++) {
+    const pose =
+      line.length > 0
+        ? along(line, random.between(0, lengthOf(line)))
+        : {
+            x: random.between(0, width),
+            y: random.between(0, height),
+            heading: random.between(-Math.PI, Math.PI),
+          };
+    if (obstacles.inTheWay(pose, radius + ELBOW_ROOM_MM) === undefined) return pose;
+  }
+  throw new UserError(
+    `The room ${name} is too crowded for a random start, which needs ${ELBOW_ROOM_MM} mm of free floor round the robot.`,
+  );
+}
