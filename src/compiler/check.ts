@@ -73,7 +73,10 @@ export function checkFile(
   shape: RobotShape,
   options: CheckOptions & { readonly text?: string } = {},
 ): Checked & { document: Document } {
-  const { document, diagnostics, complete } = readDocument(files, file, options.text);
+  const { document, diagnostics, complete } = readDocument(files, file, options.text, {
+    names: namesIn(shape),
+    stubs: options.stubs,
+  });
   if (!complete) return { document, diagnostics };
   const checked = checkDocument(document, shape, options);
   if (!hasErrors(diagnostics)) {
@@ -85,6 +88,14 @@ export function checkFile(
   }
   const errors = checked.diagnostics.filter(({ severity }) => severity === "error");
   return { document, diagnostics: inFileOrder([...diagnostics, ...errors]) };
+}
+
+/** The names that a robot brings to a tree. A leaf's output makes a variable if it is left unmapped. */
+export function namesIn({ sonars, inputs, outputs, leaves }: RobotShape): string[] {
+  return [
+    ...[...sonars, ...inputs, ...outputs].map(({ name }) => name),
+    ...[...leaves].flatMap(([name, leaf]) => [name, ...Object.keys(leaf.outputs ?? {})]),
+  ];
 }
 
 function lowerAndLint(tree: CheckedTree, given: RobotShape, findings: Findings): Checked["entry"] {

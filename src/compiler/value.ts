@@ -2,6 +2,7 @@
 
 import type { Span } from "../base/span.js";
 import type { Operator } from "../ir/types.js";
+import type { Notation } from "../language/units.js";
 import type { PortType } from "../runtime/leaf.js";
 import type { Type } from "./check/type.js";
 import type { MappedVariable } from "./tree-map.js";
@@ -12,6 +13,7 @@ export interface Literal {
   written: number | boolean | string;
   /** It is an XML attribute's text, until its type is settled. */
   loose?: boolean;
+  readonly notation?: Notation;
   readonly type: Type;
   readonly span: Span;
 }
@@ -37,8 +39,10 @@ export interface Variable {
   readonly range?: { readonly min: number; readonly max: number };
   /** What it holds when the tree starts. Without this it starts unset, and reads as zero. */
   initial?: Literal;
-  /** Set for a subtree's parameter that only ever holds this. It then takes no slot. */
+  /** Set for a `const`, or a subtree's parameter that only ever holds this. It then takes no slot. */
   constant?: Literal;
+  /** It is a `const`, so nothing may write to it. */
+  readonly isReadOnly?: boolean;
   /** How many places in the tree write to it. */
   writers: number;
   /** Whether its writes are counted at run time. */

@@ -1,6 +1,7 @@
 /** The one tree model. Every reader and the builder make it; the checker and the writers read it. */
 
 import type { Span } from "../base/span.js";
+import { notationOf, type Notation } from "./units.js";
 
 export type UnaryOperator = "-" | "!" | "~";
 
@@ -22,28 +23,30 @@ export type BinaryOperator =
   | "&&"
   | "||";
 
-export type Expression = { readonly span: Span } & (
-  | { readonly kind: "number"; readonly value: number }
-  | { readonly kind: "bool"; readonly value: boolean }
-  /** `loose` text is an XML attribute, which is a number or a truth if its place wants one. */
-  | { readonly kind: "text"; readonly value: string; readonly loose?: boolean }
-  /** A variable, a sensor, or a dotted reading such as `front.age`. */
-  | { readonly kind: "name"; readonly name: string }
-  | { readonly kind: "unary"; readonly operator: UnaryOperator; readonly operand: Expression }
-  | {
-      readonly kind: "binary";
-      readonly operator: BinaryOperator;
-      readonly left: Expression;
-      readonly right: Expression;
-    }
-  | {
-      readonly kind: "choice";
-      readonly test: Expression;
-      readonly then: Expression;
-      readonly otherwise: Expression;
-    }
-  | { readonly kind: "function"; readonly name: string; readonly operands: readonly Expression[] }
-);
+export type Expression = { readonly span: Span } &
+  /** With a unit, `value` is in milliseconds or millimetres. */
+  (
+    | { readonly kind: "number"; readonly value: number; readonly notation?: Notation }
+    | { readonly kind: "bool"; readonly value: boolean }
+    /** `loose` text is an XML attribute, which is a number or a truth if its place wants one. */
+    | { readonly kind: "text"; readonly value: string; readonly loose?: boolean }
+    /** A variable, a sensor, or a dotted reading such as `front.age`. */
+    | { readonly kind: "name"; readonly name: string }
+    | { readonly kind: "unary"; readonly operator: UnaryOperator; readonly operand: Expression }
+    | {
+        readonly kind: "binary";
+        readonly operator: BinaryOperator;
+        readonly left: Expression;
+        readonly right: Expression;
+      }
+    | {
+        readonly kind: "choice";
+        readonly test: Expression;
+        readonly then: Expression;
+        readonly otherwise: Expression;
+      }
+    | { readonly kind: "function"; readonly name: string; readonly operands: readonly Expression[] }
+  );
 
 export type Direction = "in" | "out" | "inout";
 
@@ -63,6 +66,8 @@ export interface CallNode {
   readonly builtIn?: boolean;
   /** Set where a port that is left out never means the variable of the same name. */
   readonly explicit?: boolean;
+  /** The short form that it is written in. Only the printer need know. */
+  readonly form?: "until" | "while";
   readonly ports: readonly PortMapping[];
   readonly children: readonly TreeNode[];
 }
@@ -125,9 +130,9 @@ export interface LeafDeclaration {
   readonly span: Span;
 }
 
-/** A top-level variable that every tree sees. A `param` keeps its value when the robot restarts. */
+/** A name that every tree sees. A `param` keeps its value when the robot restarts. */
 export interface GlobalDeclaration {
-  readonly kind: "param" | "var";
+  readonly kind: "param" | "var" | "const";
   /** Nobody declared it: it is needed only if nothing else has its name. */
   readonly implied?: boolean;
   readonly name: string;
@@ -151,7 +156,11 @@ export interface Document {
 export const MAX_DEPTH = 64;
 export const MAX_NODES = 4096;
 
-export function literal(value: number | boolean | string, span: Span): Expression {
-  if (typeof value === "number") return { kind: "number", value, span };
+/** `written` is the text that a number was read from. */
+export function literal(value: number | boolean | string, span: Span, written = ""): Expression {
+  if (typeof value === "number") {
+    const notation = notationOf(written);
+    return { kind: "number", value, ...(notation && { notation }), span };
+  }
   return typeof value === "boolean" ? { kind: "bool", value, span } : { kind: "text", value, span };
 }

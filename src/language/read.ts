@@ -2,10 +2,12 @@ import { dirname, isAbsolute, join } from "pathe";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { readBtc } from "./btc/declarations.js";
+import { withConstantsWorkedOut } from "./constants.js";
 import type { Files } from "../base/files.js";
 import type { Document } from "./model.js";
-import { Problems, type FileContents, type Opener, type Reader } from "./reader.js";
+import { FreeWords, Problems, type FileContents, type Opener, type Reader } from "./reader.js";
 import { asSource, dialectOf, loadSource, type Dialect } from "./source.js";
+import { takenNames, type OutsideNames } from "./taken-names.js";
 import { refuseIfTooDeep } from "./walk.js";
 import { readXml } from "./xml/read.js";
 import { readYaml } from "./yaml/read.js";
@@ -20,9 +22,22 @@ export interface Reading {
 const READERS: Record<Dialect, Reader> = { btc: readBtc, yaml: readYaml, xml: readXml };
 
 /** Reads a tree file and all that it imports. Only an unreadable or oversized `file` throws. */
-export function readDocument(files: Files, file: string, text?: string): Reading {
+export function readDocument(
+  files: Files,
+  file: string,
+  text?: string,
+  outside: OutsideNames = {},
+): Reading {
+  const source = text === undefined ? loadSource(files, file) : asSource(file, text);
+  const asNames = new FreeWords(() => false);
+  const reading = readWith(files, file, source, asNames);
+  if (asNames.doubts.size === 0) return reading;
+  const taken = takenNames(reading.document, outside, asNames.doubts);
+  return readWith(files, file, source, new FreeWords((word) => !taken.has(word)));
+}
+
+function readWith(files: Files, file: string, first: string, words: FreeWords): Reading {
   const problems = new Problems();
-  const first = text === undefined ? loadSource(files, file) : asSource(file, text);
   const sources = new Map([[file, first]]);
   const seen = new Set([files.identityOf(file)]);
   const read: FileContents[] = [];
@@ -46,7 +61,7 @@ export function readDocument(files: Files, file: string, text?: string): Reading
   problems.attempt(() => {
     const queue = [{ file, source: first }];
     for (const { file, source } of queue) {
-      const contents = READERS[dialectOf(file)](file, source, problems, open);
+      const contents = READERS[dialectOf(file)](file, source, problems, open, words);
       refuseIfTooDeep(contents, problems);
       read.push(contents);
       for (const { path, span } of contents.imports) {
@@ -66,7 +81,7 @@ export function readDocument(files: Files, file: string, text?: string): Reading
     sources,
   };
   return {
-    document,
+    document: withConstantsWorkedOut(document),
     diagnostics: problems.inOrder([...sources.keys()]),
     complete: !problems.gaveUp,
   };

@@ -15,11 +15,29 @@ export interface FileContents {
 /** Loads a file that is named at `span`. Gives nothing if it is loaded already, or cannot be. */
 export type Opener = (path: string, span: Span) => { file: string; source: string } | undefined;
 
+/**
+ * In `.btc` children need no separator, so `A until b` is also three of them, and `sign (x) > 0` two. These
+ * words therefore belong to the language only while the program has nothing else of their name.
+ */
+export class FreeWords {
+  /** Each place that can be read both ways, with its word. */
+  readonly doubts = new Map<Span, string>();
+
+  constructor(private readonly isFree: (word: string) => boolean) {}
+
+  /** Whether a word that might be a name is the language's own here. */
+  claim(text: string, span: Span): boolean {
+    this.doubts.set(span, text);
+    return this.isFree(text);
+  }
+}
+
 export type Reader = (
   file: string,
   source: string,
   problems: Problems,
   open: Opener,
+  words: FreeWords,
 ) => FileContents;
 
 export function emptyContents(): FileContents {

@@ -58,6 +58,27 @@ export function termsIn(expression: Expression): Expression[] {
   return [expression, ...operandsOf(expression).flatMap(termsIn)];
 }
 
+/** The variables that a node itself reads, writes or declares. */
+export function namesUsedBy(node: TreeNode): { name: string; span: Span }[] {
+  const read = expressionsOf(node)
+    .flatMap(termsIn)
+    .filter((term) => term.kind === "name");
+  if (node.kind === "assign") return [{ name: node.target, span: node.span }, ...read];
+  return node.kind === "var" ? [node, ...read] : read;
+}
+
+/** What an assignment adds to its variable or takes from it, if that is all it does. */
+export function stepOf(
+  target: string,
+  value: Expression,
+): { operator: "+=" | "-="; amount: Expression } | undefined {
+  if (value.kind !== "binary" || (value.operator !== "+" && value.operator !== "-")) return;
+  const { left, operator, right } = value;
+  if (left.kind === "name" && left.name === target)
+    return { operator: `${operator}=`, amount: right };
+  return undefined;
+}
+
 /** A copy of a node with each child replaced. */
 export function mapChildren(node: TreeNode, replace: (child: TreeNode) => TreeNode): TreeNode {
   const all = (nodes: readonly TreeNode[]): TreeNode[] => nodes.map((each) => replace(each));

@@ -68,7 +68,7 @@ describe("a mistake gets one error, at its place, with a fix", () => {
   test.each([
     ["Drive (left = 50, right <- 50)", /^2:13 Expected an arrow.*`left <- value`/],
     ["Wait (500)", /^2:7 Expected a port's name/],
-    ["Wait (ms <- 500ms)", /^2:13 `500ms` is not a number.*milliseconds/],
+    ["Wait (ms <- 500us)", /^2:13 `500us` is not a number.*The units are/],
     ["Wait (ms <- 500\nStop", /^2:6 This `\(` is never closed/],
     ['Scan (heading -> "angle")', /^2:18 .*`heading -> angle`/],
     ["front <-5", /^2:7 .*`< -1`/],
@@ -77,7 +77,6 @@ describe("a mistake gets one error, at its place, with a fix", () => {
     ["if (a) Stop", /^2:8 Expected `{`/],
     ["Stop\nelse { Stop }", /^3:1 This `else` follows no `if`/],
     ["0 < a < 3", /^2:7 .*`a < b && b < c`/],
-    ["a += 1", /^2:3 .*`a = a \+ \.\.\.`/],
     ["a &&\nb", /^2:3 .*line break/],
     ["a\n&& b", /^3:1 .*line break/],
     ["x = clmp(a, 0, 1)", /^2:5 .*Did you mean `clamp`/],

@@ -77,7 +77,10 @@ const space = pick("", " ", "\t ");
 const lineEnd = pick("\n", "\n\n\n  ", " # after\n", "\n#alone {\n");
 const gap = fc.oneof(space, lineEnd);
 const name = pick("a", "near", "variable", "min");
-const atom = fc.oneof(name, pick("0", "0xF", "1.50", "true", "front.age", '"#\\"\\\\ ("'));
+const atom = fc.oneof(
+  name,
+  pick("0", "0xF", "1.50", "1.5s", "20cm", "true", "front.age", '"#\\"\\\\ ("'),
+);
 const operator = pick("+", "- ", "*", "%", "&", "|", "^", "< ", ">=", "==", "&&", "||");
 const shallow = { maxDepth: 3, depthIdentifier: "source" };
 
@@ -99,6 +102,8 @@ const { block } = fc.letrec((tie) => {
       joined("C", gap, body),
       joined("!", space, node),
       joined("(", node, gap, pick("&&", "||"), gap, fc.oneof(node, value), ")"),
+      joined("(", node, " ", gap, "until ", gap, node, ")"),
+      joined("while", gap, "(", node, ")", gap, body),
       joined("if", space, "(", node, ")", gap, body, gap, "else", gap, body),
     ),
     block: joined(
@@ -107,7 +112,12 @@ const { block } = fc.letrec((tie) => {
       many(
         joined(
           pick("", "", "go:", '"a b" : '),
-          fc.oneof(node, joined(pick("", "var "), name, space, "=", space, value)),
+          fc.oneof(
+            node,
+            joined(node, " until ", node),
+            joined(pick("", "var "), name, space, "=", space, value),
+            joined(name, space, pick("+=", "-="), space, value),
+          ),
           lineEnd,
         ),
       ),

@@ -4,6 +4,7 @@ import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
 import { beforeAll, expect, test } from "vitest";
 import { ARROWS, FUNCTIONS, PRECEDENCE } from "../../src/language/btc/operators.js";
+import { UNITS } from "../../src/language/units.js";
 
 const read = (file) =>
   readFileSync(new URL(`../../editors/vscode/${file}`, import.meta.url), "utf8");
@@ -46,16 +47,28 @@ test.each([
   ["} else if (true) {", "else", "keyword.control.conditional"],
   ["} else if (true) {", "true", "constant.language"],
   ["  cruise: Drive", "cruise", "entity.name.label"],
+  ["const near: int = 1.5m", "const", "storage.modifier"],
+  ["const near: int = 1.5m", "1.5m", "constant.numeric"],
+  ["Stop until front < 9", "until", "keyword.control.loop"],
+  ["} until(bumper)", "until", "keyword.control.loop"],
+  ["while (front > 9) {", "while", "keyword.control.loop"],
+  ["Hysteresis (below <- 1 until <- 2)", "until", "variable.parameter.port"],
+  ["Stop until = 3", "until", "variable.other"],
+  ["while = const", "while", "variable.other"],
+  ["while = const", "const", "variable.other"],
   ["variable && front.age", "variable", "variable.other"],
   ["variable && front.age", "front.age", "variable.other"],
 ])("in `%s`, `%s` is %s", (line, part, scope) => {
   expect(scopeOf(line, part)).toBe(`${scope}.btc`);
 });
 
-test("the grammar knows every function, operator and arrow of the language", () => {
+test("the grammar knows every function, operator, unit and arrow of the language", () => {
   for (const name of FUNCTIONS) expect(scopeOf(`${name}(x)`, name)).toBe("support.function.btc");
-  for (const sign of Object.keys(PRECEDENCE)) {
+  for (const sign of [...Object.keys(PRECEDENCE), "+=", "-="]) {
     expect(scopeOf(`a ${sign} b`, sign)).toBe("keyword.operator.btc");
+  }
+  for (const unit of Object.keys(UNITS)) {
+    expect(scopeOf(`a < 2${unit}`, `2${unit}`)).toBe("constant.numeric.btc");
   }
   for (const arrow of Object.values(ARROWS)) {
     expect(scopeOf(`a ${arrow} b`, arrow)).toBe("keyword.operator.arrow.btc");

@@ -29,7 +29,7 @@ const KNOWN_AS = new Map([
 
 export function describesBuiltIn({ name, ports, fromPalette }: LeafDeclaration): boolean {
   const type = BUILT_INS.get(name);
-  if (!type || !fromPalette) return false;
+  if (!type || !fromPalette || type.yieldsName) return false;
   return ports.every((port) => type.otherPorts || Object.hasOwn(type.ports ?? {}, port.name));
 }
 
@@ -66,8 +66,10 @@ export class Definitions {
     }
   }
 
-  find({ name, builtIn }: CallNode): Definition | undefined {
-    const type = BUILT_INS.get(name);
+  find({ name, builtIn, ports, children }: CallNode): Definition | undefined {
+    const named = BUILT_INS.get(name);
+    const isAnother = named?.yieldsName && !builtIn && (ports.length > 0 || children.length === 0);
+    const type = isAnother ? undefined : named;
     return (builtIn ? undefined : this.own.get(name)) ?? (type && { kind: "built-in", type });
   }
 
@@ -79,9 +81,13 @@ export class Definitions {
       ...(isBare ? variables() : []),
     ];
     const meant = KNOWN_AS.get(name) ?? this.findings.spellingAt(span).keywords?.get(name);
+    const usage = BUILT_INS.has(name)
+      ? `Espalier's own \`${name}\` takes children, and no ports.`
+      : this.findings.spellingAt(span).usages?.get(name);
     const hint = meant
       ? `Did you mean \`${meant}\`?`
-      : (this.findings.suggest(name, names) ??
+      : (usage ??
+        this.findings.suggest(name, names) ??
         "Export a leaf of that name from the project's leaves, or check with `--stubs`.");
     const looksLikeVariable = isBare && /^[a-z]/.test(name);
     if (looksLikeVariable) {

@@ -10,7 +10,18 @@ import type { Typing } from "./typing.js";
 type Operation = Value & { kind: "operation" };
 
 const OPERAND_COUNTS = new Map(
-  Object.entries({ abs: 1, min: 2, max: 2, clamp: 3, int: 1, bool: 1, isSet: 1, writes: 1 }),
+  Object.entries({
+    abs: 1,
+    min: 2,
+    max: 2,
+    clamp: 3,
+    int: 1,
+    bool: 1,
+    isSet: 1,
+    writes: 1,
+    sign: 1,
+    map: 5,
+  }),
 );
 
 function operation(operator: Operation["operator"], type: PortType, ...operands: Value[]): Value {
@@ -39,9 +50,8 @@ export class Expressions {
     switch (expression.kind) {
       case "number":
       case "bool":
-        return this.typing.literal(expression.value, span);
       case "text":
-        return this.typing.literal(expression.value, span, expression.loose);
+        return this.typing.literal(expression.value, span, expression);
       case "name":
         return scope.read(expression.name, { span });
       case "unary": {
@@ -134,6 +144,18 @@ export class Expressions {
       case "clamp": {
         const [value, low, high] = ints();
         return operation("max", "int", operation("min", "int", value, high), low);
+      }
+      case "sign": {
+        const atMostOne = operation("min", "int", ...ints(), this.int(1, span));
+        return operation("max", "int", atMostOne, this.int(-1, span));
+      }
+      case "map": {
+        // An operand that is used twice is resolved twice, so that it counts twice towards the limit.
+        const int = (index: number): Value => this.typed(operands[index], scope, "int", "`map`");
+        const above = (high: number, low: number): Value =>
+          operation("-", "int", int(high), int(low));
+        const scaled = operation("*", "int", above(0, 1), above(4, 3));
+        return operation("+", "int", operation("/", "int", scaled, above(2, 1)), int(3));
       }
       case "int":
         return operation("|", "int", this.open(operands[0], scope, name), this.int(0, span));

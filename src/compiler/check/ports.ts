@@ -179,7 +179,13 @@ export class PortBinder {
     const connect = (value: Value): void =>
       this.connect(bound, port, spec, value, span, `\`${port}\` of \`${name}\``);
     const initial =
-      spec.default === undefined ? undefined : this.expressions.typing.literal(spec.default, span);
+      spec.default === undefined
+        ? undefined
+        : this.expressions.typing.literal(
+            spec.default,
+            spec.writtenDefault?.span ?? span,
+            spec.writtenDefault,
+          );
     // A distance must not become a speed by accident, nor a result reach a pin.
     const meansVariable = spec.implicit && !explicit && !initial && !scope.isHardware(port);
 

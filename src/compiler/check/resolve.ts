@@ -7,6 +7,7 @@ import type { Definitions } from "./definitions.js";
 import { Expander, type Tools } from "./expand.js";
 import { Expressions } from "./expressions.js";
 import type { Findings } from "./findings.js";
+import { reportWrongUnits } from "./notation.js";
 import { PortBinder } from "./ports.js";
 import { Blackboard } from "./scope.js";
 import { declaredType, Parameters, plainValue } from "./subtrees.js";
@@ -63,7 +64,10 @@ export class Resolver {
     expressions.reportOpenedRefs();
     ports.reportBadSettings();
     for (const scope of blackboard.scopes) scope.reportUnwritten(allowStubs);
-    for (const node of this.roots.flatMap(flatten)) node.type.validate?.(node, findings);
+    for (const node of this.roots.flatMap(flatten)) {
+      node.type.validate?.(node, findings);
+      reportWrongUnits(node, findings);
+    }
   }
 
   /** For trees that nothing uses: whichever tree comes to use them may set a top-level variable. */
@@ -85,11 +89,17 @@ export class Resolver {
       name,
       role: kind === "param" ? "param" : "variable",
       type: declaredType(global, findings),
+      isReadOnly: kind === "const",
       writers: 0,
     };
     if (value) {
-      variable.initial = expressions.typing.literal(plainValue(value, findings)!, value.span);
+      variable.initial = expressions.typing.literal(
+        plainValue(value, findings)!,
+        value.span,
+        value,
+      );
       variable.initial.type.join(variable.type);
+      if (variable.isReadOnly) variable.constant = variable.initial;
     }
     blackboard.share(variable);
   }

@@ -134,8 +134,13 @@ export class Scope {
   /** The variable of this name, which must be one that a tree may write to. */
   writable(name: string, span: Span): Variable {
     const value = this.find(name);
-    if (value.kind === "variable" && value.variable.role !== "sensor") return value.variable;
     const { findings } = this.blackboard;
+    if (value.kind === "variable" && value.variable.isReadOnly) {
+      const message = `\`${value.variable.name}\` is a \`const\`, so it cannot be written`;
+      findings.error("write-to-const", span, message, "Declare it with `var` or `param`.");
+      return this.create(name);
+    }
+    if (value.kind === "variable" && value.variable.role !== "sensor") return value.variable;
     findings.error(
       "write-to-sensor",
       span,

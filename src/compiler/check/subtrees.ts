@@ -15,7 +15,8 @@ export function plainValue(
   if (!expression) return undefined;
   const { kind, span } = expression;
   if (kind === "number" || kind === "bool" || kind === "text") return expression.value;
-  const hint = "Write a plain number, `true`, `false` or text.";
+  const hint =
+    "Write a plain number, `true`, `false`, text, or a sum of whole numbers and `const`s.";
   findings.error("not-constant", span, "this value must be known before the tree runs", hint);
   return 0;
 }
@@ -44,6 +45,7 @@ export function declaredPorts(
         direction: port.direction,
         type: declaredType(port, findings),
         default: plainValue(port.default, findings),
+        writtenDefault: port.default,
         implicit: true,
         alias: alias && port.direction === "inout",
         optional,
@@ -82,7 +84,11 @@ export class Parameters {
       if (argument) {
         this.given.push({ parameter, argument });
       } else if (spec.default !== undefined) {
-        parameter.initial = this.typing.literal(spec.default, tree.span);
+        parameter.initial = this.typing.literal(
+          spec.default,
+          spec.writtenDefault?.span ?? tree.span,
+          spec.writtenDefault,
+        );
         parameter.initial.type.join(parameter.type);
       }
     }

@@ -1,9 +1,12 @@
 import type { Span } from "../../base/span.js";
 import { meaningOf } from "../../language/loose-text.js";
+import type { Expression } from "../../language/model.js";
+import { notationOf } from "../../language/units.js";
 import type { Spelling } from "../../language/spelling/spelling.js";
 import type { PortType } from "../../runtime/leaf.js";
 import type { Findings } from "./findings.js";
 import { convert, type Literal, type Value } from "../value.js";
+import { reportIdlePoint } from "./notation.js";
 import { article, Type } from "./type.js";
 
 /** Loose text that can be fewer things decides first: `"x"` before `"1.5"` before `"1"`. */
@@ -15,8 +18,12 @@ export class Typing {
 
   constructor(private readonly findings: Findings) {}
 
-  literal(written: Literal["written"], span: Span, loose?: boolean): Literal {
-    const literal: Literal = { kind: "literal", written, loose, type: new Type(), span };
+  /** `source` is the value in the tree that it was written as, if there is one. */
+  literal(written: Literal["written"], span: Span, source?: Expression): Literal {
+    const loose = source?.kind === "text" && source.loose;
+    const given = source?.kind === "number" ? source.notation : undefined;
+    const notation = loose ? notationOf(source.value) : given;
+    const literal: Literal = { kind: "literal", written, loose, notation, type: new Type(), span };
     this.literals.push(literal);
     if (typeof written === "string" && written.includes("\uFFFD")) {
       const message = "some characters of this text could not be read, so it may compare wrongly";
@@ -47,6 +54,7 @@ export class Typing {
       if (literal.loose) literal.written = meaningOf(String(literal.written), literal.type.known);
       if (!literal.type.known) literal.type.join(new Type(naturalType(literal.written)));
       if (convert(literal.written, literal.type.settled) === undefined) this.refuse(literal);
+      else reportIdlePoint(literal, this.findings);
     }
   }
 

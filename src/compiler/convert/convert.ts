@@ -57,6 +57,8 @@ export function convertFile(
       `${file} cannot be converted, as the result would have errors:\n\n${message}`,
     );
   }
-  const differences = diagnostics.filter(({ code }) => code.startsWith("xml-"));
+  const differences = diagnostics.filter(
+    ({ code }) => code.startsWith("xml-") || code === "idle-point",
+  );
   return { text, notes: inFileOrder([...differences, ...source.diagnostics]), sources };
 }

@@ -28,6 +28,8 @@ export class Source {
   readonly definitions: Definitions;
   /** The nodes that a `Parallel` asks again on every tick, only because they do nothing. */
   readonly askedAgain: ReadonlySet<Span>;
+  /** The value of each `const`. */
+  readonly constants: ReadonlyMap<string, Expression | undefined>;
   private readonly findings: Findings;
   private readonly literals = new Map<Span, Literal[]>();
   private readonly cleaning = new Map<TreeDefinition, boolean>();
@@ -42,6 +44,8 @@ export class Source {
   ) {
     this.findings = new Findings(document);
     this.unheard = new Findings(document);
+    const constants = document.globals.filter(({ kind }) => kind === "const");
+    this.constants = new Map(constants.map(({ name, value }) => [name, value]));
     const nodes = entry ? flatten(entry.root) : [];
     this.askedAgain = new Set(nodes.flatMap(checksIn).map(({ span }) => span));
     const given = nodes.flatMap(({ inputs }) => [...inputs.values()]);

@@ -1,14 +1,18 @@
-import { uniqueName } from "../../language/btc/operators.js";
+import { takenNames } from "../../language/taken-names.js";
+import { uniqueName, YIELDING_FUNCTIONS } from "../../language/btc/operators.js";
 import { printDocument } from "../../language/btc/print.js";
+import { formFor } from "../../language/forms.js";
 import { meaningOf } from "../../language/loose-text.js";
 import { literal } from "../../language/model.js";
 import type {
+  Expression,
   PortDeclaration,
   PortMapping,
   TreeDefinition,
   TreeNode,
 } from "../../language/model.js";
-import { expressionsOf, mapChildren, nodesIn, termsIn } from "../../language/walk.js";
+import { childrenOf, mapChildren, namesUsedBy, nodesIn, termsIn } from "../../language/walk.js";
+import { namesIn } from "../check.js";
 import { describesBuiltIn } from "../check/definitions.js";
 import { isLeftBlank } from "../check/ports.js";
 import { BUILT_INS } from "../nodes/catalogue.js";
@@ -23,8 +27,10 @@ export function toBtc(source: Source): string {
   const everyNode = document.trees.flatMap(({ root }) => nodesIn(root));
   const variables = new Set([
     ...document.globals.map(({ name }) => name),
-    ...everyNode.flatMap(namesUsedBy),
+    ...everyNode.flatMap(namesOf),
   ]);
+
+  const taken = takenNames(document, { names: namesIn(source.shape), stubs: true });
 
   function mapped({ port, value, span }: PortMapping, spec?: PortSpec): PortMapping {
     if (value.kind === "name") {
@@ -76,14 +82,35 @@ export function toBtc(source: Source): string {
   }
 
   function spelt(node: TreeNode): TreeNode {
-    if (node.kind === "test" && namesUsedBy(node).some(isNodeName)) {
+    if (
+      node.kind === "test" &&
+      (namesOf(node).some(isNodeName) || callsTakenName(node.condition))
+    ) {
       const { span, condition } = node;
       return {
         ...node,
         condition: { kind: "function", name: "bool", operands: [condition], span },
       };
     }
-    return mapChildren(node.kind === "call" ? called(node) : node, spelt);
+    if (node.kind !== "call") return mapChildren(node, spelt);
+    return mapChildren({ ...called(node), form: shortForm(node) }, spelt);
+  }
+
+  function shortForm(call: Call): Call["form"] {
+    const parts = [call, ...call.children.slice(1).flatMap((each) => [each, ...childrenOf(each)])];
+    const isUsersOwn = (node: TreeNode): boolean =>
+      node.kind === "call" &&
+      BUILT_INS.has(node.name) &&
+      definitions.find(node)?.kind !== "built-in";
+    const form = call.form ?? (parts.some(isUsersOwn) ? undefined : formFor(call));
+    return form === "until" && taken.has(form) ? undefined : form;
+  }
+
+  function callsTakenName(condition: Expression): boolean {
+    return termsIn(condition).some(
+      (term) =>
+        term.kind === "function" && YIELDING_FUNCTIONS.includes(term.name) && taken.has(term.name),
+    );
   }
 
   function isNodeName(name: string): boolean {
@@ -116,18 +143,14 @@ export function toBtc(source: Source): string {
 /** The variables that a tree can only be given, as the parameters that `.btc` needs for that. */
 function unwrittenIn(tree: TreeDefinition, source: Source): PortDeclaration[] {
   const keys = new TreeKeys(tree, source, new Set());
-  const names = new Set(nodesIn(tree.root).flatMap(namesUsedBy));
+  const names = new Set(nodesIn(tree.root).flatMap(namesOf));
   return [...names]
     .filter((name) => !keys.writesTo(name) && !keys.isShared(name) && !keys.directionOf(name))
     .map((name) => ({ name, direction: "inout", span: tree.span }));
 }
 
-function namesUsedBy(node: TreeNode): string[] {
-  const read = expressionsOf(node)
-    .flatMap(termsIn)
-    .flatMap((term) => (term.kind === "name" ? term.name : []));
-  if (node.kind === "assign") return [node.target, ...read];
-  return node.kind === "var" ? [node.name, ...read] : read;
+function namesOf(node: TreeNode): string[] {
+  return namesUsedBy(node).map(({ name }) => name);
 }
 
 /** The entry becomes `main`, and no tree may hide a built-in node. */

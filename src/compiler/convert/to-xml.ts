@@ -3,7 +3,7 @@ import type { Variable } from "../../language/btc/nodes.js";
 import { uniqueName } from "../../language/btc/operators.js";
 import { meaningOf } from "../../language/loose-text.js";
 import { literal, type Expression, type TreeNode } from "../../language/model.js";
-import { expressionsOf, nodesIn, termsIn } from "../../language/walk.js";
+import { expressionsOf, nodesIn, stepOf, termsIn } from "../../language/walk.js";
 import { keyIn } from "../../language/xml/make.js";
 import { NATIVES } from "../../language/xml/natives.js";
 import { isReservedTag } from "../../language/xml/nodes.js";
@@ -84,10 +84,11 @@ export class XmlWriter implements TagWriter {
         "To keep that, leave it in a `.btc` file, `<include>` it, and remove its script.";
       if (kind === "param")
         source.note(span, `\`${name}\` can no longer be tuned by \`set\``, hint);
+      if (kind === "const") source.note(span, `\`${name}\` is replaced by its value`);
     }
     const firsts = [
-      ...source.document.globals.map(
-        ({ name, value }) => value && this.script(`@${name}`, value, keys),
+      ...source.document.globals.map(({ kind, name, value }) =>
+        kind === "const" ? undefined : value && this.script(`@${name}`, value, keys),
       ),
       ...keys.tree.ports.map(
         (port) => port.default && this.script(keys.keyOf(port.name), port.default, keys),
@@ -103,13 +104,17 @@ export class XmlWriter implements TagWriter {
   }
 
   /** Assigns the value to a key, or with no key tests it. */
-  script(key: string | undefined, value: Expression, keys: TreeKeys): Tag {
-    const quoted = termsIn(value).find((term) => term.kind === "text" && term.value.includes("'"));
+  script(key: string | undefined, value: Expression, keys: TreeKeys, sign = ":="): Tag {
+    const terms = termsIn(value).map((term) => keys.inlined(term));
+    const quoted = terms.find((term) => term.kind === "text" && term.value.includes("'"));
     if (quoted) this.source.refuse(quoted.span, "a script's text cannot hold a `'`", "Reword it.");
-    const text = printScript(value, (term) =>
-      term.kind === "name" ? { ...term, name: keys.keyOf(term.name) } : this.source.settled(term),
-    );
-    const code = key === undefined ? text : `${key} := ${text}`;
+    const text = printScript(value, (written) => {
+      const term = keys.inlined(written);
+      return term.kind === "name"
+        ? { ...term, name: keys.keyOf(term.name) }
+        : this.source.settled(term);
+    });
+    const code = key === undefined ? text : `${key} ${sign} ${text}`;
     if (!needsIntScript(value)) return tag(key ? "Script" : "ScriptCondition", { code });
     return tag(this.described(key ? INT_SCRIPT : INT_CONDITION), { code });
   }
@@ -137,7 +142,8 @@ export class XmlWriter implements TagWriter {
   own(name: string, attributes: Tag["attributes"], ...children: Tag[]): Tag {
     const { kind, ports = {}, otherPorts } = BUILT_INS.get(name)!;
     const bare = { kind: "call", name, ports: [], children: [] } as const;
-    const id = ownName(name, this.source.definitions.find(bare)?.kind !== "built-in");
+    const rival = this.source.definitions.find(bare);
+    const id = ownName(name, rival !== undefined && rival.kind !== "built-in");
     const earlier = this.models.get(id)?.children.map((port) => port.attributes.name!) ?? [];
     const names = new Set([...Object.keys(ports), ...earlier, ...Object.keys(attributes)]);
     this.described(
@@ -182,13 +188,17 @@ export class XmlWriter implements TagWriter {
     if (condition?.kind === "bool") return tag(condition.value ? "AlwaysSuccess" : "AlwaysFailure");
     if (condition) return this.script(undefined, condition, keys);
     switch (node.kind) {
-      case "assign":
-      case "var":
+      case "assign": {
+        const step = stepOf(node.target, node.value);
         return this.script(
-          keys.keyOf(node.kind === "var" ? node.name : node.target),
-          node.value!,
+          keys.keyOf(node.target),
+          step?.amount ?? node.value,
           keys,
+          step?.operator,
         );
+      }
+      case "var":
+        return this.script(keys.keyOf(node.name), node.value!, keys);
       case "if": {
         const parts = [[node.condition], node.then, node.otherwise ?? []];
         return tag("IfThenElse", {}, ...parts.map((part) => this.group(this.nodes(part, keys))));

@@ -91,7 +91,13 @@ export class TreeKeys {
         all.set(port, { port, direction, value: { kind: "name", name: port, span } });
       }
     }
-    return [...all.values()];
+    return [...all.values()].map((each) => ({ ...each, value: this.inlined(each.value) }));
+  }
+
+  /** XML has no constants, so a `const` gives way to its value. */
+  inlined(term: Expression): Expression {
+    if (term.kind !== "name" || this.declared.has(term.name)) return term;
+    return this.source.constants.get(term.name) ?? term;
   }
 
   keyOf(name: string): string {

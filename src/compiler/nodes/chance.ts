@@ -8,7 +8,7 @@ import { haltsOf } from "./sequences.js";
 
 /** Keeps the width of any range within a word. */
 const LIMIT = 1_000_000_000;
-const BOUND: PortSpec = { direction: "in", type: "int", min: -LIMIT, max: LIMIT };
+const BOUND: PortSpec = { direction: "in", type: "int", min: -LIMIT, max: LIMIT, measure: "any" };
 
 /** `RandomSelector` keeps one bit for each child. */
 const MOST_CHOICES = 31;

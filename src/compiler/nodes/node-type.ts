@@ -3,6 +3,8 @@
 import type { Span } from "../../base/span.js";
 import type { Operand } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
+import type { Expression } from "../../language/model.js";
+import type { Measure } from "../../language/units.js";
 import type { Result } from "../../runtime/abi.js";
 import type { PortType } from "../../runtime/leaf.js";
 import type { Findings } from "../check/findings.js";
@@ -31,6 +33,10 @@ export interface PortSpec {
   /** Without one, any type will do. */
   readonly type?: PortType | Type;
   readonly default?: Literal["written"];
+  /** The default as a tree's file gives it. */
+  readonly writtenDefault?: Expression;
+  /** The kind of unit that a built-in node's port takes. By default it takes none. */
+  readonly measure?: Measure | "any";
   /** It may be left out, and the node then does without. */
   readonly optional?: boolean;
   /** Left out, it means the variable of the same name, as in the crate. */
@@ -56,6 +62,8 @@ export interface NodeType {
   readonly otherPorts?: PortSpec;
   /** By default a composite takes any number, a decorator one, and a leaf none. */
   readonly childCount?: readonly [least: number, most: number];
+  /** Programs had its name before it did, so it leaves them any use that could not be of it. */
+  readonly yieldsName?: boolean;
   /** It asks for the motors. */
   readonly drives?: boolean;
   /** It is no use unless it can run for more than one tick. */
@@ -117,7 +125,7 @@ export interface Lowering {
 
 export type Catalogue = Readonly<Record<string, NodeType>>;
 
-export const DURATION: PortSpec = { direction: "in", type: "int", min: 0 };
+export const DURATION: PortSpec = { direction: "in", type: "int", min: 0, measure: "time" };
 
 /** How the crate's own nodes take their ports. */
 export const CRATE_PORT = { implicit: true, lenient: true } as const;

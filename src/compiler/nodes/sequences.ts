@@ -2,7 +2,8 @@ import { Result } from "../../runtime/abi.js";
 import { and, block, dispatch, exit, or, shared, slotIs, store, when } from "../../ir/build.js";
 import type { Parts } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
-import { mayRun, on, testOf, type Code, type Handlers, type Lowered } from "../lower/code.js";
+import { mayRun, on, outcomesOf, testOf } from "../lower/code.js";
+import type { Code, Handlers, Lowered } from "../lower/code.js";
 import type { Lowering } from "./node-type.js";
 import type { Catalogue, NodeType } from "./node-type.js";
 
@@ -138,11 +139,50 @@ function chain(goOn: GoOn, memory: "none" | "while running" | "always"): NodeTyp
   };
 }
 
+const enum Trigger {
+  Idle,
+  /** The steps are running, and the trigger has held since they started. */
+  Held,
+  /** The steps are running, and start over if it fires. */
+  Released,
+}
+
+const TRIGGERED: NodeType = {
+  kind: "composite",
+  childCount: [2, Infinity],
+  yieldsName: true,
+  goesOnAfter: Result.Success,
+  haltsWhatItTicks: (index) => index === 0,
+  lower(node, lowering) {
+    const [trigger, ...rest] = lowering.children(node);
+    const lowered = remembering(reachable(rest, Result.Success), Result.Success, lowering, false);
+    const steps: Code = { ...lowered, halt: shared(lowered.halt), outcomes: outcomesOf(lowered) };
+    const state = lowering.state();
+    const rearm = block(trigger.halt, store(state, Trigger.Idle));
+    const watch = on(trigger, {
+      success: [
+        when(slotIs(state, "==", Trigger.Released), steps.halt),
+        store(state, Trigger.Held),
+      ],
+      otherwise: (result) => [
+        when(slotIs(state, "==", Trigger.Idle), exit(result)),
+        store(state, Trigger.Released),
+      ],
+    });
+    const run = on(steps, {
+      running: exit(Result.Running),
+      otherwise: (result) => [rearm, exit(result)],
+    });
+    return { tick: block(watch, run), halt: block(rearm, steps.halt) };
+  },
+};
+
 export const SEQUENCES: Catalogue = {
   Sequence: chain(Result.Success, "while running"),
   Fallback: chain(Result.Failure, "while running"),
   ReactiveSequence: chain(Result.Success, "none"),
   ReactiveFallback: chain(Result.Failure, "none"),
   SequenceWithMemory: chain(Result.Success, "always"),
+  TriggeredSequence: TRIGGERED,
   EternalGuard: { ...chain(Result.Success, "none"), childCount: [2, 2] },
 };

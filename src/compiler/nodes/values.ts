@@ -4,7 +4,7 @@ import { block, exit, increase, load, not, select, store, when, binary } from ".
 import { testOf } from "../lower/code.js";
 import { CRATE_PORT, type Catalogue, type PortSpec } from "./node-type.js";
 
-const INT: PortSpec = { direction: "in", type: "int" };
+const INT: PortSpec = { direction: "in", type: "int", measure: "any" };
 
 /** Leaves that look at values, or keep them. */
 export const VALUES: Catalogue = {
@@ -49,7 +49,7 @@ export const VALUES: Catalogue = {
   Log: {
     kind: "action",
     ports: { text: { direction: "in", type: "symbol", default: "", fixed: true } },
-    otherPorts: { direction: "in" },
+    otherPorts: { direction: "in", measure: "any" },
     validate({ inputs, span }, findings) {
       for (const [port, { type }] of inputs) {
         if (type.settled !== "ref") continue;

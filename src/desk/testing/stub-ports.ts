@@ -2,7 +2,7 @@ import { hasErrors } from "../../base/diagnostics.js";
 import { TreeError, UserError } from "../../base/errors.js";
 import type { Files } from "../../base/files.js";
 import { unknown } from "../../base/only-keys.js";
-import { checkFile } from "../../compiler/check.js";
+import { checkFile, namesIn } from "../../compiler/check.js";
 import { flatten } from "../../compiler/checked.js";
 import { compileFile, type CompiledTree } from "../../compiler/compile.js";
 import type { RobotShape } from "../../compiler/shape.js";
@@ -32,7 +32,9 @@ export function compileWithStubs(
 ): CompiledTree {
   const unwritten = names.filter((name) => !shape.leaves.has(name));
   if (unwritten.length === 0) return compileFile(files, file, shape);
-  const { document, diagnostics } = readDocument(files, file);
+  const { document, diagnostics } = readDocument(files, file, undefined, {
+    names: [...namesIn(shape), ...names],
+  });
   if (hasErrors(diagnostics)) throw new TreeError(diagnostics, document.sources);
 
   const shapeWith = (typeOf: (leaf: string, port: string) => PortType | undefined): RobotShape => {

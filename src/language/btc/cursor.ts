@@ -1,6 +1,6 @@
 import type { Span } from "../../base/span.js";
 import { MAX_DEPTH } from "../model.js";
-import type { Problems } from "../reader.js";
+import type { FreeWords, Problems } from "../reader.js";
 import type { Token } from "./lexer.js";
 
 /** What only the parser knows about a token, and the formatter needs. */
@@ -22,6 +22,8 @@ export class Cursor {
   /** The first `{` whose `}` stands too far left: the likely one, if a `}` proves to be missing. */
   suspectBrace?: Token;
   private readonly tokens: readonly Token[];
+  /** The index of the `)` for each `(`. */
+  private readonly closers = new Map<Token, number>();
   private index = 0;
   private nesting = 0;
   private lastErrorAt = -1;
@@ -30,8 +32,26 @@ export class Cursor {
   constructor(
     tokens: readonly Token[],
     private readonly problems: Problems,
+    private readonly words: FreeWords,
   ) {
     this.tokens = tokens.filter(({ kind }) => kind !== "comment");
+    const open: Token[] = [];
+    this.tokens.forEach((token, index) => {
+      if (token.text === "(") open.push(token);
+      if (token.text === ")" && open.length > 0) this.closers.set(open.pop()!, index);
+    });
+  }
+
+  /** The token after the `)` that closes this `(`. */
+  afterBrackets(opener: Token): Token | undefined {
+    const closer = this.closers.get(opener);
+    return closer === undefined ? undefined : this.tokens[closer + 1];
+  }
+
+  /** Takes the next word for the language's own, if it may. Round brackets hold only one node. */
+  claimsWord(): boolean {
+    const { text, span } = this.peek();
+    return this.inBrackets || this.words.claim(text, span);
   }
 
   peek(ahead = 0): Token {

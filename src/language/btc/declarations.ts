@@ -1,6 +1,6 @@
 import type { ChildDeclaration, Direction, PortDeclaration } from "../model.js";
 import { didYouMean } from "../../base/words.js";
-import { emptyContents, type FileContents, type Problems } from "../reader.js";
+import { emptyContents, type FileContents, type Reader } from "../reader.js";
 import { Cursor, describe } from "./cursor.js";
 import { tokenise, unquote } from "./lexer.js";
 import { parseAssigned, parseChild, parseType, parseVariable, skipSeparator } from "./nodes.js";
@@ -12,12 +12,12 @@ const DECLARATIONS = new Map<string, Declaration>([
   ["node", parseLeaf],
   ["param", parseGlobal],
   ["var", parseGlobal],
+  ["const", parseConstant],
   ["import", parseImport],
 ]);
 
-export function readBtc(file: string, source: string, problems: Problems): FileContents {
-  return parseFile(new Cursor(tokenise(file, source, problems), problems));
-}
+export const readBtc: Reader = (file, source, problems, _, words) =>
+  parseFile(new Cursor(tokenise(file, source, problems), problems, words));
 
 export function parseFile(cursor: Cursor): FileContents {
   const contents = emptyContents();
@@ -32,7 +32,7 @@ export function parseFile(cursor: Cursor): FileContents {
     });
     if (parsed) continue;
     if (cursor.peek() === first) cursor.next();
-    while (!cursor.atBoundary && !(cursor.at("var") && cursor.peek().span.column === 1)) {
+    while (!cursor.atBoundary && !(cursor.at("var", "const") && cursor.peek().span.column === 1)) {
       cursor.next();
     }
   }
@@ -50,7 +50,7 @@ function refuseDeclaration(cursor: Cursor): never {
     : "A tree is written `tree main = Sequence { ... }`.";
   cursor.fail(
     token.span,
-    `Expected \`tree\`, \`node\`, \`param\`, \`var\` or \`import\`, but found ${describe(token)}.`,
+    `Expected \`tree\`, \`node\`, \`param\`, \`var\`, \`const\` or \`import\`, but found ${describe(token)}.`,
     didYouMean(token.text, DECLARATIONS.keys()) ?? advice,
   );
 }
@@ -64,6 +64,18 @@ function parseImport(cursor: Cursor, { imports }: FileContents): void {
 
 function parseGlobal(cursor: Cursor, { globals }: FileContents): void {
   globals.push({ kind: cursor.at("param") ? "param" : "var", ...parseVariable(cursor) });
+}
+
+function parseConstant(cursor: Cursor, { globals }: FileContents): void {
+  const constant = parseVariable(cursor);
+  if (!constant.value) {
+    cursor.report(
+      constant.span,
+      "A `const` needs a value.",
+      `Write \`const ${constant.name} = 50\`.`,
+    );
+  }
+  globals.push({ kind: "const", ...constant });
 }
 
 function parseTree(cursor: Cursor, { trees }: FileContents): void {

@@ -1,9 +1,10 @@
 import type { BinaryOperator, Expression, TreeNode, UnaryOperator } from "../model.js";
 import type { Span } from "../../base/span.js";
 import { didYouMean } from "../../base/words.js";
+import { inBaseUnits, notationOf } from "../units.js";
 import type { Cursor } from "./cursor.js";
 import { unquote, type Token } from "./lexer.js";
-import { FUNCTIONS, PRECEDENCE } from "./operators.js";
+import { FUNCTIONS, PRECEDENCE, YIELDING_FUNCTIONS } from "./operators.js";
 
 /**
  * Parses a node that starts with a name or a bracket. Absent where only a value may stand.
@@ -74,7 +75,7 @@ function parseUnary(cursor: Cursor, nodeOperand?: NodeOperand): TreeNode {
   if (operator === "!") return { kind: "not", operand: inner, span };
   const operand = valueOf(cursor, inner);
   if (operator === "-" && operand.kind === "number") {
-    return asNode({ kind: "number", value: 0 - operand.value, span });
+    return asNode({ ...operand, value: 0 - operand.value, span });
   }
   return asNode({ kind: "unary", operator, operand, span });
 }
@@ -92,17 +93,29 @@ function parsePrimary(cursor: Cursor, nodeOperand?: NodeOperand): TreeNode {
     cursor.unexpected("a value", "Write a number, a variable, `true`, `false` or a string.");
   }
   const called = kind === "name" && cursor.peek(1).text === "(" && !cursor.peek(1).breaksBefore;
-  const isFunction = called && FUNCTIONS.includes(text) && !opensPorts(cursor, 1);
-  if (isFunction || (called && !nodeOperand)) return asNode(parseFunction(cursor));
+  if (called && (!nodeOperand || atFunction(cursor))) return asNode(parseFunction(cursor));
   if (nodeOperand && !text.includes(".")) return nodeOperand(cursor);
   if (text === "(") return inBrackets(cursor, () => parseOperators(cursor));
   cursor.next();
   return asNode({ kind: "name", name: text, span });
 }
 
+/** Whether a name and a `(` start a function, in a place where they could start a node. */
+function atFunction(cursor: Cursor): boolean {
+  const { text } = cursor.peek();
+  if (!FUNCTIONS.includes(text) || opensPorts(cursor, 1)) return false;
+  return !YIELDING_FUNCTIONS.includes(text) || cursor.claimsWord();
+}
+
+function numberOf({ text, unit, span }: Token): Expression {
+  const digits = unit ? text.slice(0, -unit.length) : text;
+  const value = unit ? inBaseUnits(Number(digits), unit) : Number(digits);
+  return { kind: "number", value, notation: notationOf(digits, unit), span };
+}
+
 function literalOf(token: Token): Expression | undefined {
   const { kind, text, span } = token;
-  if (kind === "number") return { kind, value: Number(text), span };
+  if (kind === "number") return numberOf(token);
   if (kind === "text") return { kind, value: unquote(token), span };
   if (text === "true" || text === "false") return { kind: "bool", value: text === "true", span };
   return undefined;
@@ -144,6 +157,8 @@ export function inBrackets<T>(cursor: Cursor, parse: () => T): T {
 
 const MISUSED: Readonly<Record<string, readonly [message: string, hint: string]>> = {
   "=": ["`=` assigns, and cannot stand here.", "To compare, write `==`."],
+  "+=": ["`+=` assigns, and cannot stand here.", "Give it a line of its own: `count += 1`."],
+  "-=": ["`-=` assigns, and cannot stand here.", "Give it a line of its own: `count -= 1`."],
   "<-": [
     "`<-` is a port's arrow, and belongs in the brackets after a node's name.",
     "To compare with a negative number, leave a space: `< -1`. To assign, write `=`.",

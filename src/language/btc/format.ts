@@ -1,4 +1,4 @@
-import { Problems, type FileContents } from "../reader.js";
+import { FreeWords, Problems, type FileContents } from "../reader.js";
 import { TreeError, UserError } from "../../base/errors.js";
 import { asSource } from "../source.js";
 import { refuseIfTooDeep } from "../walk.js";
@@ -20,30 +20,40 @@ interface Parsed {
 export function formatBtc(file: string, text: string): string {
   const source = asSource(file, text);
   const problems = new Problems();
-  const parsed = parse(file, source, problems);
+  // Only the whole project shows whether `until` is a name, so the layout must suit both readings.
+  const readings = [parse(file, source, true, problems), parse(file, source, false)];
+  const parsed = readings.find(Boolean);
   if (!parsed) throw new TreeError(problems.inOrder([file]), new Map([[file, source]]));
   const formatted = layOut(parsed);
-  const again = parse(file, formatted, new Problems());
-  if (!again || meaningOf(again) !== meaningOf(parsed)) {
+  const isKept = (reading: Parsed | undefined, index: number): boolean =>
+    !reading || meaningOf(parse(file, formatted, index === 0)) === meaningOf(reading);
+  if (!readings.every(isKept)) {
     const cause = "Is a node or a variable named like a keyword?";
     throw new UserError(`${file} is left as it is: a new layout would read differently. ${cause}`);
   }
   return text.includes("\r\n") ? formatted.replaceAll("\n", "\r\n") : formatted;
 }
 
-function parse(file: string, source: string, problems: Problems): Parsed | undefined {
+function parse(
+  file: string,
+  source: string,
+  wordsAreFree: boolean,
+  problems = new Problems(),
+): Parsed | undefined {
   let parsed: Parsed | undefined;
   problems.attempt(() => {
     const tokens = tokenise(file, source, problems);
-    const cursor = new Cursor(tokens, problems);
+    const cursor = new Cursor(tokens, problems, new FreeWords(() => wordsAreFree));
     parsed = { tokens, cursor, contents: parseFile(cursor) };
     refuseIfTooDeep(parsed.contents, problems);
   });
   return problems.diagnostics.length === 0 ? parsed : undefined;
 }
 
-function meaningOf({ contents }: Parsed): string {
-  return JSON.stringify(contents, (key, value: unknown) => (key === "span" ? undefined : value));
+function meaningOf(parsed?: Parsed): string {
+  return JSON.stringify(parsed?.contents, (key, value: unknown) =>
+    key === "span" ? undefined : value,
+  );
 }
 
 function layOut({ tokens, cursor }: Parsed): string {

@@ -1,5 +1,7 @@
 import type { Span } from "../../base/span.js";
+import { listOf } from "../../base/words.js";
 import type { Problems } from "../reader.js";
+import { BASE_UNITS, inBaseUnits, isUnit, UNITS, type Unit } from "../units.js";
 
 export interface Token {
   readonly kind: "name" | "number" | "text" | "symbol" | "comment" | "end";
@@ -11,6 +13,8 @@ export interface Token {
   readonly breaksBefore: number;
   /** The width of the white space that begins its line. */
   readonly indent: number;
+  /** What a number's text ends with. */
+  readonly unit?: Unit;
 }
 
 const SPACE = /\s*/y;
@@ -19,7 +23,7 @@ const FOREIGN_COMMENT = /\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)/y;
 const WORD = /[\p{L}_][\p{L}\p{M}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{M}\p{N}_]*)*/uy;
 const NUMBER = /0[xX][\da-fA-F]+|\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const UNIT = /[\w.]+/y;
-const SYMBOL = /<->|<-|->|[<>=!]=|&&|\|\||[-+*/%&|^~!<>=?:(){},;]/y;
+const SYMBOL = /<->|<-|->|[-+<>=!]=|&&|\|\||[-+*/%&|^~!<>=?:(){},;]/y;
 const WRONGLY_QUOTED = /[“”„«][^“”»"\n]*[“”»"]?|['‘’`][^'‘’`\n]*['‘’`]/y;
 const STRAY = /([^])\1{0,255}/uy;
 const REST_OF_LINE = /[^\n]*/y;
@@ -73,9 +77,9 @@ export function tokenise(file: string, source: string, problems: Problems): Toke
     offset += text.length;
   }
 
-  function add(kind: Token["kind"], written: string, text = written): void {
+  function add(kind: Token["kind"], written: string, text = written, unit?: Unit): void {
     if (breaksBefore > 0) indent = offset - lineStart;
-    tokens.push({ kind, text, offset, span: spanOf(written), breaksBefore, indent });
+    tokens.push({ kind, text, offset, span: spanOf(written), breaksBefore, indent, unit });
     skip(written);
     breaksBefore = 0;
   }
@@ -93,14 +97,24 @@ export function tokenise(file: string, source: string, problems: Problems): Toke
   }
 
   function number(digits: string): void {
-    const text = digits + (match(UNIT, offset + digits.length) ?? "");
-    if (text !== digits) {
-      const hint = "Write digits alone. Units are always millimetres, milliseconds and percent.";
+    const suffix = match(UNIT, offset + digits.length) ?? "";
+    const text = digits + suffix;
+    const unit = isUnit(suffix) && !/^0x/i.test(digits) ? suffix : undefined;
+    const value = unit ? inBaseUnits(Number(digits), unit) : Number(digits);
+    if (suffix && !unit) {
+      const hint = `The units are ${listOf(Object.keys(UNITS), "and")}. Speeds are in percent, with no unit.`;
       complain(text, `\`${text.slice(0, 40)}\` is not a number.`, hint);
-    } else if (!Number.isFinite(Number(text))) {
-      complain(text, "This number is out of range.", "Whole numbers go up to 2147483647.");
+      return add("number", text, digits);
     }
-    add("number", text, digits);
+    if (!Number.isFinite(value)) {
+      complain(text, "This number is out of range.", "Whole numbers go up to 2147483647.");
+    } else if (unit && !Number.isInteger(value)) {
+      const base = BASE_UNITS[UNITS[unit].measure];
+      const message = `\`${text.slice(0, 40)}\` is not a whole number of ${base}.`;
+      complain(text, message, `Round it, say to \`${Math.round(value)}${base}\`.`);
+      return add("number", text, "0");
+    }
+    add("number", text, text, unit);
   }
 
   function closedString(): string | undefined {

@@ -1,10 +1,12 @@
 import type { Span } from "../../base/span.js";
+import { untilForm, whileForm } from "../forms.js";
 import type { Expression, TreeNode } from "../model.js";
 import { placeholder } from "../reader.js";
 import type { Cursor } from "./cursor.js";
 import {
   BREAK_HINT,
   inBrackets,
+  opensPorts,
   parseOperators,
   parseValue,
   precedenceOf,
@@ -46,15 +48,26 @@ function parseStatement(cursor: Cursor): TreeNode {
   const { text, span } = first;
   refuseMisplaced(cursor);
   if (first.kind === "name" && second.breaksBefore === 0) {
-    if (second.text === "=") {
+    if (["=", "+=", "-="].includes(second.text)) {
       if (text === "true" || text === "false") {
         cursor.report(span, `\`${text}\` is not a variable.`, "To compare, write `==`.");
       }
       cursor.next();
-      return { kind: "assign", target: text, value: parseAssigned(cursor), span };
+      const right = parseAssigned(cursor);
+      const [operator] = second.text;
+      const left: Expression = { kind: "name", name: text, span };
+      const value: Expression =
+        operator === "+" || operator === "-"
+          ? { kind: "binary", operator, left, right, span: cursor.spanFrom(first) }
+          : right;
+      return { kind: "assign", target: text, value, span };
     }
     if (text === "var") return { kind: "var", ...parseVariable(cursor) };
     if (precedenceOf(second) > 0 && third.text === "=" && second.text !== "==") {
+      if (second.text === "+" || second.text === "-") {
+        const hint = `Write \`${text} ${second.text}= ...\`.`;
+        cursor.fail(second.span, `\`${second.text}=\` has no space in it.`, hint);
+      }
       const hint = `Write \`${text} = ${text} ${second.text} ...\`.`;
       cursor.fail(second.span, `There is no \`${second.text}=\` operator.`, hint);
     }
@@ -113,7 +126,31 @@ export function parseAssigned(cursor: Cursor): Expression {
 }
 
 function parseNode(cursor: Cursor): TreeNode {
-  return parseOperators(cursor, parseOperand);
+  let node = parseOperators(cursor, parseOperand);
+  while (atUntil(cursor)) {
+    const { span } = cursor.next();
+    node = untilForm(node, parseOperators(cursor, parseOperand), span);
+  }
+  return node;
+}
+
+function atUntil(cursor: Cursor): boolean {
+  if (!cursor.at("until") || !cursor.continues) return false;
+  const { kind, text, breaksBefore } = cursor.peek(1);
+  const startsNode = kind === "symbol" ? ["(", "!", "-", "~"].includes(text) : kind !== "end";
+  if (!startsNode || text === "var" || (breaksBefore > 0 && !cursor.inBrackets)) return false;
+  return !opensPorts(cursor, 1) && cursor.claimsWord();
+}
+
+/** No block can follow a node in brackets, so this is never a node called `while`. */
+function atWhile(cursor: Cursor): boolean {
+  const isLoop = cursor.at("while") && cursor.afterBrackets(cursor.peek(1))?.text === "{";
+  return isLoop && !opensPorts(cursor, 1);
+}
+
+function parseWhile(cursor: Cursor): TreeNode {
+  const { span } = cursor.next();
+  return whileForm(parseBracketed(cursor), parseBlock(cursor), span);
 }
 
 function parseBracketed(cursor: Cursor): TreeNode {
@@ -123,6 +160,7 @@ function parseBracketed(cursor: Cursor): TreeNode {
 function parseOperand(cursor: Cursor): TreeNode {
   if (cursor.at("(")) return parseBracketed(cursor);
   if (cursor.at("if")) return parseIf(cursor);
+  if (atWhile(cursor)) return parseWhile(cursor);
   const { text: name, span } = cursor.next();
   const ports = atPorts(cursor) ? parsePorts(cursor) : [];
   const children = cursor.at("{") ? parseBlock(cursor) : [];

@@ -22,7 +22,13 @@ export const PRECEDENCE: Readonly<Record<BinaryOperator, number>> = {
 
 export const ARROWS: Readonly<Record<Direction, string>> = { in: "<-", out: "->", inout: "<->" };
 
-export const FUNCTIONS = ["abs", "min", "max", "clamp", "int", "bool", "isSet", "writes"];
+/** The functions whose names a program may have for something else: see `FreeWords`. */
+export const YIELDING_FUNCTIONS = ["sign", "map"];
+
+export const FUNCTIONS = [
+  ...["abs", "min", "max", "clamp", "int", "bool", "isSet", "writes"],
+  ...YIELDING_FUNCTIONS,
+];
 
 export function isName(text: string): boolean {
   return /^[A-Za-z_]\w*$/.test(text);

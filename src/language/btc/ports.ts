@@ -1,4 +1,5 @@
 import type { Direction, PortMapping } from "../model.js";
+import { isUnit } from "../units.js";
 import type { Cursor } from "./cursor.js";
 import { opensPorts, parseValue } from "./expressions.js";
 import { unquote } from "./lexer.js";
@@ -51,6 +52,11 @@ function parseMapping(cursor: Cursor): PortMapping {
   cursor.next();
   const first = cursor.peek();
   const value = parseValue(cursor);
+  const [last, next] = [cursor.previous, cursor.peek()];
+  if (last.kind === "number" && isUnit(next.text) && [",", ")"].includes(cursor.peek(1).text)) {
+    const hint = `Write \`${last.text}${next.text}\`.`;
+    cursor.fail(next.span, "A unit follows its number with no space.", hint);
+  }
   if (direction !== "in" && value.kind !== "name") {
     const meant = first.kind === "text" && isName(unquote(first)) ? unquote(first) : "variable";
     cursor.fail(

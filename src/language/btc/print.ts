@@ -1,3 +1,4 @@
+import { whileParts } from "../forms.js";
 import { meaningOf } from "../loose-text.js";
 import type {
   Document,
@@ -9,9 +10,12 @@ import type {
   TreeDefinition,
   TreeNode,
 } from "../model.js";
+import { UNITS } from "../units.js";
+import { stepOf } from "../walk.js";
 import { ARROWS, PRECEDENCE, isName } from "./operators.js";
 
 export const INDENT = "    ";
+const UNTIL = -1;
 const CHOICE = 0;
 const UNARY = 10;
 
@@ -21,7 +25,10 @@ function quote(text: string): string {
 
 export function printExpression(expression: Expression): string {
   switch (expression.kind) {
-    case "number":
+    case "number": {
+      const unit = expression.notation?.unit;
+      return unit ? `${expression.value / UNITS[unit].size}${unit}` : String(expression.value);
+    }
     case "bool":
       return String(expression.value);
     case "text": {
@@ -67,6 +74,11 @@ export function printPorts(ports: readonly PortMapping[]): string {
     .join(", ");
 }
 
+function printAssignment(target: string, value: Expression): string {
+  const step = stepOf(target, value);
+  return `${target} ${step?.operator ?? "="} ${printExpression(step?.amount ?? value)}`;
+}
+
 function printVariable(keyword: string, name: string, type?: string, value?: Expression): string {
   const typed = type === undefined ? name : `${name}: ${type}`;
   return `${keyword} ${typed}${value ? ` = ${printExpression(value)}` : ""}`;
@@ -88,6 +100,16 @@ function printNode(node: TreeNode, indent: string): string {
 function printUnlabelled(node: TreeNode, indent: string): string {
   switch (node.kind) {
     case "call": {
+      const loop = node.form === "while" && whileParts(node);
+      if (loop) {
+        return `while (${printCondition(loop.condition, indent)}) ${printBlock(loop.body, indent)}`;
+      }
+      if (node.form === "until") {
+        const [condition, work] = node.children.map((each) =>
+          printNodeOperand(each, CHOICE, indent),
+        );
+        return `${work} until ${condition}`;
+      }
       const ports = node.ports.length > 0 ? ` (${printPorts(node.ports)})` : "";
       const children = node.children.length > 0 ? ` ${printBlock(node.children, indent)}` : "";
       return node.name + ports + children;
@@ -95,7 +117,7 @@ function printUnlabelled(node: TreeNode, indent: string): string {
     case "test":
       return printExpression(node.condition);
     case "assign":
-      return `${node.target} = ${printExpression(node.value)}`;
+      return printAssignment(node.target, node.value);
     case "var":
       return printVariable("var", node.name, node.type, node.value);
     case "if": {
@@ -130,7 +152,8 @@ function printNodeOperand(node: TreeNode, loosest: number, indent: string): stri
 }
 
 function nodeLevelOf(node: TreeNode): number {
-  if (node.label !== undefined || node.kind === "if") return CHOICE;
+  if (node.label !== undefined || (node.kind === "call" && node.form === "until")) return UNTIL;
+  if (node.kind === "if") return CHOICE;
   if (node.kind === "test") return levelOf(node.condition);
   if (node.kind === "and") return PRECEDENCE["&&"];
   return node.kind === "or" ? PRECEDENCE["||"] : UNARY;

@@ -66,6 +66,7 @@ export function builder<Leaves extends Readonly<Record<string, Leaf>> = None>(
 ): Builder<Leaves> {
   const trees: TreeDefinition[] = [];
   const globals: GlobalDeclaration[] = [];
+  const byName = new Map(Object.entries(leaves ?? {}));
 
   function declare<T>(kind: GlobalDeclaration["kind"], name: string, first?: Plain): Variable<T> {
     const span = callerSpan(2);
@@ -90,7 +91,7 @@ export function builder<Leaves extends Readonly<Record<string, Leaf>> = None>(
 
   return {
     nodes: new Proxy({} as Nodes<Leaves>, {
-      get: (_, name) => (typeof name === "string" ? maker(name, leaves?.[name]) : undefined),
+      get: (_, name) => (typeof name === "string" ? maker(name, byName.get(name)) : undefined),
     }),
     variable: (name) => new Variable(name, callerSpan()),
     global: (name, first) => declare("var", name, first),

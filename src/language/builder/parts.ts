@@ -126,6 +126,12 @@ export class Value<T> {
   clamp(this: Value<number>, low: Int, high: Int): Value<number> {
     return call("clamp", this, low, high);
   }
+  sign(this: Value<number>): Value<number> {
+    return call("sign", this);
+  }
+  map(this: Value<number>, fromLow: Int, fromHigh: Int, toLow: Int, toHigh: Int): Value<number> {
+    return call("map", this, fromLow, fromHigh, toLow, toHigh);
+  }
   and(this: Value<boolean>, other: Operand<boolean>): Value<boolean> {
     return binary(this, "&&", other);
   }

@@ -22,6 +22,7 @@ export interface BuiltInNodes {
   ReactiveSequence: Composite;
   ReactiveFallback: Composite;
   SequenceWithMemory: Composite;
+  TriggeredSequence: (trigger: Child, first: Child, ...more: Child[]) => Node;
   RandomSelector: Composite;
   EternalGuard: Pair;
   Finally: Pair;

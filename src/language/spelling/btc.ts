@@ -9,6 +9,11 @@ export const IN_BTC: Spelling = {
     ["False", "false"],
     ["elif", "else if"],
   ]),
+  usages: new Map([
+    ["until", "Write `node until condition` on one line, or in round brackets."],
+    ["while", "Write `while (condition) { ... }`."],
+    ["const", "A `const` belongs outside the trees. Move it up, or write `var`."],
+  ]),
 
   addEntry: (tree) => `Add \`tree ${tree} = ...\`, or import this file.`,
   declareNode: (node) => `Declare it with \`node ${node} { ... }\` to say so.`,
@@ -27,6 +32,7 @@ export const IN_BTC: Spelling = {
   readVariable: (name) => `For the variable, leave out the quotes: \`${name}\`.`,
   writeBool: "Write `true`, `false` or a comparison.",
   writeText: "Put text in double quotes.",
+  seconds: (count) => `${count}s`,
   intToBool: "Compare it with something, as in `x > 0`.",
   boolToInt: "`int(x)` gives 1 or 0.",
 };

@@ -2,6 +2,8 @@
 export interface Spelling {
   /** What a word from another language is here, if that is no node. */
   readonly keywords?: ReadonlyMap<string, string>;
+  /** How a keyword is used, for one that was read as an unknown name. */
+  readonly usages?: ReadonlyMap<string, string>;
 
   addEntry(tree: string): string;
   declareNode(node: string): string;
@@ -21,6 +23,8 @@ export interface Spelling {
   readVariable?(variable: string): string;
   readonly writeBool: string;
   readonly writeText: string;
+  /** A time of so many seconds. */
+  seconds?(count: number): string;
   readonly intToBool?: string;
   readonly boolToInt?: string;
 }

@@ -40,7 +40,7 @@ export function typed(use: Use, port: string, type: "int" | "bool"): Expression 
 export function parsed({ problems }: Use, text: string, type: string, span: Span): Expression {
   const meaning = meaningOf(text, type);
   if (type === "symbol" || (typeof meaning !== "string" && fits(meaning, type))) {
-    return literal(meaning, span);
+    return literal(meaning, span, text);
   }
   const wanted = { bool: "true or false", int: "a whole number" }[type] ?? "a number";
   const hint = /^\w+$/.test(text) ? `For a key, write \`{${text}}\`.` : `Write ${wanted}.`;

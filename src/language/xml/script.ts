@@ -1,6 +1,6 @@
 import type { Span } from "../../base/span.js";
 import { FUNCTIONS } from "../btc/operators.js";
-import { MAX_DEPTH, MAX_NODES } from "../model.js";
+import { literal, MAX_DEPTH, MAX_NODES } from "../model.js";
 import type { BinaryOperator, Expression, UnaryOperator } from "../model.js";
 import type { Problems } from "../reader.js";
 import { tooDeepExpression } from "../walk.js";
@@ -230,7 +230,7 @@ function atomOf(text: string, span: Span): Expression | undefined {
   if (text === "true" || text === "false") return { kind: "bool", value: text === "true", span };
   if (text.length > 1 && text[0] === "'") return { kind: "text", value: text.slice(1, -1), span };
   const isNumber = /^\d/.test(text) && !/^0[bo]/i.test(text) && Number.isFinite(Number(text));
-  return isNumber ? { kind: "number", value: Number(text), span } : undefined;
+  return isNumber ? literal(Number(text), span, text) : undefined;
 }
 
 /** The statements of a script, or none if it has an error. `whole` allows what `IntScript` adds. */

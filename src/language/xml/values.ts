@@ -93,7 +93,7 @@ export class Values {
     if (value.kind === "text") {
       const meaning = meaningOf(value.value);
       if (typeof meaning === "string") return this.refuse(span, TEXT_AS_NUMBER);
-      return this.number(literal(meaning, span));
+      return this.number(literal(meaning, span, value.value));
     }
     const kind = this.kindOf(value);
     if (kind === "real") return this.refuse(span, DECIMALS);

@@ -3,7 +3,7 @@ import { type Span, spanFinder } from "../../base/span.js";
 import { didYouMean } from "../../base/words.js";
 import { plainIf } from "../btc/nodes.js";
 import { isName } from "../btc/operators.js";
-import { MAX_DEPTH, MAX_NODES } from "../model.js";
+import { literal, MAX_DEPTH, MAX_NODES } from "../model.js";
 import type { Expression, PortMapping, TreeNode } from "../model.js";
 import { emptyContents, placeholder, type FileContents, type Problems } from "../reader.js";
 
@@ -56,7 +56,9 @@ export function readYaml(file: string, source: string, problems: Problems): File
   function readValue({ name, span: near, value }: Entry): Expression {
     const [scalar, span] = [scalarOf(value), spanOf(value, near)];
     if (typeof scalar === "boolean") return { kind: "bool", value: scalar, span };
-    if (Number.isFinite(scalar)) return { kind: "number", value: scalar as number, span };
+    if (Number.isFinite(scalar)) {
+      return literal(scalar as number, span, (value as yaml.Scalar).source);
+    }
     if (typeof scalar !== "string") {
       const hint = `Write \`${name}: variable\`, or give a number.`;
       problems.error("syntax", near, `The port \`${name}\` needs one value.`, hint);
