@@ -56,7 +56,9 @@ export function ensureSameDecisions(source: string, compiled: CompiledTree): voi
   const roll = dice(1);
   for (let tick = 0; tick < 50_000; tick++) {
     if (tick === 0 || roll(120) === 0) {
-      compiled.shape.sonars.forEach(({ name }, i) => instance.set(name, (r[keys[i]] = roll(2200))));
+      compiled.shape.sensors.forEach(({ name }, i) =>
+        instance.set(name, (r[keys[i]] = roll(2200))),
+      );
     }
     instance.tick();
     r.t += compiled.shape.tickMs;

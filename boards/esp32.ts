@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const esp32: Board = {
+export const esp32: ListedBoard = {
   id: "esp32",
   name: "ESP32",
   espruinoIds: ["ESP32"],

@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const esp8266: Board = {
+export const esp8266: ListedBoard = {
   id: "esp8266",
   name: "ESP8266 (4 MB)",
   espruinoIds: ["ESP8266_4MB"],

@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const jolt: Board = {
+export const jolt: ListedBoard = {
   id: "jolt",
   name: "Jolt.js",
   espruinoIds: ["JOLTJS"],

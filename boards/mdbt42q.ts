@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const mdbt42q: Board = {
+export const mdbt42q: ListedBoard = {
   id: "mdbt42q",
   name: "MDBT42Q breakout",
   espruinoIds: ["MDBT42Q"],

@@ -1,10 +1,10 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
 const DISPLAY_COLUMNS = "D3 D4 D6 D7 D10";
 /** Espruino sets their modes in port 0's registers. Only `setWatch` finds the right port. */
 const ON_PORT_1 = "D6 D16 D20";
 
-export const microbit2: Board = {
+export const microbit2: ListedBoard = {
   id: "microbit2",
   name: "BBC micro:bit v2",
   espruinoIds: ["MICROBIT2"],
@@ -35,7 +35,7 @@ export const microbit2: Board = {
         // prettier-ignore
         refuses: [
           "motor", "motor-input", "motor-direction", "trigger", "button", "digital-input",
-          "digital-output", "pwm-output", "servo-output", "status-led",
+          "digital-output", "pwm-output", "servo-output", "status-led", "i2c",
         ],
         warns: ["echo"],
         reason:
@@ -55,7 +55,7 @@ export const microbit2: Board = {
       },
       {
         pins: "V0",
-        refuses: ["motor-input", "motor-direction", "trigger", "digital-input"],
+        refuses: ["motor-input", "motor-direction", "trigger", "digital-input", "i2c"],
         reason: "is the display, and no real pin",
       },
     ],

@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const original: Board = {
+export const original: ListedBoard = {
   id: "original",
   name: "Original Espruino",
   espruinoIds: ["ESPRUINOBOARD"],

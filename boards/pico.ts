@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const pico: Board = {
+export const pico: ListedBoard = {
   id: "pico",
   name: "Espruino Pico",
   espruinoIds: ["PICO_R1_3"],

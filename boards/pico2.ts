@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const pico2: Board = {
+export const pico2: ListedBoard = {
   id: "pico2",
   name: "Raspberry Pi Pico 2",
   espruinoIds: ["RP2350_PICO2"],

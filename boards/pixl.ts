@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const pixl: Board = {
+export const pixl: ListedBoard = {
   id: "pixl",
   name: "Pixl.js",
   espruinoIds: ["PIXLJS"],

@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const puck: Board = {
+export const puck: ListedBoard = {
   id: "puck",
   name: "Puck.js",
   espruinoIds: ["PUCKJS"],

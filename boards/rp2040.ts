@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const rp2040: Board = {
+export const rp2040: ListedBoard = {
   id: "rp2040",
   name: "Raspberry Pi Pico",
   espruinoIds: ["ESPR_RP2040_PICO"],

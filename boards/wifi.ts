@@ -1,6 +1,6 @@
-import type { Board } from "../src/chips/board.js";
+import type { ListedBoard } from "./listed.js";
 
-export const wifi: Board = {
+export const wifi: ListedBoard = {
   id: "wifi",
   name: "Espruino WiFi",
   espruinoIds: ["ESPRUINOWIFI"],

@@ -15,3 +15,5 @@ export type { Leaf, Outcome, Status } from "./runtime/leaf.js";
 export type { IRobot, RobotExtension } from "./runtime/robot.js";
 export { defineConfig } from "./robot/config.js";
 export type { Config } from "./robot/config.js";
+export { defineDevice, field } from "./devices/own-device.js";
+export type { I2cBus, Pin } from "./runtime/espruino.js";

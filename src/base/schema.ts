@@ -1,131 +1,181 @@
+/** Valibot's schemas, with messages that say what each key takes. */
+
+import * as v from "valibot";
+import { UserError } from "./errors.js";
 import { inspect } from "./inspect.js";
 import { didYouMean, listOf, printable } from "./words.js";
 
-/** Checks a value that a user wrote, and lists what is wrong with it in words. */
-export interface Schema {
-  /** Finishes the sentence "It takes ...". */
-  readonly accepts: string;
-  readonly optional?: boolean;
-  problems(value: unknown, path: string): string[];
-}
+export type Schema<Given = unknown, Checked = Given> = v.GenericSchema<Given, Checked>;
+export type Fields = v.ObjectEntries;
+/** An object with these fields, as a user writes it. */
+export type Given<F extends Fields> = v.InferInput<v.ObjectSchema<F, undefined>>;
+/** The same, with its defaults filled in. */
+export type Checked<F extends Fields> = v.InferOutput<v.ObjectSchema<F, undefined>>;
 
-type Fields = Readonly<Record<string, Schema>>;
+export const optional = v.optional;
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-function refusal(value: unknown, path: string, accepts: string, hint?: string): string[] {
-  const shown =
-    typeof value === "string" && value.length < 60 ? JSON.stringify(value) : inspect(value, 1);
-  const fault = value === undefined ? "is missing" : `is ${shown}`;
-  return [printable(`\`${path}\` ${fault}. It takes ${accepts}.${hint ? ` ${hint}` : ""}`)];
+/** `accepts` finishes the sentence "It takes ...". */
+export function described<S extends Schema>(
+  accepts: string,
+  schema: S,
+): Schema<v.InferInput<S>, v.InferOutput<S>> {
+  return v.message(v.pipe(schema, v.description(accepts)), `It takes ${accepts}.`);
 }
 
-export function rule(accepts: string, test: (value: unknown) => boolean): Schema {
-  return { accepts, problems: (value, path) => (test(value) ? [] : refusal(value, path, accepts)) };
+const acceptedBy = (schema: Schema): string => v.getDescription(schema)!;
+
+export function rule<Value>(accepts: string, test: (value: unknown) => boolean): Schema<Value> {
+  return described(accepts, v.custom<Value>(test));
 }
 
-export const flag = rule("true or false", (value) => typeof value === "boolean");
+export const flag = described("true or false", v.boolean());
 
-export function text(accepts: string, pattern = /\S/): Schema {
-  return rule(accepts, (value) => typeof value === "string" && pattern.test(value));
+export function text(accepts: string, pattern = /\S/): Schema<string> {
+  return described(accepts, v.pipe(v.string(), v.regex(pattern)));
 }
 
-export function whole(min: number, max: number, unit?: string): Schema {
-  return rule(
+export function whole(min: number, max: number, unit?: string): Schema<number> {
+  return described(
     `a whole number${unit ? ` of ${unit}` : ""} from ${min} to ${max}`,
-    (value) => Number.isInteger(value) && Number(value) >= min && Number(value) <= max,
+    v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max)),
   );
 }
 
-export function oneOf(...choices: readonly (string | number)[]): Schema {
+/** Any number that fits a slot. */
+export const word = whole(-(2 ** 31), 2 ** 31 - 1);
+
+export function oneOf<const Choice extends string | number>(...choices: Choice[]): Schema<Choice> {
   const accepts = listOf(choices.map((choice) => JSON.stringify(choice)));
-  return {
+  const words = choices.filter((choice) => typeof choice === "string");
+  const hint = (given: unknown) => typeof given === "string" && didYouMean(given, words);
+  return described(
     accepts,
-    problems(value, path) {
-      if (choices.some((choice) => choice === value)) return [];
-      const words = choices.filter((choice) => typeof choice === "string");
-      const hint = typeof value === "string" ? didYouMean(value, words) : undefined;
-      return refusal(value, path, accepts, hint);
-    },
-  };
+    v.picklist(choices, ({ input }) => `It takes ${accepts}. ${hint(input) || ""}`),
+  );
 }
 
-export function optional(schema: Schema): Schema {
-  return { ...schema, optional: true };
-}
-
-/** The same fields, any of which may be left out. */
-export function optionals(fields: Fields): Fields {
-  return Object.fromEntries(Object.entries(fields).map(([key, each]) => [key, optional(each)]));
-}
-
-function within(path: string, key: string): string {
-  return path ? `${path}.${key}` : key;
-}
-
-function recordRule(
+/** Valibot would take a list for an object. */
+function record<S extends Schema>(
   accepts: string,
-  problems: (record: Record<string, unknown>, path: string) => string[],
-): Schema {
-  return {
-    accepts,
-    problems: (value, path) =>
-      isRecord(value) ? problems(value, path) : refusal(value, path, accepts),
-  };
+  schema: S,
+): Schema<v.InferInput<S>, v.InferOutput<S>> {
+  return described(accepts, v.pipe(v.custom<v.InferInput<S>>(isRecord), schema));
 }
 
 /** An object with these keys and no others. */
-export function object(fields: Fields): Schema {
+export function object<F extends Fields>(fields: F): Schema<Given<F>, Checked<F>> {
   const keys = Object.keys(fields);
-  const required = keys.filter((key) => !fields[key].optional);
-  const named = required.length > 0 ? listOf(required, "and") : `any of ${listOf(keys, "and")}`;
-  return recordRule(`an object with ${named}`, (record, path) => [
-    ...Object.keys(record)
-      .filter((key) => !keys.includes(key))
-      .map((key) => {
-        const hint = didYouMean(key, keys) ?? `The keys here are ${listOf(keys, "and")}.`;
-        return printable(`\`${within(path, key)}\` is not a known key. ${hint}`);
-      }),
-    ...keys
-      .filter((key) => record[key] !== undefined || !fields[key].optional)
-      .flatMap((key) => fields[key].problems(record[key], within(path, key))),
-  ]);
+  const required = keys.filter((key) => fields[key].type !== "optional");
+  const some = required.length > 0 ? listOf(required, "and") : `any of ${listOf(keys, "and")}`;
+  // Valibot's own strict object names only the first stray key.
+  const noOthers = v.rawCheck<Record<string, unknown>>(({ dataset, addIssue }) => {
+    const input = dataset.value as Record<string, unknown>;
+    for (const key of Object.keys(input).filter((each) => !keys.includes(each))) {
+      const message = didYouMean(key, keys) ?? `The keys here are ${listOf(keys, "and")}.`;
+      addIssue({
+        message,
+        path: [{ type: "object", origin: "key", input, key, value: input[key] }],
+      });
+    }
+  });
+  const known = v.looseObject(
+    fields as Fields,
+    ({ path }) => `It takes ${acceptedBy(fields[path![0].key as string])}.`,
+  );
+  return record(`an object with ${some}`, v.pipe(known, noOthers)) as Schema<Given<F>, Checked<F>>;
 }
 
-/** An object whose `tag` says which other keys it has, besides the `common` ones. */
-export function variants(tag: string, common: Fields, byTag: Record<string, Fields>): Schema {
+/** An object that is checked by the schema that its own contents pick. */
+export function chosen<S extends Schema>(
+  accepts: string,
+  choose: (value: unknown) => S,
+): Schema<v.InferInput<S>, v.InferOutput<S>> {
+  return described(accepts, v.lazy(choose));
+}
+
+/** Checks an object by one schema, and anything else by another. */
+export function objectOr<A extends Schema, B extends Schema>(forObject: A, otherwise: B) {
+  return chosen(acceptedBy(otherwise), (value): A | B => (isRecord(value) ? forObject : otherwise));
+}
+
+type ByTag = Readonly<Record<string, Fields>>;
+type Variant<Tag extends string, All extends ByTag> = {
+  [Name in keyof All]: Schema<
+    Record<Tag, Name> & Given<All[Name]>,
+    Record<Tag, Name> & Checked<All[Name]>
+  >;
+}[keyof All];
+
+/** An object whose `tag` says which other keys it has. */
+export function variants<Tag extends string, All extends ByTag>(tag: Tag, byTag: All) {
   const tags = oneOf(...Object.keys(byTag));
-  return recordRule(`an object with a ${tag} of ${tags.accepts}`, (record, path) => {
-    const problems = tags.problems(record[tag], within(path, tag));
-    if (problems.length > 0) return problems;
-    return object({ [tag]: tags, ...common, ...byTag[String(record[tag])] }).problems(record, path);
+  const accepts = `an object with a ${tag} of ${acceptedBy(tags)}`;
+  const untagged = record(accepts, v.object({ [tag]: tags }, `It takes ${acceptedBy(tags)}.`));
+  return chosen(accepts, (value) => {
+    const name = isRecord(value) && value[tag];
+    const schema = v.is(tags, name) ? object({ [tag]: tags, ...byTag[name] }) : untagged;
+    return schema as Variant<Tag, All>;
   });
 }
 
 /** An object whose keys are the user's own names. */
-export function named(entry: Schema): Schema {
-  return recordRule(`an object that gives each name ${entry.accepts}`, (record, path) =>
-    Object.entries(record).flatMap(([name, value]) => entry.problems(value, within(path, name))),
+export function named<Given, Checked>(entry: Schema<Given, Checked>) {
+  // By way of a map, as Valibot's record drops keys such as `constructor`.
+  const entries = v.pipe(
+    v.custom<Record<string, Given>>(isRecord),
+    v.transform((given) => new Map(Object.entries(given))),
+    v.map(v.string(), entry),
+    v.transform((checked): Record<string, Checked> => Object.fromEntries(checked)),
+  );
+  return described(`an object that gives each name ${acceptedBy(entry)}`, entries);
+}
+
+export function list<Given, Checked>(entry: Schema<Given, Checked>, least = 1) {
+  return described(
+    `a list, each item ${acceptedBy(entry)}`,
+    v.pipe(v.array(entry), v.minLength(least)),
   );
 }
 
-export function list(entry: Schema): Schema {
-  const accepts = `a list, each item ${entry.accepts}`;
-  return {
-    accepts,
-    problems: (value, path) =>
-      Array.isArray(value) && value.length > 0
-        ? value.flatMap((item, index) => entry.problems(item, `${path}[${index}]`))
-        : refusal(value, path, accepts),
-  };
+/** One sentence or two for each key at fault. `root` is the name of the value itself. */
+export function problemsWith(schema: Schema, value: unknown, root = ""): string[] {
+  const issues = v.safeParse(schema, value).issues ?? [];
+  const isStray = ({ type }: v.BaseIssue<unknown>): boolean => type === "raw_check";
+  const problems = issues
+    .toSorted((a, b) => Number(isStray(b)) - Number(isStray(a)))
+    .map((issue) => {
+      const steps = issue.path?.map(({ type, key }) => (type === "array" ? `[${key}]` : `.${key}`));
+      const path = [root, ...(steps ?? [])].join("").replace(/^\./, "");
+      const fault = isStray(issue) ? "not a known key" : shown(issue.input);
+      return printable(`\`${path}\` is ${fault}. ${issue.message}`.trim());
+    });
+  return [...new Set(problems)];
 }
 
-/** Checks an object by one schema, and anything else by another. */
-export function objectOr(forObject: Schema, otherwise: Schema): Schema {
-  return {
-    accepts: otherwise.accepts,
-    problems: (value, path) => (isRecord(value) ? forObject : otherwise).problems(value, path),
-  };
+function shown(value: unknown): string {
+  if (value === undefined) return "missing";
+  return typeof value === "string" && value.length < 60 ? JSON.stringify(value) : inspect(value, 1);
+}
+
+export function refuseIfAny(problems: readonly string[], file: string): void {
+  if (problems.length === 1) throw new UserError(`${file}: ${problems[0]}`);
+  if (problems.length > 1) {
+    throw new UserError([`${file} has ${problems.length} mistakes:`, ...problems].join("\n  "));
+  }
+}
+
+/** The value with its defaults. Throws a `UserError` that names every key at fault. */
+export function checked<Checked>(
+  schema: Schema<unknown, Checked>,
+  value: unknown,
+  file: string,
+  root?: string,
+): Checked {
+  const result = v.safeParse(schema, value);
+  if (!result.success) refuseIfAny(problemsWith(schema, value, root), file);
+  return result.output as Checked;
 }

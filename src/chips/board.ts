@@ -1,6 +1,5 @@
 import type { Family } from "./chip.js";
 import type { PinFault } from "./pin-fault.js";
-import type { ButtonConfig, Motors, PinName, SonarConfig } from "../robot/hardware.js";
 
 /** Pin names with spaces between them: `"A0 A1 B3"`. */
 export type PinList = string;
@@ -60,21 +59,23 @@ export interface Board {
   emulated: string | false;
   pins: BoardPins;
   quirks?: BuildQuirks;
-  /** The robot that `espalier init` sets up. */
-  wiring: {
-    motors: Motors;
-    sonars?: Record<string, SonarConfig>;
-    button?: ButtonConfig;
-    statusLed?: PinName;
-  };
   /** What to mind when wiring it. */
   notes: string[];
 }
 
-/** A board that Espalier does not list: the nearest one that it does, and what differs. */
-export interface BoardDescription extends Partial<
-  Pick<Board, "espruinoIds" | "variables" | "storageBytes" | "baud" | "pins">
-> {
-  like: string;
-  name: string;
+/** Whether the runtime leaves this board room for only the smallest of trees. */
+export function isCramped({ variables }: Board): boolean {
+  return variables < 2000;
+}
+
+export function pinsIn(list: PinList | undefined): string[] {
+  return list?.match(/\S+/g) ?? [];
+}
+
+export function takesFiveVolts(board: Board, pin: string): boolean {
+  return pinsIn(board.pins.fiveVolt).includes(pin);
+}
+
+export function isInverted(board: Board, pin: string): boolean {
+  return pinsIn(board.quirks?.inverted).includes(pin);
 }

@@ -43,7 +43,7 @@ export const esp8266: Chip = {
       refuses: ["motor", "pwm-output"],
       reason: "keeps its PWM going when it is told to stop",
     },
-    { pins: "A0", refuses: ["digital-input"], reason: "is analogue only" },
+    { pins: "A0", refuses: ["digital-input", "i2c"], reason: "is analogue only" },
   ],
   warnings: [
     "The ESP8266 probably lacks the stack to run Espalier. It has about 5.3 KB and no guard, so it may crash with no message. Prefer another board.",

@@ -11,7 +11,8 @@ export type PinJob =
   | "digital-output"
   | "pwm-output"
   | "servo-output"
-  | "status-led";
+  | "status-led"
+  | "i2c";
 
 /** Something that a chip, or a build of Espruino, gets wrong on some pins. */
 export interface PinFault {

@@ -1,5 +1,5 @@
 import { Monitor } from "../link/monitor/monitor.js";
-import { describeState } from "../link/status.js";
+import { askState } from "../link/status.js";
 import { requireProject } from "../node/project.js";
 import { withProjectBoard, type PortOptions } from "../node/serial/connect.js";
 import { runSession, type SessionOptions } from "./terminal/monitor-session.js";
@@ -17,6 +17,6 @@ export async function run(
     const ticks = await runSession(monitor, terminal, { ...options, signal: interrupt.signal });
     await monitor.detach();
     if (options.record) console.log(`Recorded ${ticks} ticks in ${options.record}.`);
-    console.log(`The robot is ${describeState(await client.status())}.`);
+    console.log(`The robot is ${await askState(client, await client.status())}.`);
   });
 }

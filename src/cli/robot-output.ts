@@ -1,7 +1,7 @@
 import { formatDiagnostic } from "../base/diagnostics.js";
 import type { BoardClient } from "../link/client.js";
 import type { Progress } from "../link/parts.js";
-import { describeFault, describeState } from "../link/status.js";
+import { askState, describeFault } from "../link/status.js";
 import type { BuiltTree } from "../robot/built-tree.js";
 import type { Project } from "../robot/project.js";
 import { slowTickWarnings } from "../robot/slow-tick.js";
@@ -30,7 +30,7 @@ export function warnAboutTree(project: Project, tree: BuiltTree): void {
 /** Says how a command has left the robot, and returns the exit code. */
 export async function reportState(client: BoardClient, project?: Project): Promise<number> {
   const status = await client.status();
-  console.log(`The robot is ${describeState(status)}.`);
+  console.log(`The robot is ${await askState(client, status)}.`);
   if (status.fault) console.error(`error: ${describeFault(status, project)}`);
   return status.fault ? 1 : 0;
 }

@@ -91,9 +91,9 @@ export function checkFile(
 }
 
 /** The names that a robot brings to a tree. A leaf's output makes a variable if it is left unmapped. */
-export function namesIn({ sonars, inputs, outputs, leaves }: RobotShape): string[] {
+export function namesIn({ sensors, outputs, leaves }: RobotShape): string[] {
   return [
-    ...[...sonars, ...inputs, ...outputs].map(({ name }) => name),
+    ...[...sensors, ...outputs].map(({ name }) => name),
     ...[...leaves].flatMap(([name, leaf]) => [name, ...Object.keys(leaf.outputs ?? {})]),
   ];
 }

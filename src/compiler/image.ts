@@ -1,10 +1,9 @@
 import { byteString } from "../base/bytes.js";
 import { checksum } from "../base/checksum.js";
-import type { Leaf, Ports } from "../runtime/leaf.js";
 import { Version, type ImageHeader, type Tunable } from "../runtime/protocol.js";
 import type { CompiledTree } from "./compile.js";
 import { emit, type Emitted, type Emitter } from "./emit.js";
-import type { RobotShape } from "./shape.js";
+import { partsOf } from "./parts.js";
 
 /** A tree as it is sent to a board and stored there; docs/protocol.md gives the layout. */
 export interface Image {
@@ -23,32 +22,6 @@ export function makeImage(compiled: CompiledTree, emitter: Emitter): Image {
   const body = `${asciiJson(header)}\n${byteString(emitted.code)}`;
   const id = checksum(body);
   return { bytes: `${id} ${body}`, id, emitter, emitted };
-}
-
-/** All that a compiled tree assumes of the firmware. The board's own list must be the same. */
-export function partsOf(shape: RobotShape, emitter: Emitter): string[] {
-  return [
-    `code ${emitter}`,
-    `tick ${shape.tickMs}`,
-    ...shape.sonars.map(
-      ({ name, maxMm, deadAfterMs, optional }) =>
-        `sonar ${name} ${maxMm} ${deadAfterMs}${optional ? " optional" : ""}`,
-    ),
-    ...shape.inputs.map(({ name, type }) => `input ${name} ${type}`),
-    ...shape.outputs.map(
-      ({ name, type, min, max, safe }) => `output ${name} ${type} ${min} ${max} ${safe}`,
-    ),
-    ...[...shape.leaves].map(([name, leaf]) => leafPart(name, leaf)),
-  ].map((part) => part.replace(/[^ -:<-~]+/gu, encodeURIComponent));
-}
-
-function leafPart(name: string, leaf: Leaf): string {
-  const list = (arrow: string, ports: Ports = {}): string[] =>
-    Object.entries(ports).map(([port, { type }]) => `${port}${arrow}${type}`);
-  const traits = (["start", "tick", "test", "end", "drives"] as const).filter((key) => leaf[key]);
-  return ["leaf", name, ...traits, ...list("<-", leaf.inputs), ...list("->", leaf.outputs)].join(
-    " ",
-  );
 }
 
 function tunableParams({ map, manifest }: CompiledTree): Tunable[] {

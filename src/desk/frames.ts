@@ -16,6 +16,10 @@ function listedVariables({ map }: CompiledTree): MappedVariable[] {
   return map.variables.filter(({ name }) => !SHOWN_APART.has(name));
 }
 
+function deadFlags({ shape }: CompiledTree): string[] {
+  return shape.sensors.flatMap(({ name, stale }) => (stale ? `${name}.dead` : []));
+}
+
 /** A compiled tree as the viewer needs it. */
 export function sceneOf(compiled: CompiledTree, title: string, subtitle: string): Scene {
   const { map, shape } = compiled;
@@ -25,11 +29,11 @@ export function sceneOf(compiled: CompiledTree, title: string, subtitle: string)
     nodes: map.nodes.map(withShortPath),
     variables: [
       ...listedVariables(compiled).map(({ name, role, type }) => ({ name, role, type })),
-      ...shape.sonars.map(
-        ({ name }) => ({ name: `${name}.dead`, role: "sensor", type: "bool" }) as const,
-      ),
+      ...deadFlags(compiled).map((name) => ({ name, role: "sensor", type: "bool" }) as const),
     ],
-    sonars: shape.sonars.map(({ name, maxMm }) => ({ name, maxMm })),
+    gauges: shape.sensors.flatMap(({ name, unit, min, max, ranging }) =>
+      unit ? { name, unit, min, max, ranging } : [],
+    ),
   };
 }
 
@@ -42,9 +46,7 @@ export function frameOf(run: TreeRun, ms: number): Frame {
     statuses,
     values: [
       ...listedVariables(compiled).map(({ name }) => shownValue(run.get(name))),
-      ...compiled.shape.sonars.map(
-        ({ name, deadAfterMs }) => Number(run.get(`${name}.age`)) > deadAfterMs,
-      ),
+      ...deadFlags(compiled).map((name) => shownValue(run.get(name))),
     ],
     motors: { left: pool[Slot.Left], right: pool[Slot.Right] },
     events: events.length > 0 ? events : undefined,

@@ -1,7 +1,8 @@
 /** What the viewer shows. It is all plain JSON. Lengths are in mm, and y points up the page. */
 
+import type { SensorChannel } from "../compiler/channels.js";
 import type { MappedNode, MappedVariable, NodeStatus } from "../compiler/tree-map.js";
-import type { Point, Pose, Room } from "../world/room.js";
+import type { Cone, Point, Pose, Room } from "../world/room.js";
 
 /** What stays the same throughout a run. */
 export interface Scene {
@@ -11,18 +12,20 @@ export interface Scene {
   readonly subtitle: string;
   readonly nodes: readonly MappedNode[];
   readonly variables: readonly Pick<MappedVariable, "name" | "role" | "type">[];
-  /** Each is also a variable, which is plotted. */
-  readonly sonars: readonly { readonly name: string; readonly maxMm: number }[];
+  readonly gauges: readonly Gauge[];
   readonly world?: World;
+}
+
+/** A reading that has a unit. It is also one of the variables. */
+export interface Gauge extends Pick<SensorChannel, "name" | "min" | "max" | "ranging"> {
+  readonly unit: string;
 }
 
 export interface World {
   readonly room: Room;
   readonly robotRadius: number;
-  /** Where each of the scene's sonars sits on a robot that is at the origin and faces along x. */
-  readonly sonarMounts: readonly Pose[];
-  /** Radians from a sonar's axis to the edge of its cone. */
-  readonly halfCone: number;
+  /** Each with the variable that says how far it reaches. */
+  readonly cones: readonly (Cone & { readonly name: string })[];
 }
 
 export type Value = number | boolean | string;

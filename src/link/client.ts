@@ -38,14 +38,14 @@ export interface BoardStatus {
   /** False for a tree that is only in RAM. */
   saved: boolean;
   fault?: { message: string; node?: number };
-  /** A required sonar is dead or has not answered yet. */
+  /** A required sensor is dead or has not answered yet. */
   held: boolean;
   ticks: number;
   lateTicks: number;
   runningMs: number;
   motors: { left: number; right: number };
-  /** Each sonar's distance and age, then the inputs. */
-  readings: number[];
+  /** The pool, up to the last reading. */
+  words: number[];
 }
 
 const REFUSALS = new Map<string, string>([
@@ -122,7 +122,7 @@ export class BoardClient {
       lateTicks: words[Slot.Late],
       runningMs: words[Slot.Now],
       motors: { left: words[Slot.Left], right: words[Slot.Right] },
-      readings: words.slice(Slot.FirstReading),
+      words,
     };
   }
 

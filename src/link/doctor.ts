@@ -1,5 +1,6 @@
+import { partsOf } from "../compiler/parts.js";
+import { adviceOn, channelsOf, devicesOf } from "../devices/devices.js";
 import type { Project } from "../robot/project.js";
-import { partsOf } from "../compiler/image.js";
 import { Event, State } from "../runtime/protocol.js";
 import type { BoardClient } from "./client.js";
 import { isStale } from "./records.js";
@@ -70,11 +71,11 @@ function unconfirmed(reason: string, problems: Iterable<string> = []): Findings 
 
 async function checkSensors(
   client: BoardClient,
-  { config }: Project,
+  project: Project,
   parts: readonly string[],
   talk: Conversation,
 ): Promise<string[]> {
-  if (Object.keys({ ...config.sonars, ...config.inputs }).length === 0) return [];
+  if (project.shape.sensors.length === 0) return [];
   talk.say("Sensors: move a hand in front of each.");
   const silences = new Map<string, number>();
   for (let sample = 0; sample < SAMPLES; sample++) {
@@ -85,9 +86,13 @@ async function checkSensors(
       if (silent) silences.set(name, (silences.get(name) ?? 0) + 1);
   }
   return [...silences].map(([name, count]) => {
-    const { trigger, echo } = config.sonars[name];
+    const device = devicesOf(project).find((each) =>
+      channelsOf(each).some((channel) => channel.name === name),
+    )!;
+    const { ifSilent = "Check its power, its ground and its wires." } = adviceOn(device);
+    const noun = device.kind.noun.replace(/^./, (first) => first.toUpperCase());
     const symptom = count === SAMPLES ? "does not answer" : "answers only some of the time";
-    return `Sonar ${name} ${symptom}. Check its 5 V and ground, its trigger on ${trigger} and its echo on ${echo}.`;
+    return `${noun} ${name} ${symptom}. ${ifSilent}`;
   });
 }
 
@@ -111,7 +116,7 @@ async function checkMotors(client: BoardClient, talk: Conversation): Promise<Fin
         if (fault) problems.add(`A fault ended the test: ${describeFault({ fault, image: 0 })}`);
         return unconfirmed("the test was stopped on the robot", problems);
       }
-      const advice = adviceOn(side, way);
+      const advice = verdictsOn(side, way);
       const answer = await askWhatTurned(talk, advice);
       if (answer === undefined) unanswered = true;
       else if (advice.get(answer)) problems.add(advice.get(answer)!);
@@ -124,7 +129,7 @@ async function checkMotors(client: BoardClient, talk: Conversation): Promise<Fin
 }
 
 /** By the first letter of the answer. */
-function adviceOn(side: string, way: string): Map<string, string | undefined> {
+function verdictsOn(side: string, way: string): Map<string, string | undefined> {
   return new Map([
     ["y", undefined],
     ["w", `The ${side} wheel turns the wrong way. Change \`motors.${side}.invert\`, then flash.`],

@@ -2,6 +2,8 @@ import { resolve } from "pathe";
 import { shortPath } from "../base/paths.js";
 import { formatSpan } from "../base/span.js";
 import { printable } from "../base/words.js";
+import { isDead, placeChannels, readingText } from "../compiler/channels.js";
+import { holderAmong, sensorsIn } from "../compiler/parts.js";
 import type { Project } from "../robot/project.js";
 import { Limit } from "../runtime/abi.js";
 import { BoardFault, RunMode, State } from "../runtime/protocol.js";
@@ -12,36 +14,37 @@ import { describeSettings, nameOf } from "./settings.js";
 export interface SensorReading {
   readonly name: string;
   readonly text: string;
-  /** A sonar that is dead, or has yet to answer. */
+  /** It is dead, or has yet to answer. */
   readonly silent: boolean;
 }
 
 /** Names a status's readings, from the firmware's own list of its parts. */
-export function readSensors(parts: readonly string[], { readings }: BoardStatus): SensorReading[] {
-  let place = 0;
-  return parts.flatMap((part): SensorReading[] => {
-    const [kind, encodedName, ...facts] = part.split(" ");
-    if (kind !== "sonar" && kind !== "input") return [];
-    const name = decodeURIComponent(encodedName);
-    const value = readings[place++];
-    if (kind === "input")
-      return [{ name, text: `${facts[0] === "bool" ? value !== 0 : value}`, silent: false }];
-    const age = readings[place++];
-    const [maxMm, deadAfterMs] = facts.map(Number);
-    const silent = age > deadAfterMs;
-    const distance = value < maxMm ? `${value} mm` : "nothing in range";
+export function readSensors(parts: readonly string[], { words }: BoardStatus): SensorReading[] {
+  return placeChannels(sensorsIn(parts)).sensors.map((sensor) => {
+    const { name, slot, stale } = sensor;
+    if (!isDead(sensor, words))
+      return { name, text: readingText(sensor, words[slot]), silent: false };
+    const age = words[stale!.ageSlot];
     const silence = age >= Number(Limit.Age) ? "it has never answered" : `no answer for ${age} ms`;
-    return [{ name, text: silent ? `dead: ${silence}` : distance, silent }];
+    return { name, text: `dead: ${silence}`, silent: true };
   });
 }
 
-export function describeState({ mode, state, held, fault }: BoardStatus): string {
+/** `describeState` for a caller that has not asked what sensors the robot has. */
+export async function askState(client: BoardClient, status: BoardStatus): Promise<string> {
+  return describeState(status, status.held ? (await client.info()).parts : []);
+}
+
+export function describeState(
+  { mode, state, held, fault }: BoardStatus,
+  parts: readonly string[],
+): string {
   if (fault) return "stopped by a fault";
   if (state === State.Countdown) return "counting down to a start";
   if (state === State.Testing) return "held for `doctor`, until its button or `espalier stop`";
   if (mode === RunMode.Stopped) return "stopped";
   if (mode === RunMode.WheelsStill) return "running, with the motors off";
-  return held ? "running, but a dead sonar holds the motors" : "running";
+  return held ? `running, but a dead ${holderAmong(sensorsIn(parts))} holds the motors` : "running";
 }
 
 /** The tree's file, if it was uploaded from this project. */
@@ -100,7 +103,7 @@ export async function reportStatus(client: BoardClient, project?: Project): Prom
   return table([
     ["Robot", nameOf(settings)],
     ["Board", `${board}, Espruino ${version}`],
-    ["State", describeState(status)],
+    ["State", describeState(status, parts)],
     ["Fault", describeFault(status, project)],
     ["Tree", describeTree(status.image, project) + unsaved],
     ["Ticks", ticks > 0 && `${ticks} in ${(runningMs / 1000).toFixed(1)} s, ${lateTicks} late`],

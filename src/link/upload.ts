@@ -1,6 +1,6 @@
 import { UserError } from "../base/errors.js";
 import { printable } from "../base/words.js";
-import { partsOf } from "../compiler/image.js";
+import { partsOf } from "../compiler/parts.js";
 import type { BuiltTree } from "../robot/built-tree.js";
 import { refuseExcess, storageDemand, storedSize, uploadDemands } from "../robot/fit.js";
 import type { Project } from "../robot/project.js";

@@ -1,64 +1,122 @@
-/** The shape of `espalier.config.ts`. Units are whole millimetres, milliseconds and percent. */
+/** `espalier.config.ts`. Units are whole millimetres, milliseconds and percent. */
 
-import type { BoardDescription } from "../chips/board.js";
-import type { Body } from "../world/chassis.js";
-import type {
-  ButtonConfig,
-  InputConfig,
-  Motors,
-  OutputConfig,
-  PinName,
-  SonarConfig,
-} from "./hardware.js";
+import { resolve } from "pathe";
+import type { ListedBoard } from "../../boards/listed.js";
+import { UserError } from "../base/errors.js";
+import type { Workspace } from "../base/files.js";
+import {
+  checked,
+  flag,
+  isRecord,
+  object,
+  oneOf,
+  optional,
+  text,
+  whole,
+  type Checked,
+  type Given,
+} from "../base/schema.js";
+import { isCramped, type Board } from "../chips/board.js";
+import type { Emitter } from "../compiler/emit.js";
+import { DEFAULT_TICK_MS } from "../compiler/shape.js";
+import { WIRING } from "../devices/devices.js";
+import { BODY } from "../world/body.js";
+import { boardChoice, findBoard } from "./boards.js";
+
+const file = text("a file's path");
 
 /** What the runtime allocates at boot. */
-export interface PoolSizes {
+const POOLS = {
   /** Words of node state. */
-  nodes: number;
+  nodes: optional(whole(0, 16_000, "words")),
   /** Words of variables. */
-  blackboard: number;
+  blackboard: optional(whole(0, 16_000, "words")),
   /** Variables and literals of type `ref`. */
-  refs: number;
+  refs: optional(whole(0, 1000)),
   /** Bytes of generated code. */
-  code: number;
-}
+  code: optional(whole(256, 262_144, "bytes")),
+};
 
-export interface Config {
+const CONFIG = {
   /** A board's id from `espalier boards`, or a description of another. */
-  board: string | BoardDescription;
+  board: boardChoice,
+  ...WIRING,
   /** The tree that commands use when given none. */
-  tree?: string;
+  tree: optional(file, "trees/main.btc"),
   /** A module whose named exports are the project's leaves. */
-  leaves?: string;
+  leaves: optional(file),
   /** A module whose default export is a function that makes the project's `RobotExtension`. */
-  robot?: string;
-  tickMs?: number;
+  robot: optional(file),
+  /** The watchdog is kicked once a tick, and bites after two seconds. */
+  tickMs: optional(whole(5, 500, "ms"), DEFAULT_TICK_MS),
   /** Stop when the root finishes, where the default is to start it again. */
-  once?: boolean;
+  once: optional(flag, false),
   /** By default Thumb on ARM boards and JavaScript elsewhere. */
-  emitter?: "thumb" | "js";
-  motors: Motors;
-  sonars?: Record<string, SonarConfig>;
-  /** The time from one ping to the next sonar's. */
-  pingGapMs?: number;
-  inputs?: Record<string, InputConfig>;
-  outputs?: Record<string, OutputConfig>;
-  /** The start and stop button. By default it connects the pin to ground. */
-  button?: ButtonConfig;
-  statusLed?: PinName;
+  emitter: optional(oneOf("thumb", "js")),
   /** Start this long after a clean power-up, without waiting for the button. */
-  startAfterMs?: number;
+  startAfterMs: optional(whole(0, 3_600_000, "ms")),
   /** Leave the console open to anyone in Bluetooth range. */
-  bluetoothConsole?: boolean;
+  bluetoothConsole: optional(flag, false),
   /** Leave an ESP board's console open to anyone on its Wi-Fi. */
-  telnetConsole?: boolean;
+  telnetConsole: optional(flag, false),
   /** Makes random choices repeat. By default each start takes a seed from the clock. */
-  seed?: number;
-  pools?: Partial<PoolSizes>;
-  body?: Partial<Body>;
-}
+  seed: optional(whole(0, 2 ** 31 - 1)),
+  pools: optional(object(POOLS), {}),
+  /** The robot's build, for the simulator. */
+  body: optional(object(BODY), {}),
+};
+
+export type Config = Given<typeof CONFIG>;
+export type PoolSizes = Record<keyof typeof POOLS, number>;
+
+/** A config with its defaults filled in and its paths made absolute. */
+export type ResolvedConfig = Checked<typeof CONFIG> & { emitter: Emitter; pools: PoolSizes };
 
 /** Gives `espalier.config.ts` its type. */
 export function defineConfig(config: Config): Config {
   return config;
+}
+
+/** Throws a `UserError` that names every key at fault, and what each accepts. */
+export function resolveConfig(
+  files: Workspace,
+  given: unknown,
+  root: string,
+  label: string,
+): { config: ResolvedConfig; board: ListedBoard } {
+  if (!isRecord(given)) {
+    throw new UserError(`${label} has no config. Write \`export default defineConfig({ ... })\`.`);
+  }
+  const config = checked(object(CONFIG), given, label);
+  const board = findBoard(config.board);
+  const { emitter = board.thumb ? "thumb" : "js" } = config;
+  if (emitter === "thumb" && !board.thumb) {
+    throw new UserError(
+      `${label}: \`emitter\` is "thumb", but the ${board.name} is no ARM board. It takes "js".`,
+    );
+  }
+  const module = (named: string | undefined, usual: string) =>
+    named || files.has(resolve(root, usual)) ? resolve(root, named ?? usual) : undefined;
+  const paths = {
+    tree: resolve(root, config.tree),
+    leaves: module(config.leaves, "leaves.ts"),
+    robot: module(config.robot, "robot.ts"),
+  };
+  return {
+    board,
+    config: { ...config, ...paths, emitter, pools: poolsOn(board, emitter, config.pools) },
+  };
+}
+
+/** JavaScript takes more room than Thumb code, and gets as much as the board can spare. */
+function poolsOn(board: Board, emitter: Emitter, given: Partial<PoolSizes>): PoolSizes {
+  const scriptRoom = board.variables * board.variableBytes >= 48 * 1024 ? 12 * 1024 : 4096;
+  const share = isCramped(board) ? 1 / 4 : 1;
+  const {
+    nodes = 128 * share,
+    blackboard = 64 * share,
+    refs = 8 * share,
+    code = emitter === "thumb" ? 3072 : scriptRoom,
+  } = given;
+  return { nodes, blackboard, refs, code };
 }

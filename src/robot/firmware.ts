@@ -2,7 +2,7 @@ import { resolve } from "pathe";
 import { textChecksum } from "../base/checksum.js";
 import { readText } from "../base/files.js";
 import { RELEASE } from "../base/version.js";
-import { firmwareSource } from "./firmware-source.js";
+import { firmwareProgram } from "./firmware-program.js";
 import type { Project } from "./project.js";
 
 export const BOOT_FILE = ".bootcde";
@@ -22,8 +22,8 @@ export interface Firmware {
 
 /** The id that a build would have now, given the files that the last one read. */
 export function firmwareId(project: Project, files: readonly string[]): number {
-  const joining = Object.values(firmwareSource(project))
-    .join("\n")
+  const joining = firmwareProgram(project, 0)
+    .stages.join("\n")
     .replace(/^import .*$/gm, "");
   const code = files.map((file) =>
     readText(project.files, resolve(project.root, file)).replaceAll("\r", ""),

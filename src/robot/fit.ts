@@ -1,10 +1,11 @@
 import { UserError } from "../base/errors.js";
 import type { Board } from "../chips/board.js";
 import { chipOf } from "../chips/chips.js";
+import { devicesOf } from "../devices/devices.js";
 import { Space } from "../runtime/protocol.js";
 import type { BuiltTree } from "./built-tree.js";
 import type { PoolSizes } from "./config.js";
-import { poolWords } from "./firmware-source.js";
+import { poolWords } from "./firmware-program.js";
 import type { Firmware } from "./firmware.js";
 import type { Project } from "./project.js";
 
@@ -22,8 +23,8 @@ const SPARE_STORAGE = 512;
 /** Espruino variables, as measured on the RP2040 and rounded up. */
 const VARIABLES = {
   runtime: 600,
-  perSonar: 85,
-  perOutput: 30,
+  /** For one that does not say. */
+  perDevice: 60,
   perLeaf: 50,
   perLeafUse: 50,
   perPort: 12,
@@ -92,12 +93,10 @@ export const storedSize = (bytes: number): number => bytes + Space.PerFile;
 /** What a whole build asks of a board with empty Storage. Leaves' own data is not counted. */
 export function buildDemands(project: Project, firmware: Firmware, tree: BuiltTree): Demand[] {
   const { board, config, shape } = project;
-  const poolBytes =
-    4 * poolWords(project, config.pools) + (config.emitter === "thumb" ? config.pools.code : 0);
+  const poolBytes = 4 * poolWords(project) + (config.emitter === "thumb" ? config.pools.code : 0);
   const variables =
     VARIABLES.runtime +
-    VARIABLES.perSonar * shape.sonars.length +
-    VARIABLES.perOutput * shape.outputs.length +
+    devicesOf(project).reduce((sum, { kind }) => sum + (kind.variables ?? VARIABLES.perDevice), 0) +
     VARIABLES.perLeaf * shape.leaves.size +
     2 * config.pools.refs +
     Math.ceil(poolBytes / board.variableBytes) +

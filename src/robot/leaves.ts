@@ -1,16 +1,18 @@
-import type { Leaf, PortType } from "../runtime/leaf.js";
 import {
   flag,
   isRecord,
   named,
   object,
   objectOr,
-  optionals,
+  optional,
+  problemsWith,
+  refuseIfAny,
   rule,
+  text,
   variants,
-  whole,
+  word,
 } from "../base/schema.js";
-import { refuseIfAny } from "./validate.js";
+import type { Leaf, PortType } from "../runtime/leaf.js";
 
 const method = rule("a function", (value) => typeof value === "function");
 
@@ -21,11 +23,11 @@ function isPlainJson(value: unknown, depth = 0): boolean {
   return isPlain && depth < 16 && Object.values(value!).every((v) => isPlainJson(v, depth + 1));
 }
 
-const port = variants("type", {}, {
-  int: optionals({ default: whole(-(2 ** 31), 2 ** 31 - 1) }),
-  bool: optionals({ default: flag }),
-  symbol: optionals({ default: rule("text", (value) => typeof value === "string") }),
-  ref: optionals({ default: rule("plain JSON", isPlainJson) }),
+const port = variants("type", {
+  int: { default: optional(word) },
+  bool: { default: optional(flag) },
+  symbol: { default: optional(text("text", /^/)) },
+  ref: { default: optional(rule("plain JSON", isPlainJson)) },
 } satisfies Record<PortType, unknown>);
 
 const ports = named(
@@ -34,12 +36,14 @@ const ports = named(
     rule("a port: int(), bool(), symbol() or ref()", () => false),
   ),
 );
-const common = optionals({ inputs: ports, outputs: ports, setup: method });
+const common = { inputs: optional(ports), outputs: optional(ports), setup: optional(method) };
 const condition = object({ test: method, ...common });
 const action = object({
   tick: method,
   ...common,
-  ...optionals({ drives: flag, start: method, end: method }),
+  drives: optional(flag),
+  start: optional(method),
+  end: optional(method),
 });
 
 const SIGNS_OF_A_LEAF = ["tick", "test", "start", "end", "setup", "inputs", "outputs"];
@@ -52,7 +56,7 @@ export function leavesOf(exports: object, file: string): Map<string, Leaf> {
   const problems = leaves.flatMap(([name, leaf]) =>
     name === "default"
       ? "A leaf cannot be the default export. Name it: `export const MyLeaf = action({ ... })`."
-      : ("test" in leaf ? condition : action).problems(leaf, name),
+      : problemsWith("test" in leaf ? condition : action, leaf, name),
   );
   refuseIfAny(problems, file);
   return new Map(leaves);

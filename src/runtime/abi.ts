@@ -6,7 +6,7 @@ export const enum Slot {
   Mode,
   /** The robot's clock at the last tick. */
   Clock,
-  /** 1 while a required sonar is dead or has not answered yet. */
+  /** 1 while a required sensor is dead or has not answered yet. */
   Held,
   /** State of the random number generator; never 0. */
   Seed,
@@ -100,7 +100,7 @@ export const enum Phase {
 }
 
 export const enum Limit {
-  /** A reading's age stops growing here, and a sonar that never answered starts here. */
+  /** A reading's age stops growing here, and a sensor that never answered starts here. */
   Age = 0x40000000,
   /** How many different texts leaves may write to symbol ports, beyond those in the tree. */
   NewTexts = 64,

@@ -22,6 +22,7 @@ export type Loader = (machine: Machine, manifest: Manifest, code: string) => voi
 /**
  * All that stays in memory between requests. A function costs six variables or more for as long
  * as it exists, so those that serve requests are made for each one and then dropped.
+ * @shorten
  */
 export interface Board {
   machine: Machine;

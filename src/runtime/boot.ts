@@ -3,6 +3,7 @@ import type { Board, Build } from "./board.js";
 import type { Engine } from "./engines.js";
 import type { EspruinoUtilities, SetTimer } from "./espruino.js";
 import { openFiles, storage } from "./files.js";
+import type { Leaf } from "./leaf.js";
 import { createMachine, type Binder } from "./machine.js";
 import { BoardFault, Event, FileName, Mark, State, Watchdog } from "./protocol.js";
 import type { IRobot, RobotExtension } from "./robot.js";
@@ -90,4 +91,8 @@ export function stopOnFinish(board: Board): void {
     finish();
     handle(board, Event.Stop);
   };
+}
+
+export function bindLeaf(glue: (leaf: Leaf) => void, leaf: Leaf): Binder {
+  return glue.bind(0, leaf);
 }

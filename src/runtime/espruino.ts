@@ -2,6 +2,12 @@
 
 export type Pin = { readonly pin: unique symbol };
 
+/** A device that is not there takes every write, and reads as bytes of 255. */
+export interface I2cBus {
+  writeTo(address: number, ...bytes: (number | number[])[]): void;
+  readFrom(address: number, count: number): Uint8Array;
+}
+
 export interface PinEvent {
   /** In seconds, stamped in the interrupt. */
   time: number;

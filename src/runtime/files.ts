@@ -9,7 +9,10 @@ declare function require(module: "Storage"): Storage;
 /** Which write filled one of a pair of slots, and with what. A missing or torn one has no text. */
 export type Stored = [sequence: number, text?: string];
 
-/** Whoever writes must have stopped the motors, and must keep them stopped until `done`. */
+/**
+ * Whoever writes must have stopped the motors, and must keep them stopped until `done`.
+ * @shorten
+ */
 export interface Files {
   /** What follows a leading checksum, if it is right. */
   unseal(sealed: string): string | false;

@@ -83,12 +83,16 @@ export function createMachine(
   }
 
   function park(): void {
-    robot.stop();
-    pool[Slot.Mode] = Mode.Stopped;
-    pool.fill(0, Slot.Node, Slot.A);
-    if (manifest) assign(manifest.safe);
-    show();
-    if (extension.stop) extension.stop();
+    // An output's code may throw, though only once the wheels have stopped.
+    try {
+      robot.stop();
+    } finally {
+      pool[Slot.Mode] = Mode.Stopped;
+      pool.fill(0, Slot.Node, Slot.A);
+      if (manifest) assign(manifest.safe);
+      show();
+      if (extension.stop) extension.stop();
+    }
   }
 
   function rewind(tree: Manifest): void {

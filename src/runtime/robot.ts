@@ -11,9 +11,9 @@ export interface IRobot {
   /** The clock, in milliseconds. It may start anywhere, wrap at 32 bits, and jump. */
   now(): number;
   /**
-   * Hands over the array that sensors write to, once, at boot. Each sonar has two places, in the
-   * config's order: its distance in mm, and the reading's age in ms, which the sonar sets to 0
-   * when it answers. One place for each named input follows.
+   * Hands over the array that sensors write to, once, at boot. Each channel has a place, in the
+   * order of `sonars`, `inputs` and `devices`. One that can go stale, as a sonar's can, has a second
+   * for its age in ms, which the sensor sets to 0 when it answers.
    */
   attach(readings: Int32Array): void;
   /** Samples the inputs that have to be polled. It runs before every tick and must not wait. */

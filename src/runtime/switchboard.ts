@@ -56,3 +56,8 @@ export function handle(board: Board, event?: Event, mode?: RunMode, done?: Done)
 export function resume(board: Board): void {
   if (!writesUnderWay) handle(board, Event.Resume);
 }
+
+/** `handle`, for a device that starts and stops the robot. */
+export function reporterTo(board: Board): (event: Event) => void {
+  return handle.bind(0, board);
+}

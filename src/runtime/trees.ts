@@ -2,6 +2,7 @@ import type { Board } from "./board.js";
 import type { Files } from "./files.js";
 import { FileName, Refusal, Version, type ImageHeader, type Settings } from "./protocol.js";
 
+/** @shorten */
 export interface Trees {
   /** Returns the function that swaps it in. Nothing is touched unless the image is whole and fits. */
   check(image: string): () => void;

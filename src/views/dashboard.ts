@@ -13,24 +13,18 @@ export interface View {
 const SIDE_WIDTH = 34;
 const NAME_WIDTH = 16;
 
-export function stateOf({ running, fault, held }: Vitals): string {
+export function stateOf({ running, fault, heldBy }: Vitals): string {
   if (fault) return "stopped by a fault";
   if (!running) return "stopped";
-  return held ? "running, but a dead sonar holds the motors" : "running";
+  return heldBy ? `running, but a dead ${heldBy} holds the motors` : "running";
 }
 
-function sonarReadings({ sonars }: Vitals): [name: string, text: string][] {
-  return sonars.map(({ name, mm, maxMm, dead }) => [
-    name,
-    dead ? "dead: no answer" : mm < maxMm ? `${mm} mm` : "nothing in range",
-  ]);
-}
-
-/** The variables, less the sonars' own, which are shown in words. */
+/** The variables, less the gauges' own, which are shown in words. */
 function variables({ scene, frame }: View): [name: string, text: string][] {
-  const isSonar = (name: string) => scene.sonars.some((sonar) => sonar.name === name.split(".")[0]);
+  const isGauge = (name: string) =>
+    scene.gauges.some((gauge) => gauge.name === name.replace(/\.(age|dead)$/, ""));
   return scene.variables.flatMap(({ name }, i): [string, string][] =>
-    isSonar(name) || name.startsWith("motors.") ? [] : [[name, `${frame.values[i]}`]],
+    isGauge(name) || name.startsWith("motors.") ? [] : [[name, `${frame.values[i]}`]],
   );
 }
 
@@ -47,7 +41,7 @@ export function summaryLine(view: View): string {
   const parts = [
     stateOf(vitals) + running.map(({ name, label }) => ` ${label ?? name}`).join(","),
     `motors ${frame.motors.left} ${frame.motors.right}`,
-    ...[...sonarReadings(vitals), ...variables(view)].map((pair) => pair.join(" ")),
+    ...[...vitals.readings, ...variables(view)].map((pair) => pair.join(" ")),
     timingOf(vitals),
   ];
   return oneLine(`${formatSeconds(frame.ms)}  ${parts.join("; ")}`);
@@ -60,7 +54,7 @@ export function dashboard(
   { width, height, colour }: { width: number; height: number; colour: boolean },
 ): string[] {
   const { scene, frame, vitals } = view;
-  const stateColour = vitals.fault ? "red" : vitals.running && !vitals.held ? "green" : "yellow";
+  const stateColour = vitals.fault ? "red" : vitals.running && !vitals.heldBy ? "green" : "yellow";
   const top = [
     paint(oneLine(`${scene.title}, ${scene.subtitle}`, width), "bold", colour),
     `${paint(stateOf(vitals), stateColour, colour)}   ${timingOf(vitals)}`,
@@ -72,7 +66,7 @@ export function dashboard(
   const side = [
     ["left motor", `${frame.motors.left} %`],
     ["right motor", `${frame.motors.right} %`],
-    ...sonarReadings(vitals),
+    ...vitals.readings,
     ["", ""],
     ...variables(view),
   ].map(([name, text]) => oneLine(name, NAME_WIDTH - 1).padEnd(NAME_WIDTH) + text);

@@ -19,7 +19,7 @@ export interface RoomMoment {
   readonly trail: readonly Point[];
   readonly movers: readonly Disc[];
   readonly collisions: readonly Point[];
-  /** Each sonar's reading, or undefined with nothing in range. */
+  /** Each cone's reading, or undefined with nothing in range. */
   readonly ranges: readonly (number | undefined)[];
 }
 
@@ -31,7 +31,7 @@ export interface TextArea {
 
 /** The room from above, for a terminal. Every line is `columns` wide. */
 export function roomLines(
-  { room, robotRadius, sonarMounts, halfCone }: World,
+  { room, robotRadius, cones }: World,
   { pose, trail, movers, collisions, ranges }: RoomMoment,
   area: TextArea,
 ): { lines: string[]; columns: number } {
@@ -39,10 +39,12 @@ export function roomLines(
   for (const place of room.places) canvas.circle(place, "green");
   for (const { points } of room.tape) canvas.path(points, "yellow");
   for (const point of trail) canvas.dot(point, "blue");
-  ranges.forEach((range, sonar) => {
+  ranges.forEach((range, index) => {
     if (range === undefined) return;
-    const mount = carried(pose, sonarMounts[sonar]);
-    const angles = [-1, -0.5, 0, 0.5, 1].map((share) => mount.heading + share * halfCone);
+    const mount = carried(pose, cones[index].mount);
+    const angles = [-1, -0.5, 0, 0.5, 1].map(
+      (share) => mount.heading + share * cones[index].halfAngle,
+    );
     canvas.path(
       angles.map((angle) => outFrom(mount, angle, range)),
       "cyan",

@@ -1,4 +1,5 @@
-import { bearing, between, distance, wrapAngle } from "./geometry.js";
+import type { Body } from "./body.js";
+import { bearing, between, clamp, distance, wrapAngle } from "./geometry.js";
 import type { Nearest, Obstacles } from "./obstacles.js";
 import type { Random } from "./random.js";
 import type { Point, Pose } from "./room.js";
@@ -8,16 +9,9 @@ const MOTOR_SPREAD = 0.01;
 /** A touch is over once the robot is this far away again. */
 const RELEASE_MM = 3;
 const LONGEST_STEP_MM = 10;
-
-/** The robot's build, for the simulator. */
-export interface Body {
-  radiusMm: number;
-  wheelBaseMm: number;
-  /** A wheel's speed at 100 percent. */
-  topSpeedMmPerSecond: number;
-  /** How long a wheel takes to make most of a change of speed. */
-  motorLagMs: number;
-}
+/** The share of the greatest drain that goes on with the wheels still. */
+const IDLE_DRAIN = 0.1;
+const CHARGE_OVER_DRAIN = 3;
 
 export interface Collision extends Point {
   readonly ms: number;
@@ -30,6 +24,7 @@ export class Chassis {
   /** Percent, as commanded. */
   motors = { left: 0, right: 0 };
   distanceMm = 0;
+  batteryPercent: number;
   readonly collisions: Collision[] = [];
   private touching: Nearest | undefined;
   /** In mm a second. */
@@ -40,13 +35,14 @@ export class Chassis {
 
   constructor(
     public pose: Pose,
-    private readonly body: Body,
+    readonly body: Body,
     private readonly obstacles: Obstacles,
     random: Random,
   ) {
     const gain = (): number =>
       (body.topSpeedMmPerSecond / 100) * (1 + random.between(-MOTOR_SPREAD, MOTOR_SPREAD));
     this.gains = { left: gain(), right: gain() };
+    this.batteryPercent = obstacles.room.battery.percent;
   }
 
   /** The bearing of what the robot is touching, if anything. */
@@ -63,6 +59,17 @@ export class Chassis {
       this.obstacles.moveTo(ms);
       this.moveTo(this.roll(stepMs), ms);
     }
+    this.useBattery(toMs - fromMs);
+  }
+
+  private useBattery(ms: number): void {
+    const { places, battery } = this.obstacles.room;
+    const { motors, pose } = this;
+    const effort = (Math.abs(motors.left) + Math.abs(motors.right)) / 200;
+    const isCharging = places.some((it) => it.charges && distance(it, pose) <= it.radius);
+    const rate = isCharging ? CHARGE_OVER_DRAIN : -(IDLE_DRAIN + (1 - IDLE_DRAIN) * effort);
+    const percentPerMs = 100 / (1000 * battery.seconds);
+    this.batteryPercent = clamp(this.batteryPercent + rate * percentPerMs * ms, 0, 100);
   }
 
   /** Where the wheels would take the robot if nothing were in the way. */

@@ -10,6 +10,13 @@ export interface Pose extends Point {
   readonly heading: number;
 }
 
+/** What a ranging sensor sees, from a robot that is at the origin and faces along x. */
+export interface Cone {
+  readonly mount: Pose;
+  /** Radians from its axis to its edge. */
+  readonly halfAngle: number;
+}
+
 export interface Outline {
   readonly name?: string;
   /** A closed outline ends with its first point. */

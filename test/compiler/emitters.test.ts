@@ -35,7 +35,7 @@ function history(compiled, seed, engine, ticks) {
     robot.time += [20, 20, 20, 45, 3, -9000][roll(6)];
     robot.set("front", roll(1200));
     robot.set("bumper", roll(2) === 0);
-    robot.setDead("front", roll(12) === 0);
+    if (roll(12) === 0) robot.kill("front");
     run.tick();
     return snapshot();
   });

@@ -1,3 +1,4 @@
+import { randomChannels } from "../support/random-tree.js";
 import { describe, expect, test } from "vitest";
 import { RUNNING, SUCCESS, int } from "../../src/index.js";
 import { Slot } from "../../src/runtime/abi.js";
@@ -80,11 +81,10 @@ describe.each(EMITTERS)("on the %s emitter", (emitter) => {
     test("are held while a required sonar is dead, and the tree can tell", () => {
       const text = `ReactiveSequence { lamp = front.dead  ${go(40)} }`;
       for (const optional of [false, true]) {
-        const sonars = [{ name: "front", maxMm: 2000, deadAfterMs: 310, optional }];
-        const robot = start(text, { sonars });
-        robot.robot.setDead("front", true);
+        const robot = start(text, randomChannels({ holdsMotors: !optional }));
+        robot.robot.kill("front");
         expect([speeds(robot, 1), robot.robot.outputs.lamp]).toEqual([[optional ? 40 : 0], true]);
-        robot.robot.setDead("front", false);
+        robot.robot.set("front", 2000);
         expect([speeds(robot, 1), robot.robot.outputs.lamp]).toEqual([[40], false]);
       }
     });

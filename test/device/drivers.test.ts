@@ -2,8 +2,9 @@ import { describe, expect, test } from "vitest";
 import { resolveProject } from "../../src/node/project.js";
 import { BOARDS, findBoard } from "../../src/robot/boards.js";
 import type { Config } from "../../src/robot/config.js";
-import { motorPins } from "../../src/robot/firmware-source.js";
 import { defaultConfig } from "../../src/robot/project.js";
+import { motorPins } from "../../src/robot/wiring/pin-uses.js";
+import { Slot } from "../../src/runtime/abi.js";
 import { FAKE } from "../support/board-kinds.js";
 import { FakeEspruino, type FakeOptions } from "../support/fake-espruino.js";
 import { folderWith } from "../support/folders.js";
@@ -136,7 +137,7 @@ test("named inputs and outputs, four sonars in turn, and a tree that runs once",
   expect(pins()).toEqual([100, 10, 3, 0]);
   await run();
   expect(pins()).toEqual([0, 49, 12, 50]);
-  const { readings } = await rig.status();
+  const readings = (await rig.status()).words.slice(Slot.FirstReading);
   expect([0, 2, 4, 6, 8, 9].map((place) => readings[place])).toEqual([
     1000, 1800, 2000, 2000, 0, 4900,
   ]);

@@ -1,9 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { isCramped } from "../../src/chips/board.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { loadProject, resolveProject } from "../../src/node/project.js";
-import { BOARDS, findBoard, isCramped } from "../../src/robot/boards.js";
+import { BOARDS, findBoard } from "../../src/robot/boards.js";
 import { buildTree } from "../../src/robot/built-tree.js";
 import type { Config } from "../../src/robot/config.js";
 import { defaultConfig } from "../../src/robot/project.js";

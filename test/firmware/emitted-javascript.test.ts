@@ -44,8 +44,8 @@ function script(text, ticks) {
     for (i = 0; i < pairs.length; i += 2) m[pairs[i]] = pairs[i + 1];
     var step = new Function("m", "c", ${JSON.stringify(emitJavaScript(program).source)})(m, c);
     for (i = 1; i <= ${ticks}; i++) {
-      m[${layout.sonar(0)}] = i * 317 % 1200;
-      m[${layout.input(0)}] = i % 3 == 0;
+      m[${shape.sensors[0].slot}] = i * 317 % 1200;
+      m[${shape.sensors[1].slot}] = i % 3 == 0;
       if (i == ${ticks}) m[${Slot.Mode}] = ${Mode.Halting};
       step(1767225600000.5 + 20 * i);
       seen.push(m.join(","));

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { loadProject } from "../../src/node/project.js";
-import { motorPins } from "../../src/robot/firmware-source.js";
+import { motorPins } from "../../src/robot/wiring/pin-uses.js";
 import {
   describeOnEach,
   MICROBIT,

@@ -40,7 +40,10 @@ describe("the monitor", () => {
     const watcher = await watching(WANDERER);
     watcher.rig.sonar.connected = false;
     await watcher.watch(500);
-    expect(watcher.monitor.vitals).toMatchObject({ held: true, sonars: [{ dead: true }] });
+    expect(watcher.monitor.vitals).toMatchObject({
+      heldBy: "sonar",
+      readings: expect.arrayContaining([["front", "dead: no answer"]]),
+    });
   });
 
   test("sets each type of variable on the robot, and explains what it cannot set", async () => {

@@ -69,7 +69,7 @@ test("any value under any key is accepted or is a user error, with no control ch
 
 test("a sonar is dead 250 ms after its turn in the ping cycle", () => {
   const { shape } = resolve({ sonars: { a: sonar, b: sonar, c: sonar }, pingGapMs: 70 });
-  expect(shape.sonars.map(({ deadAfterMs }) => deadAfterMs)).toEqual([460, 460, 460]);
+  expect(shape.sensors.map(({ stale }) => stale.afterMs)).toEqual([460, 460, 460]);
 });
 
 test("inputs and outputs get their types, ranges and safe values", () => {
@@ -81,8 +81,8 @@ test("inputs and outputs get their types, ranges and safe values", () => {
       arm: { type: "servo", pin: "D12" },
     },
   });
-  expect(shape.inputs.map(({ type }) => type)).toEqual(["bool", "int"]);
-  expect(shape.outputs).toEqual([
+  expect(shape.sensors.map(({ type }) => type)).toEqual(["int", "bool", "int"]);
+  expect(shape.outputs).toMatchObject([
     { name: "lamp", type: "bool", min: 0, max: 1, safe: 1 },
     { name: "fan", type: "int", min: 0, max: 100, safe: 0 },
     { name: "arm", type: "int", min: 0, max: 180, safe: 90 },

@@ -33,7 +33,9 @@ test("a named config wins over the nearest, and must exist", async () => {
 test("with no config there is a default robot, but not for commands that need wiring", async () => {
   const from = folderWith();
   const { shape } = await loadProject({ from });
-  expect(shape.sonars).toEqual([{ name: "front", maxMm: 4000, deadAfterMs: 310, optional: false }]);
+  expect(shape.sensors).toMatchObject([
+    { name: "front", max: 4000, stale: { afterMs: 310, holdsMotors: true } },
+  ]);
   expect(shape.leaves.size).toBe(0);
   await expect(requireProject({ from })).rejects.toThrow("espalier init");
 });

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { pinsIn } from "../../src/chips/board.js";
 import { resolveProject } from "../../src/node/project.js";
-import { BOARDS, findBoard, pinsIn } from "../../src/robot/boards.js";
+import { BOARDS, findBoard } from "../../src/robot/boards.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { checkWiring } from "../../src/robot/wiring/check.js";
 import { describeBoards, describeWiring } from "../../src/robot/wiring/describe.js";
@@ -41,7 +42,7 @@ test.each(BOARDS)("$id: the default wiring is sound, and is described whole", (b
     ...(board.family === "stm32" ? [] : [expect.stringContaining("5 V echo")]),
   ]);
   const description = describeWiring(project);
-  for (const { pin } of pinUses(project.config)) expect(description).toContain(`  ${pin} `);
+  for (const { pin } of pinUses(project)) expect(description).toContain(`  ${pin} `);
 });
 
 test.each(BOARDS)("$id: every pin with a fact is one that the board offers", ({ pins }) => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Slot } from "../../src/runtime/abi.js";
 import { RunMode } from "../../src/runtime/protocol.js";
 import { seededRandom, TICK_MS, type Rig } from "./rig.js";
 import { expectStop, faultOf, underWay, watchWheels } from "./stopping-suite.js";
@@ -151,6 +152,6 @@ export function noiseSuite(newRig: () => Rig): void {
     board.run(5);
     end();
     expect(board.run(600) && rig.wheels).toEqual([70, 70]);
-    expect(Math.abs((await rig.status()).readings[0] - 1000)).toBeLessThan(15);
+    expect(Math.abs((await rig.status()).words[Slot.FirstReading] - 1000)).toBeLessThan(15);
   });
 }

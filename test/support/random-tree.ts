@@ -1,4 +1,5 @@
-import { FAILURE, RUNNING, SUCCESS, bool, int, ref, symbol } from "../../src/index.js";
+import { placeChannels } from "../../src/compiler/channels.js";
+import { bool, FAILURE, int, ref, RUNNING, SUCCESS, symbol } from "../../src/index.js";
 
 /** Whole numbers below a limit, the same for the same seed. */
 export function dice(seed) {
@@ -14,16 +15,17 @@ export const AWKWARD_NUMBERS = [
   -305419897, 2147483647, -2147483648,
 ];
 
-export const RANDOM_ROBOT = {
-  tickMs: 20,
-  once: false,
-  sonars: [{ name: "front", maxMm: 2000, deadAfterMs: 310, optional: false }],
-  inputs: [{ name: "bumper", type: "bool" }],
-  outputs: [
-    { name: "lamp", type: "bool", min: 0, max: 1, safe: 0 },
-    { name: "arm", type: "int", min: 0, max: 180, safe: 90 },
-  ],
-};
+export function randomChannels({ holdsMotors = true } = {}) {
+  const stale = { afterMs: 310, holdsMotors };
+  return placeChannels([
+    { direction: "in", name: "front", type: "int", min: 0, max: 2000, ranging: true, stale },
+    { direction: "in", name: "bumper", type: "bool", min: 0, max: 1 },
+    { direction: "out", name: "lamp", type: "bool", min: 0, max: 1, safe: 0 },
+    { direction: "out", name: "arm", type: "int", min: 0, max: 180, safe: 90 },
+  ]);
+}
+
+export const RANDOM_ROBOT = { tickMs: 20, once: false, ...randomChannels() };
 
 /** Leaves that do random things, and write down everything that happens to them. */
 export function randomLeaves(seed, events) {

@@ -1,4 +1,12 @@
-import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
@@ -20,11 +28,16 @@ import type { Sonar } from "./boards/index.js";
 export const TICK_MS = 20;
 
 /** A folder that lasts until the file's tests end, holding the test robot's project for a board. */
-export function testRobotFolder({ id, pins }: Pick<BoardKind, "id" | "pins"> = RP2040): string {
+export function testRobotFolder(
+  { id, pins }: Pick<BoardKind, "id" | "pins"> = RP2040,
+  fixture = "test-robot",
+): string {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "espalier robot-")));
-  cpSync(packagePath("test/fixtures/test-robot"), folder, { recursive: true });
+  cpSync(packagePath("test/fixtures", fixture), folder, { recursive: true });
   const moved = new Map(Object.entries(RP2040_PINS).map(([part, pin]) => [pin, pins[part]]));
-  for (const file of ["espalier.config.ts", "robot.ts"].map((name) => join(folder, name))) {
+  for (const file of ["espalier.config.ts", "robot.ts"]
+    .map((name) => join(folder, name))
+    .filter(existsSync)) {
     const text = readFileSync(file, "utf8").replace(/\bD\d+\b/g, (pin) => moved.get(pin));
     writeFileSync(file, text.replace('"rp2040"', `"${id}"`));
   }

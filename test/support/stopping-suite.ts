@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { describeFault } from "../../src/link/status.js";
+import { Slot } from "../../src/runtime/abi.js";
 import { RunMode } from "../../src/runtime/protocol.js";
 import { driveAt, TICK_MS, type Rig } from "./rig.js";
 
@@ -273,7 +274,7 @@ export function stoppingSuite(newRig: () => Rig): void {
     rig.sonar.mm = Infinity;
     rig.drive().board.run(300);
     expect(rig.wheels).toEqual([70, 70]);
-    expect((await rig.status()).readings[0]).toBe(4000);
+    expect((await rig.status()).words[Slot.FirstReading]).toBe(4000);
   });
 
   test("heeds a nearer reading at once, and ignores one wild farther one", () => {

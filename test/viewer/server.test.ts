@@ -3,7 +3,7 @@ import { request } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { serveViewer } from "../../src/node/viewer/server.js";
 
-const SCENE = { title: "main.btc", subtitle: "", nodes: [], variables: [], sonars: [] };
+const SCENE = { title: "main.btc", subtitle: "", nodes: [], variables: [], gauges: [] };
 
 async function serve(options = {}) {
   const viewer = await serveViewer(SCENE, options);

@@ -9,6 +9,7 @@ import { roomLines, type TextArea } from "../../views/room-text.js";
 import { metres } from "../../views/simulation-text.js";
 import { oneLine, paint } from "../../views/terminal.js";
 import { statusLegend, treeLines } from "../../views/tree-text.js";
+import { clamp } from "../../world/geometry.js";
 import type { Point } from "../../world/room.js";
 import { wantsColour } from "./colour.js";
 import { Screen } from "./screen.js";
@@ -18,7 +19,7 @@ const TRAIL_STEP_MS = 60;
 const RECENT_TRAIL_MS = 15_000;
 const ROOM_SHARE = 0.5;
 const BAR_WIDTH = 10;
-/** A sonar's bar is full from this distance. */
+/** A distance's bar is full from this distance. */
 const BAR_MM = 1000;
 const GAUGE_WIDTH = 32;
 const PICTURE = { width: 72, height: 20 };
@@ -135,29 +136,35 @@ export class TerminalRun {
 
   private gauges(): string[] {
     const gauge = (name: string, share: number, value: string): string => {
-      const bar = "█".repeat(Math.round(Math.min(1, share) * BAR_WIDTH)).padEnd(BAR_WIDTH, "·");
+      const bar = "█".repeat(Math.round(clamp(share, 0, 1) * BAR_WIDTH)).padEnd(BAR_WIDTH, "·");
       return `${oneLine(name, 11).padEnd(12)}${bar}${value.padStart(9)}`;
     };
     return [
-      ...this.scene.sonars.map(({ name }) =>
-        gauge(name, this.reading(name) / BAR_MM, `${this.reading(name)} mm`),
-      ),
+      ...this.scene.gauges.map(({ name, unit, min, max, ranging }) => {
+        const value = this.reading(name);
+        return gauge(
+          name,
+          ranging ? value / BAR_MM : (value - min) / (max - min),
+          `${value} ${unit}`,
+        );
+      }),
       ...Object.entries(this.frame.motors).map(([wheel, speed]) =>
         gauge(`${wheel} motor`, Math.abs(speed) / 100, `${speed} % `),
       ),
     ];
   }
 
-  private reading(sonar: string): number {
-    return Number(this.frame.values[this.scene.variables.findIndex(({ name }) => name === sonar)]);
+  private reading(sensor: string): number {
+    return Number(this.frame.values[this.scene.variables.findIndex(({ name }) => name === sensor)]);
   }
 
   private room(trail: readonly Point[], area: TextArea): ReturnType<typeof roomLines> {
     const { world, obstacles, robot } = this.simulation;
     const { pose, collisions } = robot.chassis;
-    const ranges = this.scene.sonars.map(({ name, maxMm }) =>
-      this.reading(name) < maxMm && !this.isOver ? this.reading(name) : undefined,
-    );
+    const ranges = world.cones.map(({ name }) => {
+      const { max } = this.scene.gauges.find((gauge) => gauge.name === name)!;
+      return this.reading(name) < max && !this.isOver ? this.reading(name) : undefined;
+    });
     return roomLines(world, { pose, trail, movers: obstacles.movers, collisions, ranges }, area);
   }
 }

@@ -1,7 +1,7 @@
-import { Slot } from "../../runtime/abi.js";
 import type { Span } from "../../base/span.js";
+import { Slot } from "../../runtime/abi.js";
 import type { PortType } from "../../runtime/leaf.js";
-import { layoutOf, type RobotShape } from "../shape.js";
+import type { RobotShape } from "../shape.js";
 import type { Literal, Value, Variable } from "../value.js";
 import type { Findings } from "./findings.js";
 import { Type } from "./type.js";
@@ -25,29 +25,31 @@ export class Blackboard {
     readonly findings: Findings,
     shape: RobotShape,
   ) {
-    const layout = layoutOf(shape);
     const sensor = (name: string, type: PortType, slot: number): Value =>
       this.share({ name, role: "sensor", type: new Type(type), slot, writers: 0 });
 
-    shape.sonars.forEach(({ name, deadAfterMs }, index) => {
-      sensor(name, "int", layout.sonar(index));
-      const age = sensor(`${name}.age`, "int", layout.sonar(index) + 1);
+    for (const { name, type, slot, stale } of shape.sensors) {
+      sensor(name, type, slot);
+      if (!stale) continue;
+      const age = sensor(`${name}.age`, "int", stale.ageSlot);
       const limit: Literal = {
         kind: "literal",
-        written: deadAfterMs,
+        written: stale.afterMs,
         type: new Type("int"),
         span: { file: "", line: 1, column: 1, length: 0 },
       };
       const operands = [age, limit];
-      const type = new Type("bool");
-      this.shared.set(`${name}.dead`, { kind: "operation", operator: ">", operands, type });
-    });
-    shape.inputs.forEach(({ name, type }, i) => sensor(name, type, layout.input(i)));
-    shape.outputs.forEach(({ name, type, min, max }, index) => {
+      this.shared.set(`${name}.dead`, {
+        kind: "operation",
+        operator: ">",
+        operands,
+        type: new Type("bool"),
+      });
+    }
+    for (const { name, type, min, max, slot } of shape.outputs) {
       const range = type === "int" ? { min, max } : undefined;
-      const slot = layout.output(index);
       this.share({ name, role: "output", type: new Type(type), slot, range, writers: 0 });
-    });
+    }
     sensor("now", "int", Slot.Now);
     sensor("motors.left", "int", Slot.Left);
     sensor("motors.right", "int", Slot.Right);

@@ -5,7 +5,7 @@ import { routine, shared, slotIs, store, when } from "../../ir/build.js";
 import type { Block, Expr, Program } from "../../ir/types.js";
 import { verify } from "../../ir/verify.js";
 import type { CheckedNode } from "../nodes/node-type.js";
-import type { Layout, RobotShape } from "../shape.js";
+import type { RobotShape } from "../shape.js";
 import type { TreeMap } from "../tree-map.js";
 import { valueOf, type Outcomes } from "./code.js";
 import { Lowerer } from "./lowerer.js";
@@ -34,7 +34,7 @@ export function lowerTree(
   traceWith?: LoweredTree["outcomes"],
 ): LoweredTree {
   const lowering = new Lowerer(tree, shape, traceWith);
-  const { layout, slots, uses } = lowering;
+  const { slots, uses } = lowering;
   const root = lowering.child(tree.root);
   const forgetWriters = [...slots.homes.values()].map(
     ({ writer }) => writer !== undefined && store(writer, 0),
@@ -45,7 +45,7 @@ export function lowerTree(
     forgetWriters,
     when(slotIs(Slot.Mode, "==", Mode.Halting), [shared(root.halt, leaveLeaves), exit(0)]),
     readClock(shape),
-    watchSonars(shape, layout),
+    ageReadings(shape),
     when(slotIs(Slot.Mode, "==", Mode.Stopped), exit(0)),
     increase(Slot.Now, load(ELAPSED)),
     increase(Slot.Ticks),
@@ -53,10 +53,10 @@ export function lowerTree(
     store(Slot.WantRight, 0),
     store(Slot.Result, valueOf(root)),
     leaveLeaves,
-    shape.once && when(slotIs(Slot.Result, "!=", Result.Running), [finish(shape, layout), exit(0)]),
+    shape.once && when(slotIs(Slot.Result, "!=", Result.Running), [finish(shape), exit(0)]),
     lowering.motors.settle(),
     sendMotors(shape),
-    sendOutputs(shape, layout),
+    sendOutputs(shape),
   );
 
   const pool = slots.describe();
@@ -65,14 +65,10 @@ export function lowerTree(
     const { inputs, outputs } = shape.leaves.get(name)!;
     return Object.values({ ...inputs, ...outputs }).some(({ type }) => type === "symbol");
   };
-  const steadySlots = new Set([
-    ...shape.sonars.map((_, index) => layout.sonar(index)),
-    ...shape.inputs.map((_, index) => layout.input(index)),
-  ]);
   const program: Program = {
     main: { body },
     argumentSlot: CLOCK,
-    steadySlots,
+    steadySlots: new Set(shape.sensors.map(({ slot }) => slot)),
     scratchSlots: [CLOCK, ELAPSED],
     words: pool.words,
   };
@@ -81,10 +77,7 @@ export function lowerTree(
     program,
     manifest: {
       ...pool,
-      safe: shape.outputs.flatMap(({ safe }, index) => {
-        const wanted = layout.output(index);
-        return [wanted, safe, wanted + 1, safe];
-      }),
+      safe: shape.outputs.flatMap(({ slot, sentSlot, safe }) => [slot, safe, sentSlot, safe]),
       uses: uses.map((name) => leafNumbers.get(name)!),
       texts: uses.some(hasSymbolPort) ? slots.texts : [],
     },
@@ -117,16 +110,16 @@ function readClock({ tickMs }: RobotShape): Block {
   );
 }
 
-function watchSonars({ sonars }: RobotShape, layout: Layout): Block {
-  const ageOf = (index: number): number => layout.sonar(index) + 1;
+function ageReadings({ sensors }: RobotShape): Block {
+  const ageing = sensors.flatMap(({ stale }) => stale ?? []);
   const anyDead = or(
-    sonars.flatMap(({ optional, deadAfterMs }, index) =>
-      optional ? [] : [slotIs(ageOf(index), ">", deadAfterMs)],
+    ageing.flatMap(({ holdsMotors, ageSlot, afterMs }) =>
+      holdsMotors ? [slotIs(ageSlot, ">", afterMs)] : [],
     ),
   );
   return block(
-    sonars.map((_, index) =>
-      when(slotIs(ageOf(index), "<", Limit.Age), increase(ageOf(index), load(ELAPSED))),
+    ageing.map(({ ageSlot }) =>
+      when(slotIs(ageSlot, "<", Limit.Age), increase(ageSlot, load(ELAPSED))),
     ),
     anyDead.kind !== "constant" &&
       when(
@@ -136,7 +129,7 @@ function watchSonars({ sonars }: RobotShape, layout: Layout): Block {
   );
 }
 
-function sendMotors({ sonars }: RobotShape): Block {
+function sendMotors({ sensors }: RobotShape): Block {
   const hasChanged = or([
     slotIs(Slot.WantLeft, "!=", load(Slot.Left)),
     slotIs(Slot.WantRight, "!=", load(Slot.Right)),
@@ -147,16 +140,15 @@ function sendMotors({ sonars }: RobotShape): Block {
     callRuntime(Call.Drive),
   );
   return block(
-    sonars.some(({ optional }) => !optional) &&
+    sensors.some(({ stale }) => stale?.holdsMotors) &&
       when(load(Slot.Held), [store(Slot.WantLeft, 0), store(Slot.WantRight, 0)]),
     when(hasChanged, send),
   );
 }
 
-function sendOutputs({ outputs }: RobotShape, layout: Layout): Block {
-  return outputs.flatMap((_, index) => {
-    const wanted = load(layout.output(index));
-    const sent = layout.output(index) + 1;
+function sendOutputs({ outputs }: RobotShape): Block {
+  return outputs.flatMap(({ slot, sentSlot: sent }, index) => {
+    const wanted = load(slot);
     const send = shared(
       store(sent, wanted),
       store(Slot.A, index),

@@ -13,9 +13,9 @@ export function callRuntime(call: Exclude<Call, Call.Finish | Call.FirstLeaf>): 
 }
 
 /** The runtime parks the robot: it stops the wheels, and makes the outputs safe. */
-export function finish({ outputs }: RobotShape, layout: Layout): Block {
+export function finish({ outputs }: RobotShape): Block {
   const wheels = [Slot.WantLeft, Slot.WantRight, Slot.Left, Slot.Right];
-  const madeSafe = outputs.flatMap((_, index) => [layout.output(index), layout.output(index) + 1]);
+  const madeSafe = outputs.flatMap(({ slot, sentSlot }) => [slot, sentSlot]);
   return run(request(Call.Finish, [Slot.Mode, Slot.Node, ...wheels, ...madeSafe]));
 }
 

@@ -1,5 +1,7 @@
 import { UserError } from "../../base/errors.js";
 import { unknown } from "../../base/only-keys.js";
+import { placeInReadings, readingAtRest, type Sensor } from "../../compiler/channels.js";
+import { holderAmong } from "../../compiler/parts.js";
 import type { RobotShape } from "../../compiler/shape.js";
 import { Limit } from "../../runtime/abi.js";
 import type { IRobot } from "../../runtime/robot.js";
@@ -19,8 +21,7 @@ export class MockRobot implements IRobot {
   private readonly dead = new Set<string>();
 
   constructor(private readonly shape: RobotShape) {
-    for (const { name, maxMm } of shape.sonars) this.values.set(name, maxMm);
-    for (const { name } of shape.inputs) this.values.set(name, 0);
+    for (const sensor of shape.sensors) this.values.set(sensor.name, readingAtRest(sensor));
     this.stop();
   }
 
@@ -28,19 +29,20 @@ export class MockRobot implements IRobot {
     return this.values.has(name);
   }
 
-  /** The tree sees it as given from the next tick on, with no ping schedule or filter. */
+  /** The tree sees it as given from the next tick on, with none of its device's delays or filters. */
   set(name: string, value: number | boolean): void {
-    if (!this.has(name)) throw unknown("sensor", name, [...this.values.keys()]);
-    const isBool = this.shape.inputs.some((input) => input.name === name && input.type === "bool");
-    this.values.set(name, wordFor(name, isBool ? "bool" : "int", value));
+    const sensor = this.shape.sensors.find((each) => each.name === name);
+    if (!sensor) throw unknown("sensor", name, [...this.values.keys()]);
+    this.values.set(name, wordFor(name, sensor.type, value));
+    this.dead.delete(name);
   }
 
-  /** A dead sonar keeps its last reading, and counts as dead from the next tick. */
-  setDead(name: string, dead: boolean): void {
-    const names = this.shape.sonars.map((sonar) => sonar.name);
-    if (!names.includes(name)) throw unknown("sonar", name, names);
-    if (dead) this.dead.add(name);
-    else this.dead.delete(name);
+  /** Until it is next set, a sensor keeps its last reading, and counts as dead. */
+  kill(name: string): void {
+    const mortal = this.shape.sensors.filter(({ stale }) => stale);
+    const names = mortal.map((sensor) => sensor.name);
+    if (!names.includes(name)) throw unknown(holderAmong(mortal), name, names);
+    this.dead.add(name);
   }
 
   now(): number {
@@ -53,20 +55,16 @@ export class MockRobot implements IRobot {
   }
 
   sense(): void {
-    const { sonars, inputs } = this.shape;
     const readings = this.readings!;
-    sonars.forEach(({ name, deadAfterMs }, index) => {
-      const age = 2 * index + 1;
-      if (this.dead.has(name)) {
-        readings[age] = Math.min(Math.max(readings[age], deadAfterMs), Limit.Age);
+    for (const sensor of this.shape.sensors) {
+      const { name, stale } = sensor;
+      if (!stale || !this.dead.has(name)) {
+        answer(readings, sensor, this.values.get(name)!);
       } else {
-        readings[2 * index] = this.values.get(name)!;
-        readings[age] = 0;
+        const age = placeInReadings(stale.ageSlot);
+        readings[age] = Math.min(Math.max(readings[age], stale.afterMs), Limit.Age);
       }
-    });
-    inputs.forEach(({ name }, index) => {
-      readings[2 * sonars.length + index] = this.values.get(name)!;
-    });
+    }
   }
 
   drive(left: number, right: number): void {
@@ -82,6 +80,12 @@ export class MockRobot implements IRobot {
     this.drive(0, 0);
     this.shape.outputs.forEach(({ safe }, index) => this.output(index, safe));
   }
+}
+
+/** Gives the tree a fresh reading. */
+export function answer(readings: Int32Array, { slot, stale }: Sensor, word: number): void {
+  readings[placeInReadings(slot)] = word;
+  if (stale) readings[placeInReadings(stale.ageSlot)] = 0;
 }
 
 /** The word for a value, which is refused if it would have to be rounded or converted. */

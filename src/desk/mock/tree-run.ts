@@ -1,5 +1,6 @@
 import { UserError } from "../../base/errors.js";
 import { unknown } from "../../base/only-keys.js";
+import { isDead } from "../../compiler/channels.js";
 import type { CompiledTree } from "../../compiler/compile.js";
 import { RESULT_NAMES } from "../../compiler/lower/code.js";
 import type { MappedLog, MappedVariable, NodeStatus } from "../../compiler/tree-map.js";
@@ -95,8 +96,8 @@ export class TreeRun {
   }
 
   get(name: string): unknown {
-    const sonar = this.compiled.shape.sonars.find((each) => `${each.name}.dead` === name);
-    if (sonar) return Number(this.get(`${sonar.name}.age`)) > sonar.deadAfterMs;
+    const sensor = this.compiled.shape.sensors.find((each) => `${each.name}.dead` === name);
+    if (sensor?.stale) return isDead(sensor, this.pool);
     return this.read(this.variable(name));
   }
 

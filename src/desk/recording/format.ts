@@ -1,3 +1,17 @@
+import {
+  flag,
+  list,
+  named,
+  object,
+  oneOf,
+  optional,
+  rule,
+  text,
+  whole,
+  word,
+  type Given,
+} from "../../base/schema.js";
+
 /** A recording is JSON, one value to a line: a `Header`, then a `Tick` for each. See docs/monitor.md. */
 
 export const FORMAT = "espalier-recording";
@@ -7,73 +21,95 @@ export const VERSION = 1;
 export type Plain = number | boolean | string;
 export type Values = Record<string, Plain>;
 
-export interface Header {
-  format: typeof FORMAT;
-  version: typeof VERSION;
+const isWord = (value: unknown): boolean => typeof value === "number" && value === (value | 0);
+const count = whole(0, 2 ** 31 - 1);
+const checksum = whole(0, 2 ** 32 - 1);
+const anyText = text("text", /^/);
+const values = named(
+  rule<Plain>(
+    "a whole number, true, false or text",
+    (value) => isWord(value) || typeof value === "boolean" || typeof value === "string",
+  ),
+);
+const speeds = rule<[left: number, right: number]>(
+  "a list of two whole numbers",
+  (value) => Array.isArray(value) && value.length === 2 && value.every(isWord),
+);
+
+const HEADER = {
+  format: oneOf(FORMAT),
+  version: oneOf(VERSION),
   /** The tree's file, from the project's root. */
-  tree: string;
+  tree: anyText,
   /** Checksums of the tree's text, and of how it keeps its state in the pool. */
-  source: number;
-  layout: number;
-  tickMs: number;
-  /** The sonars and inputs. */
-  sensors: string[];
+  source: checksum,
+  layout: checksum,
+  tickMs: word,
+  /** The channels that the tree can read. */
+  sensors: list(anyText, 0),
   /** Each `param`'s value as written in the tree. */
-  defaults: Values;
-}
+  defaults: values,
+};
 
 /** Why the robot stopped, and in which node if that is known. */
-export interface RecordedFault {
-  message: string;
-  node?: number;
-}
+const FAULT = { message: anyText, node: optional(count) };
 
 /** The robot's whole state before a tick: at first, after a start or a stop, and after a gap. */
-export interface Keyframe {
+const KEYFRAME = {
   /** About how many ticks are missing just before. */
-  dropped: number;
-  running: boolean;
-  fault?: RecordedFault;
+  dropped: count,
+  running: flag,
+  fault: optional(object(FAULT)),
   /** The clock at the tick before. */
-  clock: number;
+  clock: word,
   /** Ticks and milliseconds since the start. */
-  ticks: number;
-  ms: number;
-  seed: number;
+  ticks: word,
+  ms: word,
+  seed: word,
   /** Sensors, outputs, params and variables. */
-  values: Values;
-  /** Of each sonar's reading. */
-  ages: Record<string, number>;
+  values,
+  /** Of each reading that can go stale. */
+  ages: named(word),
   /** The pool, which means something only to a tree with the header's `layout`. */
-  words: number[];
-}
+  words: list(word),
+};
 
 /** One call of a user's leaf. */
-export interface LeafCall {
-  leaf: string;
-  call: "start" | "tick" | "end";
-  given?: Values;
+const LEAF_CALL = {
+  leaf: anyText,
+  call: oneOf("start", "tick", "end"),
+  given: optional(values),
   /** A `tick` with none returned nonsense. */
-  result?: "success" | "failure" | "running";
-  wrote?: Values;
-  drive?: [left: number, right: number];
-}
+  result: optional(oneOf("success", "failure", "running")),
+  wrote: optional(values),
+  drive: optional(speeds),
+};
 
-export interface Tick {
-  key?: Keyframe;
+const TICK = {
   /** The robot's own, in milliseconds. It wraps at 32 bits. */
-  clock: number;
-  /** Variables set from the monitor since the tick before. */
-  set?: Values;
-  /** Sonars that answered, and inputs that changed, since the tick before. */
-  read?: Values;
-  leaves?: LeafCall[];
+  clock: word,
   /** What the robot commanded. */
-  motors: [left: number, right: number];
-  outputs?: Values;
+  motors: speeds,
+  key: optional(object(KEYFRAME)),
+  /** Variables set from the monitor since the tick before. */
+  set: optional(values),
+  /** Sensors that answered, or if they cannot go stale that changed, since the tick before. */
+  read: optional(values),
+  leaves: optional(list(object(LEAF_CALL))),
+  outputs: optional(values),
   /** A fault in this tick or just after it. */
-  fault?: RecordedFault;
-}
+  fault: optional(object(FAULT)),
+};
+
+export const header = object(HEADER);
+export const firstTick = object({ ...TICK, key: object(KEYFRAME) });
+export const laterTick = object(TICK);
+
+export type Header = Given<typeof HEADER>;
+export type RecordedFault = Given<typeof FAULT>;
+export type Keyframe = Given<typeof KEYFRAME>;
+export type LeafCall = Given<typeof LEAF_CALL>;
+export type Tick = Given<typeof TICK>;
 
 export interface Recording {
   header: Header;

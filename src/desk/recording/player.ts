@@ -1,16 +1,16 @@
 import type { CompiledTree } from "../../compiler/compile.js";
 import { Limit, Slot } from "../../runtime/abi.js";
 import type { IRobot } from "../../runtime/robot.js";
-import type { Frame, RunEvent } from "../scene.js";
 import { describeFault, frameOf } from "../frames.js";
 import { TreeRun } from "../mock/tree-run.js";
+import type { Frame, RunEvent } from "../scene.js";
 import type { Header, Keyframe, RecordedFault, Tick, Values } from "./format.js";
 import { listValues, RecordedLeaves } from "./recorded-leaves.js";
 import {
   headerOf,
   leafText,
   ownVariables,
-  robotSlots,
+  sentOutputs,
   UNSEEN,
   valuesAt,
   wordOfValue,
@@ -34,7 +34,6 @@ export class Player {
   isApproximate = false;
   private readonly own: Header;
   private readonly recordedLeaves: RecordedLeaves;
-  private readonly slots: ReturnType<typeof robotSlots>;
   private clock = 0;
   private last?: { clock: number; ms: number };
   private events: RunEvent[] = [];
@@ -46,7 +45,6 @@ export class Player {
   ) {
     this.own = headerOf(compiled, header.tree);
     this.isEdited = this.own.source !== header.source;
-    this.slots = robotSlots(compiled.shape);
     this.recordedLeaves = new RecordedLeaves(compiled.shape.leaves);
     const ignore = (): void => undefined;
     const now = (): number => this.clock;
@@ -94,7 +92,7 @@ export class Player {
     if (pool[Slot.Left] !== motors[0] || pool[Slot.Right] !== motors[1]) {
       return `The tree drives left ${pool[Slot.Left]}, right ${pool[Slot.Right]}, where the robot drove left ${motors[0]}, right ${motors[1]}.`;
     }
-    for (const [name, value] of Object.entries(valuesAt(this.slots.outputs, pool))) {
+    for (const [name, value] of Object.entries(valuesAt(sentOutputs(this.compiled.shape), pool))) {
       if (!Object.hasOwn(outputs, name) || outputs[name] === value) continue;
       return `The tree sets ${listValues({ [name]: value })}, where the robot set ${outputs[name]}.`;
     }
@@ -148,12 +146,10 @@ export class Player {
   }
 
   private setReadings(values: Values = {}, ages: Record<string, number> = {}): void {
-    const { sonars, inputs } = this.slots;
-    for (const sensor of [...sonars, ...inputs]) {
-      const { name, slot } = sensor;
+    for (const { name, slot, stale } of this.compiled.shape.sensors) {
       if (!Object.hasOwn(values, name)) continue;
       this.run.pool[slot] = Number(values[name]);
-      if (sonars.includes(sensor)) this.run.pool[slot + 1] = ages[name] ?? 0;
+      if (stale) this.run.pool[stale.ageSlot] = ages[name] ?? 0;
     }
   }
 

@@ -97,7 +97,7 @@ function refuseOtherRobot(
   { sensors, tickMs }: Header,
   { shape }: CompiledTree,
 ): void {
-  const unrecorded = [...shape.sonars, ...shape.inputs].find(({ name }) => !sensors.includes(name));
+  const unrecorded = shape.sensors.find(({ name }) => !sensors.includes(name));
   if (!unrecorded && tickMs === shape.tickMs) return;
   const fault = unrecorded
     ? `has no readings of \`${unrecorded.name}\``

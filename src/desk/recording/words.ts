@@ -1,6 +1,6 @@
 import { textChecksum } from "../../base/checksum.js";
 import type { CompiledTree } from "../../compiler/compile.js";
-import { layoutOf, type RobotShape } from "../../compiler/shape.js";
+import type { RobotShape } from "../../compiler/shape.js";
 import type { PortType } from "../../runtime/leaf.js";
 import { FORMAT, VERSION, type Header, type Plain, type Values } from "./format.js";
 
@@ -41,16 +41,9 @@ export function valuesAt(
   );
 }
 
-/** Where a robot's sonars, inputs and last sent outputs are in the pool. */
-export function robotSlots(
-  shape: RobotShape,
-): Record<"sonars" | "inputs" | "outputs", NamedSlot[]> {
-  const layout = layoutOf(shape);
-  return {
-    sonars: shape.sonars.map(({ name }, i) => ({ name, type: "int", slot: layout.sonar(i) })),
-    inputs: shape.inputs.map(({ name, type }, i) => ({ name, type, slot: layout.input(i) })),
-    outputs: shape.outputs.map(({ name, type }, i) => ({ name, type, slot: layout.output(i) + 1 })),
-  };
+/** Where the values that the outputs last got are in the pool. */
+export function sentOutputs({ outputs }: RobotShape): NamedSlot[] {
+  return outputs.map(({ name, type, sentSlot }) => ({ name, type, slot: sentSlot }));
 }
 
 /** The params, variables and outputs that are held in words, as against refs. */
@@ -74,7 +67,7 @@ export function headerOf(compiled: CompiledTree, tree: string): Header {
     source: textChecksum([...sources.values()].join()),
     layout: textChecksum(JSON.stringify([nodes, map.variables, map.texts, manifest.words])),
     tickMs: shape.tickMs,
-    sensors: [...shape.sonars, ...shape.inputs].map(({ name }) => name),
+    sensors: shape.sensors.map(({ name }) => name),
     defaults: valuesAt(params, defaults, map.texts),
   };
 }

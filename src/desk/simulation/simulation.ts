@@ -1,19 +1,18 @@
 import type { CompiledTree } from "../../compiler/compile.js";
 import type { Project } from "../../robot/project.js";
 import type { RobotExtension } from "../../runtime/robot.js";
-import type { Frame, RunEvent, World } from "../scene.js";
-import type { Point, Pose, Room } from "../../world/room.js";
-import { HALF_CONE } from "../../devices/sonar/echo.js";
-import { blaming, explainFault } from "../extension.js";
-import { frameOf } from "../frames.js";
 import { degrees } from "../../world/geometry.js";
 import { Obstacles } from "../../world/obstacles.js";
 import { Random } from "../../world/random.js";
-import { describeHit, type Position, type RunReport } from "./report.js";
-import { SimulatedRobot } from "./simulated-robot.js";
+import type { Point, Pose, Room } from "../../world/room.js";
 import { randomStart, statedStart } from "../../world/start-pose.js";
 import { surroundingsOf, type Surroundings } from "../../world/surroundings.js";
+import { blaming, explainFault } from "../extension.js";
+import { frameOf } from "../frames.js";
 import { TreeRun } from "../mock/tree-run.js";
+import type { Frame, RunEvent, World } from "../scene.js";
+import { describeHit, type Position, type RunReport } from "./report.js";
+import { SimulatedRobot } from "./simulated-robot.js";
 
 /** After this many of its motors' lags, a stopped robot has all but come to rest. */
 const LAGS_TO_REST = 5;
@@ -61,8 +60,8 @@ export class Simulation {
       this.start,
       new Random(seed, Stream.Robot),
     );
-    const { sonarMounts, chassis } = this.robot;
-    this.world = { room, robotRadius: radiusMm, sonarMounts, halfCone: HALF_CONE };
+    const { cones, chassis } = this.robot;
+    this.world = { room, robotRadius: radiusMm, cones };
     this.endMs = setting.ms;
 
     const extension = makeExtension(surroundingsOf(chassis, this.obstacles));

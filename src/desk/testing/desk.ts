@@ -102,7 +102,7 @@ export class Desk {
 
   /** Sets sensors, to readings or `Script`s, and variables. The next tick sees them. */
   set(values: Readonly<Record<string, unknown>>): this {
-    const { shape, map } = this.bench.compiled;
+    const { map } = this.bench.compiled;
     for (const [name, value] of Object.entries(values)) {
       if (this.robot.has(name)) this.script(name, value as Script);
       else if (map.variables.some((variable) => variable.name === name)) this.tree.set(name, value);
@@ -110,7 +110,7 @@ export class Desk {
         throw unknown(
           "sensor or variable",
           name,
-          [...shape.sonars, ...map.variables].map((it) => it.name),
+          map.variables.map((it) => it.name),
         );
     }
     return this;
@@ -197,7 +197,7 @@ export class Desk {
     const { file, compiled, draw } = this.bench;
     const { nodes, variables } = compiled.map;
     const values = variables
-      .filter(({ name }) => !name.includes(".") && name !== "now")
+      .filter(({ name }) => !/^now$|^motors\.|\.age$/.test(name))
       .map(({ name }) => `${name} ${shownValue(this.tree.get(name))}`);
     const { time: ms, motors } = this.robot;
     return draw({
@@ -224,9 +224,8 @@ export class Desk {
   }
 
   private feed(name: string, reading: Reading): void {
-    const isSonar = this.bench.compiled.shape.sonars.some((sonar) => sonar.name === name);
-    if (isSonar || reading === DEAD) this.robot.setDead(name, reading === DEAD);
-    if (reading !== DEAD) this.robot.set(name, reading);
+    if (reading === DEAD) this.robot.kill(name);
+    else this.robot.set(name, reading);
   }
 
   private ticksIn(duration: Duration): number {

@@ -1,7 +1,7 @@
 import { UserError } from "../../base/errors.js";
 import { Random } from "../../world/random.js";
 
-/** A sonar that has stopped answering. */
+/** A sensor that has stopped answering. */
 export const DEAD: unique symbol = Symbol.for("espalier.dead");
 
 export type Reading = number | boolean | typeof DEAD;

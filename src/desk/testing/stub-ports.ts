@@ -105,9 +105,9 @@ function leafWith(
   return { inputs, outputs, tick: () => SUCCESS };
 }
 
-function isVariable(value: Expression, { sonars, inputs }: RobotShape): boolean {
+function isVariable(value: Expression, { sensors }: RobotShape): boolean {
   if (value.kind !== "name" || value.name === "now" || value.name.includes(".")) return false;
-  return [...sonars, ...inputs].every(({ name }) => name !== value.name);
+  return sensors.every(({ name }) => name !== value.name);
 }
 
 function callsIn(node: TreeNode): CallNode[] {

@@ -3,6 +3,7 @@ import { SERVO_PULSES, type Hold, type Motor } from "../../runtime/pins/pin-robo
 
 declare const analogWrite: AnalogWrite;
 declare const digitalWrite: DigitalWrite;
+declare const Jolt: { setDriverMode(driver: number, mode: string): void };
 
 /** How a speed becomes a duty: `floor + speed * slope * (100 + trims[side])`. */
 export type Curve = (speed: number) => number;
@@ -81,4 +82,8 @@ export function servoMotor(
       analogWrite(pin, (3 + sign * (throttle + trims[side] / 100)) / 40, SERVO_PULSES);
     else hold(pin, 0, SERVO_PULSES);
   };
+}
+
+export function wakeJoltDriver(driver: number): void {
+  Jolt.setDriverMode(driver, "motor");
 }

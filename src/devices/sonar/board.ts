@@ -1,4 +1,3 @@
-import { Limit } from "../../runtime/abi.js";
 import type { DigitalWrite, Pin, PinMode, SetTimer } from "../../runtime/espruino.js";
 import { fusedWatch } from "../../runtime/pins/fused-watch.js";
 
@@ -45,8 +44,6 @@ export function sonar(
   let pulses = 0;
   let lastFall = 0;
   const filter = createSonarFilter(maxMm);
-  readings[place] = maxMm;
-  readings[place + 1] = Limit.Age;
   pinMode(echo, echoMode);
   // Espruino notes the rise in `lastTime` without calling us, which halves the cost.
   const renew = fusedWatch(echo, "falling", Noise.Falls, interrupts, function (fall) {

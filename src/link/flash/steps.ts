@@ -1,7 +1,7 @@
 import { chipOf } from "../../chips/chips.js";
-import { motorPins } from "../../robot/firmware-source.js";
 import { BOOT_FILE } from "../../robot/firmware.js";
 import type { Project } from "../../robot/project.js";
+import { motorPins } from "../../robot/wiring/pin-uses.js";
 import { FileName, Watchdog } from "../../runtime/protocol.js";
 import { STORAGE } from "./board-files.js";
 

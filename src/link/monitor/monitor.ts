@@ -1,6 +1,8 @@
 import { relative, resolve } from "pathe";
 import { UserError } from "../../base/errors.js";
 import { shortPath } from "../../base/paths.js";
+import { isDead, readingText } from "../../compiler/channels.js";
+import { holderAmong } from "../../compiler/parts.js";
 import { sceneOf } from "../../desk/frames.js";
 import type { Header, Tick } from "../../desk/recording/format.js";
 import { Player } from "../../desk/recording/player.js";
@@ -18,9 +20,10 @@ import { TapLink } from "./tap-link.js";
 export interface Vitals {
   readonly running: boolean;
   readonly fault?: string;
-  /** A required sonar is dead, so the motors are held. */
-  readonly held: boolean;
-  readonly sonars: readonly { name: string; mm: number; maxMm: number; dead: boolean }[];
+  /** The kind of sensor that is dead and holds the motors, if one is. */
+  readonly heldBy?: string;
+  /** The scene's gauges, in words. */
+  readonly readings: readonly [name: string, text: string][];
   readonly ticks: number;
   readonly lateTicks: number;
   readonly droppedTicks: number;
@@ -89,15 +92,17 @@ export class Monitor {
 
   get vitals(): Vitals {
     const { pool, running } = this.player.run;
-    const { sonars, tickMs } = this.tree.compiled.shape;
+    const { sensors, tickMs } = this.tree.compiled.shape;
     return {
       running,
       fault: this.player.fault,
-      held: pool[Slot.Held] !== 0,
-      sonars: sonars.map(({ name, maxMm, deadAfterMs }, i) => {
-        const [mm, age] = pool.subarray(Slot.FirstReading + 2 * i);
-        return { name, mm, maxMm, dead: age > deadAfterMs };
-      }),
+      heldBy: pool[Slot.Held] ? holderAmong(sensors) : undefined,
+      readings: sensors
+        .filter(({ unit }) => unit)
+        .map((sensor) => [
+          sensor.name,
+          isDead(sensor, pool) ? "dead: no answer" : readingText(sensor, pool[sensor.slot]),
+        ]),
       ticks: pool[Slot.Ticks],
       lateTicks: pool[Slot.Late],
       droppedTicks: this.droppedTicks,

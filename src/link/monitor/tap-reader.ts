@@ -8,7 +8,7 @@ import type {
   Tick,
   Values,
 } from "../../desk/recording/format.js";
-import { ownVariables, robotSlots, valueOfWord, valuesAt } from "../../desk/recording/words.js";
+import { ownVariables, sentOutputs, valueOfWord, valuesAt } from "../../desk/recording/words.js";
 import { Answer, Call, Mode, Phase, Slot, Wrote } from "../../runtime/abi.js";
 import { explainFault } from "../status.js";
 import { answerSlots, Mark } from "./tap.js";
@@ -26,7 +26,6 @@ const RESULTS = new Map<number, LeafCall["result"]>([
 
 /** Turns the tap's log, which comes in pieces of any length, into the ticks of a recording. */
 export class TapReader {
-  private readonly slots: ReturnType<typeof robotSlots>;
   private unfinished = "";
   private finished: Tick[] = [];
   /** The tick whose entries are coming, and what is known so far of the one after. */
@@ -38,9 +37,7 @@ export class TapReader {
   private outputs: Values = {};
   private readonly lastAnswers = new Map<number, number[]>();
 
-  constructor(private readonly compiled: CompiledTree) {
-    this.slots = robotSlots(compiled.shape);
-  }
+  constructor(private readonly compiled: CompiledTree) {}
 
   /** The ticks that this piece completes. With no `more` to come, that is all of them. */
   take(piece: string, more: boolean): Tick[] {
@@ -75,9 +72,7 @@ export class TapReader {
         this.next = {};
         break;
       case Mark.Read: {
-        const { name, type } = [...this.slots.sonars, ...this.slots.inputs].find(
-          ({ slot }) => slot === first,
-        )!;
+        const { name, type } = shape.sensors.find(({ slot }) => slot === first)!;
         (this.open!.read ??= {})[name] = valueOfWord(second, type, []);
         break;
       }
@@ -108,23 +103,23 @@ export class TapReader {
 
   private finish(): void {
     if (!this.open) return;
-    const outputs = this.slots.outputs.length > 0 ? this.outputs : undefined;
+    const outputs = this.compiled.shape.outputs.length > 0 ? this.outputs : undefined;
     this.finished.push({ ...this.open, motors: this.motors, outputs });
     this.lastFinishedClock = this.open.clock;
     this.open = undefined;
   }
 
   private setOutput(index: number, word: number): void {
-    const { name, type } = this.slots.outputs[index];
+    const { name, type } = this.compiled.shape.outputs[index];
     this.outputs = { ...this.outputs, [name]: valueOfWord(word, type, []) };
   }
 
   private keyframe(words: number[]): Keyframe {
     const { shape, map } = this.compiled;
-    const { sonars, inputs, outputs } = this.slots;
+    const { sensors } = shape;
     this.clock = words[Slot.Clock];
     this.motors = [words[Slot.Left], words[Slot.Right]];
-    this.outputs = valuesAt(outputs, words);
+    this.outputs = valuesAt(sentOutputs(shape), words);
     const missingMs = (this.clock - (this.lastFinishedClock ?? this.clock)) | 0;
     return {
       dropped: Math.max(0, Math.round(missingMs / shape.tickMs)),
@@ -133,8 +128,10 @@ export class TapReader {
       ticks: words[Slot.Ticks],
       ms: words[Slot.Now],
       seed: words[Slot.Seed],
-      values: valuesAt([...sonars, ...inputs, ...ownVariables(this.compiled)], words, map.texts),
-      ages: Object.fromEntries(sonars.map(({ name, slot }) => [name, words[slot + 1]])),
+      values: valuesAt([...sensors, ...ownVariables(this.compiled)], words, map.texts),
+      ages: Object.fromEntries(
+        sensors.flatMap(({ name, stale }) => (stale ? [[name, words[stale.ageSlot]]] : [])),
+      ),
       words,
     };
   }

@@ -68,18 +68,14 @@ export function answerSlots(leaf: Leaf, shape: RobotShape): number[] {
  * and ended, `h` whether the host has been heard from, and `u` the fault as a log entry.
  */
 export function tapSource({ shape, manifest }: CompiledTree, board: Board): string {
-  const layout = layoutOf(shape);
   const room = logRoom(board);
   const words = (slots: number[]) => slots.map((slot) => `+","+m[${slot}]`).join("");
   const read = (slot: number) => `"${Mark.Read}${slot},"`;
-  const readings = [
-    ...shape.sonars
-      .map((_, i) => layout.sonar(i))
-      .map((slot) => `if(!m[${slot + 1}])l+=${read(slot)}+m[${slot}];`),
-    ...shape.inputs
-      .map((_, i) => layout.input(i))
-      .map((slot) => `if(q[-${slot}]!==m[${slot}])l+=${read(slot)}+(q[-${slot}]=m[${slot}]);`),
-  ];
+  const readings = shape.sensors.map(({ slot, stale }) =>
+    stale
+      ? `if(!m[${stale.ageSlot}])l+=${read(slot)}+m[${slot}];`
+      : `if(q[-${slot}]!==m[${slot}])l+=${read(slot)}+(q[-${slot}]=m[${slot}]);`,
+  );
   const leaves = [...shape.leaves.values()];
   const answers = [...new Set(manifest.uses)].map(
     (leaf) => `${leaf}:function(){return ""${words(answerSlots(leaves[leaf], shape))}}`,

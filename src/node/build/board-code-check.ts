@@ -87,7 +87,7 @@ function isPackageName(node: ts.Node): boolean {
   return inImport && ts.isStringLiteral(node) && !/^(\.|espalier$)/.test(node.text);
 }
 
-function assignedBy(node: ts.Node): ts.Expression | undefined {
+export function assignedBy(node: ts.Node): ts.Expression | undefined {
   if (ts.isBinaryExpression(node)) {
     const { kind } = node.operatorToken;
     const assigns = kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;

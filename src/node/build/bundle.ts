@@ -6,9 +6,12 @@ import { rollup, type Plugin } from "rollup";
 import type { Diagnostic } from "../../base/diagnostics.js";
 import { TreeError, UserError } from "../../base/errors.js";
 import { shortPath } from "../../base/paths.js";
-import { OWN_CODE } from "../../robot/firmware-source.js";
+import { OWN_CODE } from "../../devices/code.js";
+import { STAGE } from "../../robot/linker.js";
+import { disk } from "../disk.js";
 import { packagePath } from "../package-path.js";
 import { checkBoardCode } from "./board-code-check.js";
+import { inlineWrittenCalls } from "./inline.js";
 import { shortenProperties, shrink } from "./shrink.js";
 import typescript from "@rollup/plugin-typescript";
 import type ts from "typescript";
@@ -22,27 +25,36 @@ export interface Bundle {
 
 const TYPESCRIPT = /\.[cm]?ts$/;
 const BOARD_CODE = /^(runtime.*|devices.*board)\.ts$/;
+const ENTRY = "entry";
 const tslib = createRequire(import.meta.url).resolve("tslib/tslib.es6.js");
 
 const sourceFile = (path: string): string => packagePath("src", path);
 
-/** Bundles generated ES5 modules, by name and from `entry`, with the TypeScript that they import. */
+/** Writes the program's stages, given all the project's files that it will reach. */
+type Stages = (projectFiles: string[]) => readonly string[];
+
+/** Bundles a program with the TypeScript that it imports. Its modules' paths are from `root`. */
 export async function bundle(
-  modules: Readonly<Record<string, string>> & { entry: string },
-  projectRoots: readonly string[],
+  root: string,
+  modules: readonly string[],
+  stages: Stages,
 ): Promise<Bundle> {
+  const projectRoots = modules.map((path) => resolve(root, path));
+  // For the message, should one be missing.
+  for (const file of projectRoots) disk.sizeOf(shortPath(file));
   const scratch = mkdtempSync(join(tmpdir(), "espalier-build-"));
   try {
-    const { code, projectFiles } = await link(modules, projectRoots, scratch);
-    return { code: await shrink(code), projectFiles };
+    const { code, projectFiles } = await link(root, projectRoots, stages, scratch);
+    return { code: await shrink(inlineWrittenCalls(code)), projectFiles };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
 async function link(
-  modules: Readonly<Record<string, string>>,
+  root: string,
   projectRoots: readonly string[],
+  stages: Stages,
   scratch: string,
 ): Promise<Bundle> {
   const ownFiles = readdirSync(sourceFile(""), { recursive: true, encoding: "utf8" })
@@ -64,18 +76,23 @@ async function link(
       .getSourceFiles()
       .filter((file) => !file.isDeclarationFile && !isOwn(file.fileName));
     problems = checkBoardCode(program, projectSources);
-    return { after: [shortenProperties(isOwn)] };
+    return { before: [shortenProperties(program.getTypeChecker(), isOwn)] };
   }
 
+  const projectFiles = (): string[] => projectSources.map((file) => resolve(file.fileName));
+  let written: readonly string[] | undefined;
   const generated: Plugin = {
     name: "generated",
-    resolveId(name) {
+    resolveId(name, importer) {
       if (name.startsWith(OWN_CODE)) return sourceFile(`${name.slice(OWN_CODE.length)}.ts`);
-      return Object.hasOwn(modules, name) ? `\0${name}` : undefined;
+      if (name === ENTRY || name.startsWith(STAGE)) return `\0${name}`;
+      return importer?.startsWith(`\0${STAGE}`) ? resolve(root, name) : undefined;
     },
     load(id) {
       if (problems.length > 0) this.error("refused");
-      if (id.startsWith("\0")) return modules[id.slice(1)];
+      written ??= stages(projectFiles());
+      if (id === `\0${ENTRY}`) return `import "${STAGE}${written.length - 1}";`;
+      if (id.startsWith(`\0${STAGE}`)) return written[Number(id.split(":")[1])];
       // Anything else would reach the board neither lowered nor checked.
       if (id !== tslib && !TYPESCRIPT.test(id)) {
         throw new Error(`${shortPath(id)} is not TypeScript, as all code for the board must be.`);
@@ -85,7 +102,7 @@ async function link(
   };
   try {
     const build = await rollup({
-      input: "entry",
+      input: ENTRY,
       plugins: [
         generated,
         typescript({
@@ -97,14 +114,18 @@ async function link(
         }),
       ],
       onwarn(warning) {
-        if (warning.code === "UNRESOLVED_IMPORT") throw new Error(warning.message);
+        if (
+          warning.code === "UNRESOLVED_IMPORT" ||
+          (warning.code === "MISSING_EXPORT" && warning.id?.startsWith("\0"))
+        )
+          throw new Error(warning.message);
       },
     });
     const { output } = await build.generate({ format: "es", generatedCode: "es5" });
     await build.close();
     return {
       code: output[0].code,
-      projectFiles: projectSources.map((file) => resolve(file.fileName)),
+      projectFiles: projectFiles(),
     };
   } catch (error) {
     if (problems.length > 0) throw refusal(problems, projectSources);

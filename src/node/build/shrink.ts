@@ -1,40 +1,52 @@
 import { minify } from "terser";
 import ts from "typescript";
 
-/** Properties that only the runtime's own files use, and that nothing of Espruino's is called. */
-const INTERNAL_PROPERTIES =
-  "machine pool build tunable unsaved runMode unseal slots save check restore tune pause".split(
-    " ",
-  );
-
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 const shortName = (n: number): string =>
   (n < LETTERS.length ? "" : shortName(Math.floor(n / LETTERS.length) - 1)) +
   LETTERS[n % LETTERS.length];
 
-function isPropertyName(node: ts.Node, parent: ts.Node): boolean {
+export function isPropertyName(node: ts.Node): boolean {
+  const { parent } = node;
   return (
     (ts.isPropertyAccessExpression(parent) || ts.isPropertyAssignment(parent)) &&
     parent.name === node
   );
 }
 
-/** Shortens the internal properties in the chosen files. Terser would rename the project's too. */
+/**
+ * Shortens the properties of each interface that is marked `@shorten`, in the chosen files. It goes
+ * by type and not by name, so that no option of Espruino's, and nothing of the project's, is touched.
+ */
 export function shortenProperties(
+  checker: ts.TypeChecker,
   applies: (file: string) => boolean,
 ): ts.TransformerFactory<ts.SourceFile> {
+  function shortened(name: ts.Identifier, owner: ts.Type | undefined): string | undefined {
+    const member = owner?.getNonNullableType().getProperty(name.text)?.declarations?.[0];
+    const declared = member?.parent;
+    if (!declared || !ts.isInterfaceDeclaration(declared)) return undefined;
+    if (!ts.getJSDocTags(declared).some(({ tagName }) => tagName.text === "shorten"))
+      return undefined;
+    return shortName(declared.members.findIndex((each) => each === member));
+  }
+
   return (context) => (file) => {
-    function visitChildren<Node extends ts.Node>(parent: Node): Node {
-      const visit = (node: ts.Node): ts.Node => {
-        const place =
-          ts.isIdentifier(node) && isPropertyName(node, parent)
-            ? INTERNAL_PROPERTIES.indexOf(node.text)
-            : -1;
-        return place < 0 ? visitChildren(node) : ts.factory.createIdentifier(shortName(place));
-      };
-      return ts.visitEachChild(parent, visit, context);
+    function visit(node: ts.Node): ts.Node {
+      const { parent } = node;
+      if (ts.isShorthandPropertyAssignment(node)) {
+        const name = shortened(node.name, checker.getContextualType(node.parent));
+        return name ? ts.factory.createPropertyAssignment(name, node.name) : node;
+      }
+      if (!ts.isIdentifier(node) || !isPropertyName(node))
+        return ts.visitEachChild(node, visit, context);
+      const owner = ts.isPropertyAccessExpression(parent)
+        ? checker.getTypeAtLocation(parent.expression)
+        : checker.getContextualType(parent.parent as ts.ObjectLiteralExpression);
+      const name = shortened(node, owner);
+      return name ? ts.factory.createIdentifier(name) : node;
     }
-    return applies(file.fileName) ? visitChildren(file) : file;
+    return applies(file.fileName) ? ts.visitEachChild(file, visit, context) : file;
   };
 }
 
@@ -79,8 +91,7 @@ function calledOnlyAtBoot(file: ts.SourceFile): string[] {
   );
   const uses: ts.Identifier[] = [];
   (function visit(node: ts.Node): void {
-    const isUse =
-      ts.isIdentifier(node) && !functions.has(node.parent) && !isPropertyName(node, node.parent);
+    const isUse = ts.isIdentifier(node) && !functions.has(node.parent) && !isPropertyName(node);
     if (isUse) uses.push(node);
     node.forEachChild(visit);
   })(file);

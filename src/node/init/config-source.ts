@@ -1,5 +1,5 @@
-import type { Board } from "../../chips/board.js";
-import { takesFiveVolts } from "../../robot/wiring/check.js";
+import type { ListedBoard } from "../../../boards/listed.js";
+import { takesFiveVolts } from "../../chips/board.js";
 
 function inline(fields: object): string {
   const pairs = Object.entries(fields).map(([key, value]) => `${key}: ${JSON.stringify(value)}`);
@@ -7,7 +7,7 @@ function inline(fields: object): string {
 }
 
 /** The text of `espalier.config.ts` for a board's default robot. */
-export function configSource(board: Board): string {
+export function configSource(board: ListedBoard): string {
   const { motors, sonars = {}, button, statusLed } = board.wiring;
   const sonarLines = Object.entries(sonars).flatMap(([name, sonar]) => [
     !takesFiveVolts(board, sonar.echo) &&

@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { ListedBoard } from "../../../boards/listed.js";
 import { UserError } from "../../base/errors.js";
 import { listOf } from "../../base/words.js";
-import type { Board } from "../../chips/board.js";
-import { isCramped } from "../../robot/boards.js";
+import { isCramped } from "../../chips/board.js";
 import { writingProblem } from "../file-problem.js";
 import { packagePath } from "../package-path.js";
 import { CONFIG_FILE } from "../project.js";
@@ -22,7 +22,7 @@ function templates(folder: string, ...names: string[]): Record<string, string> {
 }
 
 /** Makes a project in a folder, which may hold other things. No file's contents are lost. */
-export function initProject(folder: string, board: Board): InitResult {
+export function initProject(folder: string, board: ListedBoard): InitResult {
   const robotFiles = {
     [CONFIG_FILE]: configSource(board),
     ...templates(".", "leaves.ts"),

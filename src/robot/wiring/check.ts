@@ -1,18 +1,18 @@
 import { shortPath } from "../../base/paths.js";
+import { refuseIfAny } from "../../base/schema.js";
 import { listOf } from "../../base/words.js";
-import type { Board } from "../../chips/board.js";
+import { pinsIn, takesFiveVolts, type Board } from "../../chips/board.js";
 import type { TimerChannel } from "../../chips/chip.js";
 import { chipOf } from "../../chips/chips.js";
-import { pinsIn } from "../boards.js";
+import { adviceOn, devicesOf } from "../../devices/devices.js";
 import type { Project } from "../project.js";
-import { refuseIfAny } from "../validate.js";
 import { objectionTo, type Objection } from "./pin-objections.js";
 import { pinUses, type PinUse } from "./pin-uses.js";
 
 /** Returns warnings about a project's wiring. Throws a `UserError` that lists any mistakes. */
 export function checkWiring(project: Project): string[] {
-  const { board, config, configFile } = project;
-  const uses = pinUses(config);
+  const { board, configFile } = project;
+  const uses = pinUses(project);
   const objections = (refuses: boolean) =>
     uses.flatMap((use) => {
       const objection = objectionTo(use, uses, board);
@@ -21,23 +21,27 @@ export function checkWiring(project: Project): string[] {
   const problems = [
     ...objections(true),
     ...pairsOf(uses).flatMap(([a, b]) => clash(a, b, board) ?? []),
+    ...addressClashes(uses),
     ...shortages(uses, board),
   ];
   refuseIfAny(problems, configFile ? shortPath(configFile) : "The config");
-  return [...(chipOf(board).warnings ?? []), ...objections(false), ...undividedEchoes(project)];
+  return [
+    ...(chipOf(board).warnings ?? []),
+    ...objections(false),
+    ...devicesOf(project).flatMap((device) => adviceOn(device).warnings ?? []),
+  ];
 }
 
-function undividedEchoes({ board, config }: Project): string[] {
-  return Object.entries(config.sonars)
-    .filter(([, { echo, echoVolts }]) => echoVolts === 5 && !takesFiveVolts(board, echo))
-    .map(
-      ([name, { echo }]) =>
-        `Sonar \`${name}\` sends a 5 V echo to ${echo}, which takes only 3.3 V. Fit a divider (see \`espalier wiring\`) or a 3.3 V sonar, then give it \`echoVolts: 3.3\`.`,
-    );
-}
-
-export function takesFiveVolts(board: Board, pin: string): boolean {
-  return pinsIn(board.pins.fiveVolt).includes(pin);
+function addressClashes(uses: PinUse[]): string[] {
+  return pairsOf(uses.filter(({ bus, key }) => bus && key.endsWith(".sda")))
+    .filter(
+      ([a, b]) =>
+        a.key !== b.key && a.bus!.pins === b.bus!.pins && a.bus!.address === b.bus!.address,
+    )
+    .map(([a, b]) => {
+      const [first, second] = [a, b].map(({ key }) => key.replace(/\.sda$/, ""));
+      return `\`${first}\` and \`${second}\` both have the address 0x${a.bus!.address.toString(16)} on one bus. Give one another address, or other pins.`;
+    });
 }
 
 /** Pins to which a use could move with nothing to be said against it. */

@@ -1,7 +1,6 @@
+import { isInverted, pinsIn, type Board } from "../../chips/board.js";
 import { chipOf } from "../../chips/chips.js";
-import type { Board } from "../../chips/board.js";
-import { pinsIn } from "../boards.js";
-import type { PinNeed, PinUse } from "./pin-uses.js";
+import type { Ability, PinUse } from "./pin-uses.js";
 
 /** Why a pin does not suit its job. */
 export interface Objection {
@@ -32,11 +31,19 @@ function unavailability(use: PinUse, uses: PinUse[], { name, pins }: Board): Obj
   if (!pinsIn(pins.all).includes(use.pin)) return refusal(`the ${name} does not offer`);
   if (pinsIn(pins.console).includes(use.pin)) return refusal("carries the serial console");
   const first = uses.find(({ pin }) => pin === use.pin)!;
-  return first === use ? undefined : refusal(`\`${first.key}\` uses already`);
+  if (
+    first === use ||
+    (use.bus && use.bus.pins === first.bus?.pins && use.key.slice(-3) === first.key.slice(-3))
+  )
+    return undefined;
+  return refusal(
+    `\`${first.key}\` uses already`,
+    use.bus && first.bus && "give both devices the same `scl` and the same `sda`",
+  );
 }
 
 /** The pins that can meet a need. */
-function capablePins({ pins }: Board, need: PinNeed): string[] {
+function capablePins({ pins }: Board, need: Ability): string[] {
   const without = (list: string[], unfit?: string) =>
     list.filter((pin) => !pinsIn(unfit).includes(pin));
   const plain = without(pinsIn(pins.all), pins.motorDriver);
@@ -54,7 +61,7 @@ function capablePins({ pins }: Board, need: PinNeed): string[] {
   }[need];
 }
 
-const INABILITY: Record<PinNeed, string> = {
+const INABILITY: Record<Ability, string> = {
   output: "cannot be an output",
   pwm: "has no PWM",
   servo: "has no PWM",
@@ -79,10 +86,6 @@ function knownFaults({ pin, job, pull = "none" }: PinUse, board: Board): Objecti
       if (refuses?.includes(job)) return refusal(reason, cure);
       return warns?.includes(job) ? warning(reason, cure) : [];
     });
-}
-
-export function isInverted(board: Board, pin: string): boolean {
-  return pinsIn(board.quirks?.inverted).includes(pin);
 }
 
 function inversion(use: PinUse, uses: PinUse[], board: Board): Objection | undefined {
@@ -122,6 +125,8 @@ function inversion(use: PinUse, uses: PinUse[], board: Board): Objection | undef
       return warning(so("0 is fully on"));
     case "servo-output":
       return refusal(so("its pulses would be upside down"));
+    case "i2c":
+      return refusal(so("no device would understand it"));
     case "status-led":
       return warning(so("an LED to ground is dark when it should be lit"));
   }

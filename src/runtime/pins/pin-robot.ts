@@ -1,5 +1,6 @@
 import type { AnalogWrite, DigitalWrite, Pin } from "../espruino.js";
-import type { IRobot } from "../robot.js";
+import type { Signal } from "../robot.js";
+import { type IRobot } from "../robot.js";
 
 declare const analogWrite: AnalogWrite;
 declare const digitalWrite: DigitalWrite;
@@ -15,23 +16,58 @@ export type Hold = (pin: Pin, level: number, options?: { freq: number }) => void
 
 export const SERVO_PULSES = { freq: 50 };
 
-/** The `IRobot` of a board. */
-export function createPinRobot(
-  left: Motor,
-  right: Motor,
-  stop: IRobot["stop"],
-  attach: IRobot["attach"],
-): IRobot {
+/** Sets one output channel. */
+export type Setter = (value: number) => void;
+
+/** What sensors write to, once the runtime has booted. */
+export let readings: Int32Array;
+
+/** The `IRobot` of a board, as yet with only its wheels. */
+export function createPinRobot(left: Motor, right: Motor, stop: IRobot["stop"]): IRobot {
   return {
     // Native, so reading the clock runs no JavaScript.
     now: Date.now,
-    attach: attach,
+    attach: function (attached) {
+      readings = attached;
+    },
     drive: function (leftSpeed, rightSpeed) {
       left(leftSpeed);
       right(rightSpeed);
     },
     stop: stop,
   };
+}
+
+export function addSense(robot: IRobot, sense: () => void): void {
+  robot.sense = sense;
+}
+
+export function addShow(robot: IRobot, show: (signal: Signal) => void): void {
+  robot.show = show;
+}
+
+export function addOutputs(robot: IRobot, outputs: Setter[], safeValues: number[]): void {
+  const stopWheels = robot.stop.bind(robot);
+  robot.output = function (index, value) {
+    outputs[index](value);
+  };
+  robot.stop = function () {
+    let failure: unknown;
+    stopWheels();
+    // One that fails must not keep the others from their safe values.
+    for (let i = 0; i < outputs.length; i++) {
+      try {
+        outputs[i](safeValues[i]);
+      } catch (error) {
+        failure = error;
+      }
+    }
+    if (failure) throw failure;
+  };
+}
+
+export function preset(readings: Int32Array, place: number, value: number): void {
+  readings[place] = value;
 }
 
 export function driveLow(pins: Pin[]): IRobot["stop"] {

@@ -1,9 +1,45 @@
-import type { Pin } from "../espruino.js";
+import type { I2cBus, Pin } from "../espruino.js";
 
 declare function require(module: "timer"): {
   add(task: { type: "SET"; pin: Pin; interval: number }): void;
 };
 declare function require(module: "TelnetServer"): { setOptions(options: { mode: "off" }): void };
+declare const global: {
+  NRF?: { setServices(services: undefined, options: { uart: boolean }): void };
+};
+declare const E: { setConsole(device: string, options: { force: boolean }): void };
+declare const I2C: new () => I2cBus & { setup(pins: { scl: Pin; sda: Pin }): void };
+declare function peek32(address: number): number;
+declare function poke8(address: number, value: number): void;
+
+const enum Nvic {
+  /** A byte for each interrupt, on every Cortex-M. */
+  Priorities = 0xe000e400,
+}
+
+export function setPriority(interrupt: number, priority: number): void {
+  poke8(Nvic.Priorities + interrupt, priority);
+}
+
+export function bitAt(address: number, bit: number): number {
+  return (peek32(address) >> bit) & 1;
+}
+
+/** Made in software, so that any two pins will do. */
+export function openI2c(scl: Pin, sda: Pin): I2cBus {
+  const bus = new I2C();
+  bus.setup({ scl: scl, sda: sda });
+  return bus;
+}
+
+export function closeBluetooth(): void {
+  if (global.NRF) global.NRF.setServices(undefined, { uart: false });
+}
+
+/** Unplugged, the console would move to a serial pin, where noise is typing. */
+export function keepConsoleOnUsb(): void {
+  E.setConsole("USB", { force: true });
+}
 
 /** Wakes the chip at intervals, by a task that runs no JavaScript. It writes to `idlePin`. */
 export function keepWaking(idlePin: Pin, everyMs: number): void {

@@ -9,7 +9,7 @@ const PAST_SHARE = 0.7;
 
 interface Quantity {
   readonly name: string;
-  readonly look: "sonar" | "motor";
+  readonly look: "sensor" | "motor";
   readonly min: number;
   readonly max: number;
   read(frame: Frame): number;
@@ -39,15 +39,16 @@ export class PlotsView implements View {
   }
 }
 
-function quantitiesOf({ sonars, variables }: Scene): Quantity[] {
+function quantitiesOf({ gauges, variables }: Scene): Quantity[] {
   const placeOf = (name: string): number => variables.findIndex((it) => it.name === name);
   return [
-    ...sonars.map(({ name, maxMm }): Quantity => {
-      const distance = placeOf(name);
+    ...gauges.map(({ name, unit, min, max }): Quantity => {
+      const place = placeOf(name);
       const dead = placeOf(`${name}.dead`);
-      const read = ({ values }: Frame): number => Number(values[distance]);
-      const format = (frame: Frame): string => (frame.values[dead] ? "dead" : `${read(frame)} mm`);
-      return { name, look: "sonar", min: 0, max: maxMm, read, format };
+      const read = ({ values }: Frame): number => Number(values[place]);
+      const format = (frame: Frame): string =>
+        frame.values[dead] ? "dead" : `${read(frame)} ${unit}`;
+      return { name, look: "sensor", min, max, read, format };
     }),
     ...(["left", "right"] as const).map((wheel): Quantity => {
       const read = ({ motors }: Frame): number => motors[wheel];

@@ -11,17 +11,24 @@ export class RoomView implements View {
   private readonly robot: SVGElement;
   private readonly trail = svg("polyline", { class: "trail" });
   private readonly movers: SVGElement[];
-  private readonly cones: { readonly outline: SVGElement; readonly variable: number }[];
+  private readonly cones: {
+    readonly outline: SVGElement;
+    readonly variable: number;
+    readonly halfAngle: number;
+    readonly max: number;
+  }[];
 
   constructor(
-    private readonly scene: Scene,
-    private readonly world: World,
+    scene: Scene,
+    world: World,
     private readonly player: Player,
   ) {
-    const { room, robotRadius: radius, sonarMounts } = world;
+    const { room, robotRadius: radius } = world;
     const unit = Math.max(room.width, room.height) / 100;
-    this.cones = scene.sonars.map(({ name }, index) => ({
-      outline: svg("path", { transform: placing(sonarMounts[index]) }),
+    this.cones = world.cones.map(({ name, mount, halfAngle }) => ({
+      outline: svg("path", { transform: placing(mount) }),
+      halfAngle,
+      max: scene.gauges.find((gauge) => gauge.name === name)!.max,
       variable: scene.variables.findIndex((variable) => variable.name === name),
     }));
     this.robot = svg(
@@ -70,12 +77,12 @@ export class RoomView implements View {
     movers?.forEach(({ x, y }, index) => {
       this.movers[index].setAttribute("transform", `translate(${x} ${y})`);
     });
-    this.cones.forEach(({ outline, variable }, index) => {
+    this.cones.forEach(({ outline, variable, halfAngle, max }) => {
       const range = Number(values[variable]);
-      const x = range * Math.cos(this.world.halfCone);
-      const y = range * Math.sin(this.world.halfCone);
+      const x = range * Math.cos(halfAngle);
+      const y = range * Math.sin(halfAngle);
       outline.setAttribute("d", `M0 0L${x} ${-y}A${range} ${range} 0 0 1 ${x} ${y}z`);
-      outline.setAttribute("class", range < this.scene.sonars[index].maxMm ? "cone" : "cone empty");
+      outline.setAttribute("class", range < max ? "cone" : "cone empty");
     });
   }
 }

@@ -1,0 +1,27 @@
+import type { DigitalRead, Pin, PinMode } from "../../runtime/espruino.js";
+
+declare const digitalRead: DigitalRead;
+declare const pinMode: PinMode;
+declare function analogRead(pin: Pin): number;
+
+export function setPull(pin: Pin, mode: string): void {
+  pinMode(pin, mode);
+}
+
+export function sampleLevel(readings: Int32Array, place: number, pin: Pin): void {
+  readings[place] = digitalRead(pin);
+}
+
+export function sampleInverted(readings: Int32Array, place: number, pin: Pin): void {
+  readings[place] = digitalRead(pin) ^ 1;
+}
+
+export function sampleVoltage(
+  readings: Int32Array,
+  place: number,
+  pin: Pin,
+  span: number,
+  min: number,
+): void {
+  readings[place] = Math.round(analogRead(pin) * span) + min;
+}

@@ -1,0 +1,215 @@
+import { UserError } from "../base/errors.js";
+import { unknown } from "../base/only-keys.js";
+import { counted } from "../base/words.js";
+import { numberOn } from "../chips/chip.js";
+import { chipOf } from "../chips/chips.js";
+import { placeInReadings, readingAtRest, type Sensor } from "../compiler/channels.js";
+import { binderSource } from "../compiler/leaf-glue.js";
+import { partsOf } from "../compiler/parts.js";
+import { layoutOf } from "../compiler/shape.js";
+import {
+  Code,
+  exported,
+  later,
+  load,
+  once,
+  OWN_CODE,
+  ownModule,
+  pin,
+  returning,
+  verbatim,
+} from "../devices/code.js";
+import type { BoardCode, BoardTools } from "../devices/device.js";
+import { channelsOf, devicesOf, type Device } from "../devices/devices.js";
+import { isOwnDevice } from "../devices/own-device.js";
+import { Limit } from "../runtime/abi.js";
+import type { Event } from "../runtime/protocol.js";
+import type { Build } from "../runtime/board.js";
+import type { IRobot, RobotExtension } from "../runtime/robot.js";
+import { imported, linked, type Program, type Step } from "./linker.js";
+import type { Project } from "./project.js";
+import { motorUses, type Ability } from "./wiring/pin-uses.js";
+/** The calls that join the runtime to one project. The bundler drops whatever they do not reach. */
+
+import type * as Boot from "../runtime/boot.js";
+import type * as Engines from "../runtime/engines.js";
+import type * as PinRobot from "../runtime/pins/pin-robot.js";
+import type * as System from "../runtime/pins/system.js";
+import type * as Supervise from "../runtime/supervise.js";
+import type * as Switchboard from "../runtime/switchboard.js";
+
+const runtime = ownModule<typeof Boot>("runtime/boot");
+const engines = ownModule<typeof Engines>("runtime/engines");
+const pinRobot = ownModule<typeof PinRobot>("runtime/pins/pin-robot");
+const system = ownModule<typeof System>("runtime/pins/system");
+const supervisor = ownModule<typeof Supervise>("runtime/supervise");
+const switchboard = ownModule<typeof Switchboard>("runtime/switchboard");
+
+/** The words of the pool that the firmware allocates. */
+export function poolWords({ shape, config: { pools } }: Project): number {
+  return layoutOf(shape).firstFree + pools.blackboard + pools.nodes;
+}
+
+/** In three stages: the wheels are made safe, the devices are set up, and the runtime boots. */
+export function firmwareProgram(project: Project, id: number): Program {
+  const { config, shape } = project;
+  const trims = once<number[]>([config.motors.left.trim, config.motors.right.trim]);
+  // The button is wired to the runtime, which is in turn made of the devices.
+  const report = new Code<(event: Event) => void>((linker) =>
+    switchboard.reporterTo(board).print(linker),
+  );
+  const tools = toolsFor(project, trims, report);
+  const codes = devicesOf(project).map((device) => boardCodeOf(device, tools));
+  const all = <Part extends keyof BoardCode>(part: Part) =>
+    codes.map((code) => code[part]).filter((call) => call !== undefined);
+
+  const [left, right] = all("drive");
+  const robot = once(pinRobot.createPinRobot(left, right, wheelStop(project)));
+  const board = once(boot(project, id, robot, trims));
+  const outputs = all("outputs").flat();
+  const ownModules = [config.leaves, config.robot].filter((file) => file !== undefined);
+  const hasOwnCode = ownModules.length > 0 || Object.values(config.devices).some(isOwnDevice);
+
+  return linked([
+    [
+      runtime.makeSafe(robot),
+      hasOwnCode && runtime.forgetInit(),
+      ...all("show").map((show) => pinRobot.addShow(robot, show)),
+      ...consoleCalls(project),
+      ...quirkCalls(project),
+    ],
+    [
+      ...all("setUp"),
+      ...(outputs.length > 0
+        ? [
+            pinRobot.addOutputs(
+              robot,
+              outputs,
+              shape.outputs.map(({ safe }) => safe),
+            ),
+            runtime.makeSafe(robot),
+          ]
+        : []),
+      // Written out, since a loop over the devices would cost every tick three times as much.
+      all("sense").length > 0 && pinRobot.addSense(robot, later(all("sense"))),
+    ],
+    [
+      ...ownModules.map(imported),
+      board,
+      ...shape.sensors.flatMap((sensor) => presets(sensor, tools)),
+      ...all("start"),
+      config.once && runtime.stopOnFinish(board),
+      supervisor.supervise(board, robot),
+      // After the supervisor, whose `kill` handler stops the wheels before this one's writes to flash.
+      config.startAfterMs !== undefined &&
+        runtime.startAfter(board, config.startAfterMs, watchdogFlag(project)),
+      hasOwnCode && runtime.announceInit(),
+    ],
+  ]);
+}
+
+function toolsFor(
+  { board, shape }: Project,
+  trims: BoardTools["trims"],
+  report: BoardTools["report"],
+): BoardTools {
+  return {
+    load,
+    pin,
+    once,
+    trims,
+    report,
+    hold: verbatim(chipOf(board).sharesPwmUnits ? "analogWrite" : "digitalWrite"),
+    i2c: ({ scl, sda }) => once(system.openI2c(pin(scl), pin(sda))),
+    readings: exported(`${OWN_CODE}runtime/pins/pin-robot`, "readings"),
+    placeOf(channel) {
+      const sensor = shape.sensors.find(({ name }) => name === channel);
+      if (sensor) return placeInReadings(sensor.slot);
+      throw unknown(
+        "sensor",
+        channel,
+        shape.sensors.map(({ name }) => name),
+      );
+    },
+  };
+}
+
+function boardCodeOf(device: Device, tools: BoardTools): BoardCode {
+  const code = device.kind.code(device, tools);
+  const outputs = channelsOf(device).filter(({ direction }) => direction === "out").length;
+  if ((code.outputs?.length ?? 0) === outputs) return code;
+  throw new UserError(
+    `The ${device.kind.noun} \`${device.name}\` has ${counted(outputs, "output channel")}, so its \`code\` must give as many \`outputs\`.`,
+  );
+}
+
+/** A sensor that can go stale is dead until it first answers. */
+function presets(sensor: Sensor, { readings }: BoardTools): Code[] {
+  const words = [
+    [sensor.slot, readingAtRest(sensor)],
+    ...(sensor.stale ? [[sensor.stale.ageSlot, Limit.Age]] : []),
+  ];
+  return words.flatMap(([slot, word]) =>
+    word ? pinRobot.preset(readings, placeInReadings(slot), word) : [],
+  );
+}
+
+function wheelStop(project: Project): Code<() => void> {
+  const uses = motorUses(project);
+  if (!chipOf(project.board).sharesPwmUnits)
+    return pinRobot.driveLow(uses.map((use) => pin(use.pin)));
+  const pins = (...needs: Ability[]) =>
+    uses.flatMap((use) => (needs.includes(use.need) ? pin(use.pin) : []));
+  return pinRobot.driveLowOnPwm(pins("output"), pins("pwm", "motor-driver"), pins("servo"));
+}
+
+/** Whoever reaches the console controls the robot, so it stays on the cable. */
+function consoleCalls({ board, config }: Project): Step[] {
+  const overBluetooth = board.bluetooth && config.bluetoothConsole;
+  return [
+    board.bluetooth && !overBluetooth && system.closeBluetooth(),
+    chipOf(board).opensTelnet && !config.telnetConsole && system.closeTelnet(),
+    board.usb && !overBluetooth && system.keepConsoleOnUsb(),
+  ];
+}
+
+function quirkCalls({ board }: Project): Step[] {
+  const { tooUrgent, oversleeps } = chipOf(board);
+  return [
+    tooUrgent && system.setPriority(tooUrgent.interrupt, tooUrgent.priority),
+    oversleeps && system.keepWaking(pin(oversleeps.idlePin), oversleeps.wakeMs),
+  ];
+}
+
+/** The mark in flash tells of a reset while running. The chip can also tell of one while stopped. */
+function watchdogFlag({ board }: Project): Code<number> | 0 {
+  const flag = chipOf(board).watchdogFlag;
+  const address = flag && numberOn(board.espruinoIds, flag.register);
+  return address ? system.bitAt(address, flag.bit) : 0;
+}
+
+function boot(project: Project, id: number, robot: Code<IRobot>, trims: Code<number[]>) {
+  const { config, shape } = project;
+  const { nodes, blackboard, refs, code } = config.pools;
+  const words = poolWords(project);
+  const engine =
+    config.emitter === "thumb"
+      ? engines.thumbEngine(words, 4 * words + code)
+      : engines.scriptEngine(words);
+  const build: Build = {
+    id,
+    parts: partsOf(shape, config.emitter).join(";"),
+    pools: [nodes, blackboard, refs, code],
+    reportedWords: shape.endOfSensors,
+    tickMs: config.tickMs,
+    trims: [config.motors.left.trim, config.motors.right.trim],
+    seed: config.seed,
+  };
+  const binders = [...shape.leaves].map(([name, leaf]) =>
+    runtime.bindLeaf(verbatim(binderSource(leaf, layoutOf(shape))), exported(config.leaves!, name)),
+  );
+  const makeExtension: Code<() => RobotExtension> = config.robot
+    ? exported(config.robot, "default")
+    : verbatim("Object");
+  return runtime.boot(robot, engine, returning(build), trims, binders, makeExtension);
+}
