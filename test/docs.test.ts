@@ -27,6 +27,6 @@ const { shape } = resolveProject(defaultConfig());
 
 test.each(trees)("the tree at $place compiles for the default robot", ({ dialect, text }) => {
   const { diagnostics, entry } = checkFile(disk, `example.${dialect}`, shape, { text });
-  expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
+  expect(diagnostics).toEqual([]);
   expect(entry).toBeDefined();
 });

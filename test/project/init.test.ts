@@ -25,7 +25,9 @@ test.each(["puck", "esp8266"])("a new project fits the %s, and keeps off the wal
   const folder = folderWith();
   initProject(folder, findBoard(id));
   const project = await loadProject({ from: folder });
-  expect((await buildToFit(project, buildTree(project))).size).toBeGreaterThan(0);
+  const tree = buildTree(project);
+  expect(tree.compiled.warnings).toEqual([]);
+  expect((await buildToFit(project, tree)).size).toBeGreaterThan(0);
   expect(await simulate(project.config.tree, { runs: 3 })).toMatchObject({ collisions: 0 });
 });
 

@@ -8,6 +8,8 @@ import type { CheckedNode } from "../nodes/node-type.js";
 import { PARALLELS } from "../nodes/parallel.js";
 import { variablesIn, type Value, type Variable } from "../value.js";
 import type { Findings } from "./findings.js";
+import { Flow } from "./lints/flow.js";
+import { reportUnreadGuards } from "./lints/unread-guards.js";
 
 /** Warns of trees that are legal, but that a robot would not run as their author expects. */
 export function lint(
@@ -15,23 +17,17 @@ export function lint(
   outcomes: ReadonlyMap<CheckedNode, Outcomes>,
   findings: Findings,
 ): void {
-  const can = (node: CheckedNode, result: Result): boolean => outcomes.get(node)!.has(result);
-
-  const reachable = ({ type: { goesOnAfter }, children }: CheckedNode): readonly CheckedNode[] => {
-    if (goesOnAfter === undefined) return children;
-    const last = children.findIndex(
-      (each) => !can(each, goesOnAfter) && !can(each, Result.Skipped),
-    );
-    return last < 0 ? children : children.slice(0, last + 1);
-  };
+  const flow = new Flow(outcomes);
+  const can = flow.can.bind(flow);
+  const reachable = flow.reachable.bind(flow);
+  const reported = new Set<CheckedNode>();
 
   /** The endless node that this one can come to be stuck in. */
   const stuckIn = new Map<CheckedNode, CheckedNode | undefined>();
   const nodes = flatten(root);
   for (const node of nodes.toReversed()) {
-    const isEndless = can(node, Result.Running) && outcomes.get(node)!.size === 1;
     const below = node.type.commits ? reachable(node).find((each) => stuckIn.get(each)) : undefined;
-    stuckIn.set(node, below ? stuckIn.get(below) : isEndless ? node : undefined);
+    stuckIn.set(node, below ? stuckIn.get(below) : flow.isEndless(node) ? node : undefined);
   }
 
   // A subtree is here once for each use, and a line that any of them reaches is not dead.
@@ -47,6 +43,7 @@ export function lint(
     const index = children.findLastIndex((child) => stuckIn.get(child));
     if (index > 0) reportStale(node, children.slice(0, index), stuckIn.get(children[index])!);
   }
+  reportUnreadGuards(root, flow, findings, reported);
 
   function reportSkippedCondition({ children: [condition] }: CheckedNode): void {
     if (!can(condition, Result.Skipped)) return;
@@ -72,7 +69,8 @@ export function lint(
 
   function reportStale(parent: CheckedNode, earlier: CheckedNode[], endless: CheckedNode): void {
     if (parent.type.goesOnAfter === Result.Failure) {
-      for (const guard of earlier.map(guardOf).filter(isLiveCondition)) {
+      for (const guard of earlier.flatMap((each) => flow.guardsOf(each)).filter(isLiveCondition)) {
+        reported.add(guard);
         const message = `\`${guard.name}\` can never interrupt: \`${parent.name}\` does not look at it again ${once(endless)}`;
         findings.warn("guard-cannot-interrupt", guard.span, message, "Use `ReactiveFallback`.");
       }
@@ -99,7 +97,9 @@ export function lint(
   }
 
   function reportNeverAgain(stale: CheckedNode[], endless: CheckedNode, hint: string): void {
-    for (const { name, span } of stale) {
+    for (const node of stale) {
+      const { name, span } = node;
+      reported.add(node);
       findings.warn(
         "never-again",
         span,
@@ -107,17 +107,6 @@ export function lint(
         hint,
       );
     }
-  }
-
-  /** The node that decides whether a branch is taken: the first that can fail or take time. */
-  function guardOf(node: CheckedNode): CheckedNode {
-    const { type, children } = node;
-    const leadsIn =
-      type.commits ||
-      type.goesOnAfter === Result.Success ||
-      (type.kind === "decorator" && can(node, Result.Failure));
-    const first = children.find((each) => can(each, Result.Failure) || can(each, Result.Running));
-    return leadsIn && first ? guardOf(first) : node;
   }
 
   /** What in a step of a sequence is meant to be kept up to date. A wait, or a move, is not. */

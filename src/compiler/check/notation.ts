@@ -1,6 +1,6 @@
 import { listOf } from "../../base/words.js";
 import { UNITS } from "../../language/units.js";
-import { BUILT_INS } from "../nodes/catalogue.js";
+import { builtInName } from "../nodes/catalogue.js";
 import type { CheckedNode } from "../nodes/node-type.js";
 import type { Literal, Value } from "../value.js";
 import type { Findings } from "./findings.js";
@@ -8,7 +8,6 @@ import type { Findings } from "./findings.js";
 /** What is said of the way in which a number is written. */
 
 const KEEP_THE_UNIT = ["+", "-", "min", "max", "abs"];
-const BUILT_IN_TYPES = new Set(BUILT_INS.values());
 
 /**
  * The numbers that a value is made of, if it must be of their kind. A product need not be, and nor
@@ -28,7 +27,7 @@ function termsOf(value: Value): Literal[] | undefined {
 }
 
 export function reportWrongUnits(node: CheckedNode, findings: Findings): void {
-  if (!BUILT_IN_TYPES.has(node.type)) return;
+  if (!builtInName(node.type)) return;
   for (const [port, value] of node.inputs) {
     const wanted = (node.type.otherPorts ?? node.type.ports![port]).measure;
     if (wanted === "any") continue;

@@ -31,3 +31,10 @@ export const BUILT_INS: ReadonlyMap<string, NodeType> = new Map(
     ...FOR_XML,
   ].flatMap((group) => Object.entries(group)),
 );
+
+const NAMES = new Map([...BUILT_INS].map(([name, type]) => [type, name]));
+
+/** The name of a type in the catalogue. A leaf of the same name has none. */
+export function builtInName(type: NodeType): string | undefined {
+  return NAMES.get(type);
+}

@@ -14,7 +14,7 @@ import {
 } from "../../ir/build.js";
 import type { Block } from "../../ir/types.js";
 import { mayRun, on, testOf } from "../lower/code.js";
-import { variablesIn, type Variable } from "../value.js";
+import { variablesIn, type Value, type Variable } from "../value.js";
 import type { CheckedNode, NodeType } from "./node-type.js";
 
 /** The nodes that have syntax of their own, and so no name in the catalogue. */
@@ -98,20 +98,25 @@ export function subtreeType(parameters: ReadonlyMap<string, Variable>): NodeType
       return from ? [[from, to]] : [];
     });
 
+  const copiesIn = (node: CheckedNode): [to: Variable, from: Value][] =>
+    [...node.inputs].flatMap(([name, from]) => {
+      const to = parameters.get(name);
+      return to && !to.constant ? [[to, from]] : [];
+    });
+
   return {
     kind: "subtree",
     commits: true,
+    copiesIn,
 
     writesWhenHalted: (node, below) =>
       copiedOut(node).flatMap(([from, to]) => (below.has(from) ? [to] : [])),
 
     lower(node, lowering) {
       const [body] = lowering.children(node);
-      const copyIn = [...node.inputs].flatMap(([name, argument]) => {
-        const parameter = parameters.get(name);
-        if (!parameter || parameter.constant) return [];
-        return when(lowering.isSet(argument), lowering.update(parameter, lowering.value(argument)));
-      });
+      const copyIn = copiesIn(node).flatMap(([to, from]) =>
+        when(lowering.isSet(from), lowering.update(to, lowering.value(from))),
+      );
       const copyOut = (pairs: [Variable, Variable][]): Block =>
         pairs.flatMap(([from, to]) =>
           when(lowering.isSet(valueOf(from)), lowering.assign(to, lowering.value(valueOf(from)))),

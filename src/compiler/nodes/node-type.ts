@@ -78,6 +78,8 @@ export interface NodeType {
   readonly goesOnAfter?: Result;
   /** For the lints: once a child is running, it ticks nothing else until that child ends. */
   readonly commits?: boolean;
+  /** For the lints: the variables that it copies a value into on every tick. */
+  copiesIn?(node: CheckedNode): [to: Variable, from: Value][];
   /** Checks that need the node's settings and children. */
   validate?(node: CheckedNode, findings: Findings): void;
   lower(node: CheckedNode, lowering: Lowering): Lowered;

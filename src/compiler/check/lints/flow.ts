@@ -1,0 +1,72 @@
+import { Result } from "../../../runtime/abi.js";
+import { flatten, setting } from "../../checked.js";
+import type { Outcomes } from "../../lower/code.js";
+import { builtInName } from "../../nodes/catalogue.js";
+import type { CheckedNode } from "../../nodes/node-type.js";
+
+const DECIDED_BY_THE_FIRST = ["WhileDoElse", "TriggeredSequence"];
+const ONE_AT_A_TIME = ["RandomSelector", "ForEach"];
+
+export function isOneOf({ type }: CheckedNode, names: readonly string[]): boolean {
+  return names.includes(builtInName(type) ?? "");
+}
+
+/** Which nodes of a lowered tree are ticked, and when. */
+export class Flow {
+  constructor(private readonly outcomes: ReadonlyMap<CheckedNode, Outcomes>) {}
+
+  can(node: CheckedNode, result: Result): boolean {
+    return this.outcomes.get(node)!.has(result);
+  }
+
+  isEndless(node: CheckedNode): boolean {
+    return this.can(node, Result.Running) && this.outcomes.get(node)!.size === 1;
+  }
+
+  reachable({ type: { goesOnAfter }, children }: CheckedNode): readonly CheckedNode[] {
+    if (goesOnAfter === undefined) return children;
+    const last = children.findIndex(
+      (each) => !this.can(each, goesOnAfter) && !this.can(each, Result.Skipped),
+    );
+    return last < 0 ? children : children.slice(0, last + 1);
+  }
+
+  /** The other children that a node may go on ticking while this one runs. */
+  meanwhile(parent: CheckedNode, index: number): readonly CheckedNode[] {
+    const { type, children } = parent;
+    if (type.commits || isOneOf(parent, ONE_AT_A_TIME)) return [];
+    if (isOneOf(parent, DECIDED_BY_THE_FIRST)) return children.slice(0, Math.min(index, 1));
+    if (type.goesOnAfter !== undefined) return children.slice(0, index);
+    return children.filter((child, at) => at !== index && !this.isAskedOnce(parent, child));
+  }
+
+  /** Whether it is a parallel's child that ends at once, and then waits for the others. */
+  isAskedOnce(parent: CheckedNode, child: CheckedNode): boolean {
+    if (this.can(child, Result.Running)) return false;
+    if (!isOneOf(parent, ["Parallel"])) return isOneOf(parent, ["EagerParallel", "ParallelAll"]);
+    return (
+      setting(parent, "synchronise") === true || (!parent.inputs.has("synchronise") && acts(child))
+    );
+  }
+
+  /** The nodes that decide whether a branch is taken: the first that can fail or take time. */
+  guardsOf(node: CheckedNode): CheckedNode[] {
+    const { type, children } = node;
+    const canFail = this.can(node, Result.Failure);
+    if (type.goesOnAfter === Result.Failure && canFail) {
+      return children.flatMap((child) => this.guardsOf(child));
+    }
+    const leadsIn =
+      type.commits ||
+      type.goesOnAfter === Result.Success ||
+      (canFail && (type.kind === "decorator" || isOneOf(node, DECIDED_BY_THE_FIRST)));
+    const first = children.find(
+      (each) => this.can(each, Result.Failure) || this.can(each, Result.Running),
+    );
+    return leadsIn && first ? this.guardsOf(first) : [node];
+  }
+}
+
+function acts(node: CheckedNode): boolean {
+  return flatten(node).some(({ type }) => type.kind === "action");
+}

@@ -1,0 +1,122 @@
+import { Result } from "../../../runtime/abi.js";
+import { flatten } from "../../checked.js";
+import { IF } from "../../nodes/language.js";
+import type { CheckedNode } from "../../nodes/node-type.js";
+import type { Variable } from "../../value.js";
+import type { Findings } from "../findings.js";
+import { isOneOf, type Flow } from "./flow.js";
+import { MOST_DRIVES, moves, openDrivesIn, type OpenDrive } from "./open-drives.js";
+import { isLeaf, isReading, Signs, type Sign } from "./signs.js";
+
+const REMEMBERED = ["OneShot", "RunOnce"];
+
+/**
+ * Warns of each guard that is not looked at during a move that may go on for ever, unless the move
+ * itself watches all that the guard does. `reported` holds those that have a warning already.
+ */
+export function reportUnreadGuards(
+  root: CheckedNode,
+  flow: Flow,
+  findings: Findings,
+  reported: Set<CheckedNode>,
+): void {
+  const signs = new Signs(root);
+  const drivesIn = openDrivesIn(root, flow, signs);
+  visit(root, new Set());
+
+  /** `changing` holds the variables that other branches write while this node runs. */
+  function visit(node: CheckedNode, changing: ReadonlySet<Variable>): void {
+    let later: readonly OpenDrive[] = [];
+    const children = flow.reachable(node);
+    const report = (guards: CheckedNode[], drives: readonly OpenDrive[], hint: string): void => {
+      for (const guard of guards) reportIfUnread(guard, drives, changing, hint);
+    };
+
+    for (const [index, child] of [...children.entries()].toReversed()) {
+      const own = drivesIn.get(child)!;
+      if (node.type.commits && node.type.goesOnAfter === Result.Failure) {
+        report(flow.guardsOf(child), later, "Use `ReactiveFallback`.");
+        later = [...own, ...later].slice(0, MOST_DRIVES);
+      } else if (node.type.goesOnAfter === Result.Success) {
+        if (node.type.commits || (index > 0 && isOneOf(node, ["TriggeredSequence"]))) {
+          report(
+            allClearsOf(child),
+            later,
+            "Use `ReactiveSequence`, or end the move with `until`.",
+          );
+        }
+        // A guard belongs to the first move after it.
+        if (own.length > 0 || (child.type !== IF && flatten(child).some(moves))) later = own;
+      } else if (node.type === IF && index > 0) {
+        const hint = "Use a `ReactiveFallback` with the condition in a `ReactiveSequence`.";
+        report(allClearsIn(children[0], index === 1), own, hint);
+      }
+      if (own.length === 0 || child.children.length === 0) continue;
+      const written = flow
+        .meanwhile(node, index)
+        .flatMap(flatten)
+        .flatMap(({ outputs }) => [...outputs.values()]);
+      visit(child, written.length > 0 ? new Set([...changing, ...written]) : changing);
+    }
+
+    const waiting = children.filter((child) => flow.isAskedOnce(node, child));
+    report(
+      waiting.flatMap(allClearsOf),
+      drivesIn.get(node)!,
+      "Put it before the move, in a `ReactiveSequence`.",
+    );
+    if (node.type.goesOnAfter === Result.Failure && !node.type.commits) {
+      const first = children.findIndex((child) => drivesIn.get(child)!.length > 0);
+      const brakes = first < 0 ? [] : children.slice(first + 1).filter(onlyStops);
+      const guards = brakes.flatMap((brake) => flow.guardsOf(brake));
+      report(
+        guards,
+        drivesIn.get(children[first]) ?? [],
+        "Move its branch up: the first that can run wins.",
+      );
+    }
+  }
+
+  /** The conditions by which a step of a sequence lets the next one go ahead. */
+  function allClearsOf(step: CheckedNode): CheckedNode[] {
+    if (step.type === IF) return allClearsIn(step.children[0], false);
+    if (step.type.kind === "subtree") return allClearsOf(step.children[0]);
+    return flow.can(step, Result.Running) ? [] : allClearsIn(step, true);
+  }
+
+  function allClearsIn(node: CheckedNode, held: boolean): CheckedNode[] {
+    if (node.type.kind === "condition") return signs.isAllClear(node, held) ? [node] : [];
+    if (isOneOf(node, REMEMBERED)) return [];
+    return node.children.flatMap((child) =>
+      allClearsIn(child, held !== isOneOf(node, ["Inverter"])),
+    );
+  }
+
+  function reportIfUnread(
+    guard: CheckedNode,
+    drives: readonly OpenDrive[],
+    changing: ReadonlySet<Variable>,
+    hint: string,
+  ): void {
+    if (guard.type.kind !== "condition" || reported.has(guard)) return;
+    const isSwitch = ({ role, type }: Variable): boolean =>
+      role === "param" && type.settled === "bool";
+    const canChange = (sign: Sign): boolean =>
+      typeof sign === "string" || isReading(sign) || isSwitch(sign) || changing.has(sign);
+    const live = signs.of(guard).filter(canChange);
+    // A leaf that drives may well watch for itself what another leaf tests.
+    const blind = drives.find(({ driver, watched }) =>
+      live.some((sign) => !watched.has(sign) && !(typeof sign === "string" && isLeaf(driver))),
+    );
+    if (!blind) return;
+    reported.add(guard);
+    const { name, span } = blind.driver;
+    const message = `\`${guard.name}\` is not looked at for as long as the \`${name}\` on line ${span.line} goes on`;
+    findings.warn("unread-guard", guard.span, message, hint);
+  }
+}
+
+function onlyStops(branch: CheckedNode): boolean {
+  const drivers = flatten(branch).filter(({ type }) => type.drives);
+  return drivers.length > 0 && !drivers.some(moves);
+}
