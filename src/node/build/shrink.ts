@@ -1,4 +1,4 @@
-import { minify } from "terser";
+import { minify, type MinifyOptions } from "terser";
 import ts from "typescript";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -50,9 +50,17 @@ export function shortenProperties(
   };
 }
 
+/** The few that Espruino survives: it hoists nothing, and most compression gives wrong answers there. */
+export const TERSER_SETTINGS = {
+  ecma: 5,
+  compress: { defaults: false, hoist_funs: true, join_vars: true, booleans: true },
+  // `of` is a keyword on Espruino.
+  mangle: { toplevel: true, nth_identifier: { get: (n) => shortName(n).replace(/^of$/, "o_") } },
+  format: { ascii_only: true, comments: false },
+} satisfies MinifyOptions;
+
 /**
- * Minifies a bundle with the few settings that Espruino survives: it hoists nothing, and most of
- * terser's compression gives wrong answers there.
+ * Minifies a bundle.
  *
  * The top level stays global, as a wrapper would cost three variables for every closure. Its names
  * start with an underscore, out of the way of anyone typing at the console.
@@ -61,14 +69,10 @@ export async function shrink(code: string): Promise<string> {
   const file = ts.createSourceFile("bundle.js", code, ts.ScriptTarget.ES5, true);
   const globals = new Map(topLevelNames(file).map((name, i) => [name, `_${shortName(i)}`]));
   const minified = await minify(code, {
-    ecma: 5,
-    compress: { defaults: false, hoist_funs: true, join_vars: true, booleans: true },
-    // `of` is a keyword on Espruino.
-    mangle: { toplevel: true, nth_identifier: { get: (n) => shortName(n).replace(/^of$/, "o_") } },
+    ...TERSER_SETTINGS,
     nameCache: {
       vars: { props: Object.fromEntries([...globals].map(([from, to]) => [`$${from}`, to])) },
     },
-    format: { ascii_only: true, comments: false },
   });
   const spent = calledOnlyAtBoot(file).map((name) => globals.get(name));
   return `${minified.code}"${spent.join(" ")}".split(" ").map(function(n){delete global[n]})`;
