@@ -31,6 +31,7 @@ export default defineConfig({
         test: {
           name: "firmware",
           include: ["test/firmware/**/*.test.ts"],
+          setupFiles: ["test/firmware/seed-random.ts"],
           testTimeout: 600_000,
           hookTimeout: 600_000,
         },

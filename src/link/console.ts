@@ -3,6 +3,8 @@ import { MessageId } from "../runtime/protocol.js";
 import { UserError } from "../base/errors.js";
 import { printable } from "../base/words.js";
 import type { Port } from "./port.js";
+import { call, code } from "./scripts/call.js";
+import { evaluate, identify } from "./scripts/minified.js";
 
 /** Who answers on a port. */
 export interface Identity {
@@ -33,10 +35,9 @@ const LONGEST_LINE = 8192;
 const BITS_PER_BYTE = 10;
 const USUAL_REPLY_BYTES = 150;
 
-/** Given an id, a checksum and an expression, prints a message as the firmware would. */
-const EVALUATOR =
-  'function(i,c,s){if(E.CRC32(i+s)!=c)i=0;else try{s=[0,eval(s)]}catch(e){s=[""+e]}' +
-  's=i?JSON.stringify(s):"";s=i+" "+s.length+" "+s;print("@E",E.CRC32(s),s)}';
+/** The board keeps the evaluator, so that only the first line need carry it. */
+const FIRST_EVALUATOR: typeof evaluate = code(`(global.$Q=${evaluate.text})`);
+const KEPT_EVALUATOR: typeof evaluate = code("$Q");
 
 /** Lines to an Espruino console, each sent again until its checksummed answer comes back. */
 export class BoardConsole {
@@ -59,12 +60,11 @@ export class BoardConsole {
     this.port.write(`${FRESH_LINE}${line}\n`);
   }
 
-  /** Works on any Espruino: the answer is printed twice, as an old one may have no CRC. */
+  /** Works on any Espruino. */
   async identify(patienceMs = PATIENCE_MS): Promise<Identity | undefined> {
     const id = this.nextId();
-    const facts = `[${id},process.env.BOARD,process.version,global.$E&&$E.v].join()`;
     const answer = new RegExp(`@I (${id},([\\w.-]*),([\\w.-]*),(\\d*)) \\1`);
-    return this.persist(`(function(t){print("@I",t,t)})(${facts})`, patienceMs, (line) => {
+    return this.persist(call(identify, id), patienceMs, (line) => {
       const [found, , board, version, protocol] = answer.exec(line) ?? [];
       return found ? { board, version, protocol: Number(protocol) } : undefined;
     });
@@ -78,10 +78,10 @@ export class BoardConsole {
   /** Has an expression evaluated if it arrives whole, and returns the reply if one comes. */
   async ask(expression: string, attempts?: number): Promise<Message | undefined> {
     const id = this.nextId();
-    const call = `$Q(${id},${checksum(id + expression)},${JSON.stringify(expression)})`;
-    if (this.hasEvaluator) return this.exchange(id, call, attempts);
-    const reply = await this.exchange(id, `(global.$Q=${EVALUATOR})${call.slice(2)}`, attempts);
-    this.hasEvaluator = reply !== undefined;
+    const evaluator = this.hasEvaluator ? KEPT_EVALUATOR : FIRST_EVALUATOR;
+    const line = call(evaluator, id, checksum(id + expression), expression);
+    const reply = await this.exchange(id, line, attempts);
+    if (reply) this.hasEvaluator = true;
     return reply;
   }
 

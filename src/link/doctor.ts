@@ -4,6 +4,8 @@ import type { Project } from "../robot/project.js";
 import { Event, State } from "../runtime/protocol.js";
 import type { BoardClient } from "./client.js";
 import { isStale } from "./records.js";
+import { call, code } from "./scripts/call.js";
+import { turnWheels } from "./scripts/minified.js";
 import { describeFault, readSensors } from "./status.js";
 import { mismatch } from "./upload.js";
 
@@ -99,16 +101,13 @@ async function checkSensors(
 /** The board is `Testing` throughout, so that its button is a stop, and no wheel turns after one. */
 async function checkMotors(client: BoardClient, talk: Conversation): Promise<Findings> {
   const problems = new Set<string>();
-  const isTesting = `handle()==${State.Testing}`;
   let unanswered = false;
   await client.run(`handle(${Event.Test})`);
   for (const side of SIDES) {
     for (const [way, speed] of WAYS) {
       talk.say(`Turning the ${side} wheel ${way}.`);
-      const speeds = SIDES.map((each) => (each === side ? speed : 0));
-      // The board ends the turn itself, in case the cable comes out.
-      const end = `setTimeout(function(){if(${isTesting})robot.stop()},${TEST_MS})`;
-      await client.run(`if(${isTesting}){${end};robot.drive(${speeds.join()})}`);
+      const [left, right] = SIDES.map((each) => (each === side ? speed : 0));
+      await client.run(call(turnWheels, code("handle"), code("robot"), left, right, TEST_MS));
       await client.console.pause(TEST_MS);
       const { state, fault } = await client.status();
       if (state !== State.Testing) {

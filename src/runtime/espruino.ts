@@ -30,7 +30,7 @@ export type SetTimer = (handler: () => void, ms: number) => number;
 export type ClearTimer = (id?: number) => void;
 
 export interface EspruinoUtilities {
-  CRC32(text: string): number;
+  CRC32(data: string | Uint8Array): number;
   /** Unless `automatic` is false, the idle loop kicks it. */
   enableWatchdog(seconds: number, automatic?: boolean): void;
   kickWatchdog: () => void;
@@ -41,10 +41,14 @@ export interface EspruinoUtilities {
   emit(event: "init"): void;
   removeAllListeners(event: "init"): void;
   toArrayBuffer(text: string): ArrayBuffer;
+  toString(bytes: ArrayBufferLike): string;
   toFlatString(fill: { data: number; count: number }): string | undefined;
 }
 
 export interface EspruinoProcess {
+  /** Such as `2v29` or `2v28.12`. */
+  version: string;
+  env: { BOARD: string };
   memory(): { free: number; blocksize: number };
   on(event: "uncaughtException", handler: (error?: { stack?: string }) => void): void;
 }

@@ -109,6 +109,7 @@ for (const kind of [RP2040]) {
 
     test.each<[string, () => string | Promise<string>, ...string[]]>([
       ["the file came damaged", () => built.replace(/.*,1530\);\n/, "")],
+      ["the file came damaged", () => built.replace(/\$I\[1\].*,153\);\n/, "")],
       ["this is not the", () => fileFor(otherBoard())],
       ["it needs Espruino 2v25", () => `process.version="2v24.9";\n${built}`],
       ["the old firmware is running", () => built, "--config", "RESET_BEFORE_SEND=false"],

@@ -10,19 +10,13 @@ import { BoardConsole, type Identity } from "../console.js";
 import type { Progress } from "../parts.js";
 import type { Port } from "../port.js";
 import { rememberFirmware } from "../records.js";
+import { call } from "../scripts/call.js";
+import { eraseFiles, isFreeFor, makeRoom, rewriteFiles, roomWithout } from "../scripts/minified.js";
 import { explainFault } from "../status.js";
 import { uploadTree } from "../upload.js";
 import { vetBoard } from "../vet.js";
-import { eraseBoardFiles, isFreeFor, STORAGE, writeBoardFile } from "./board-files.js";
-import {
-  motorsLow,
-  REPLACED,
-  RESET_FILES,
-  resetCode,
-  REWRITE_SETTINGS,
-  ROOM,
-  TAME_WATCHDOG,
-} from "./steps.js";
+import { writeBoardFile } from "./board-files.js";
+import { motorsLow, REPLACED, RESET_FILES, resetCode, SETTINGS, TAME_WATCHDOG } from "./steps.js";
 
 export interface FlashOptions {
   onProgress?: Progress;
@@ -32,6 +26,7 @@ const BREAK_IN_AFTER_MS = 1500;
 const RESTART_MS = 200;
 const RESTART_TRIES = 10;
 const TAMINGS = 4;
+const COMPACT = 'require("Storage").compact()';
 
 /** Finds the project's board on a port, breaking into another program if it must. */
 export async function reachBoard(
@@ -67,13 +62,13 @@ export async function flashBoard(
 ): Promise<BoardClient> {
   const needed = storageFor(firmware, tree);
   await endProgram(console, project, needed);
-  await eraseBoardFiles(console, REPLACED);
-  await console.evaluate(`${STORAGE}.getFree()<${needed}&&${STORAGE}.compact()`);
+  await console.evaluate(call(eraseFiles, REPLACED));
+  await console.evaluate(call(makeRoom, needed));
   await writeResetCode(console, project);
   await writeBoardFile(console, FileName.Firmware, firmware.code, onProgress).catch(async () => {
     // A power cut in a compaction can leave space that looks free but is not erased.
-    await eraseBoardFiles(console, [FileName.Firmware]);
-    await console.evaluate(`${STORAGE}.compact()`);
+    await console.evaluate(call(eraseFiles, [FileName.Firmware]));
+    await console.evaluate(COMPACT);
     await writeBoardFile(console, FileName.Firmware, firmware.code, onProgress);
   });
   await moveFirmwareFirst(console);
@@ -115,7 +110,7 @@ async function tryOut(
 
 /** Leaves the board with nothing running and its wheels still, if it has room for `bytes`. */
 async function endProgram(console: BoardConsole, project: Project, bytes: number): Promise<void> {
-  const room = await console.evaluate<number>(ROOM);
+  const room = await console.evaluate<number>(call(roomWithout, REPLACED));
   refuseExcess([storageDemand(bytes, room)], "The build");
 
   // A watchdog outlives reset(), and so does PWM on some boards.
@@ -147,14 +142,15 @@ async function writeResetCode(console: BoardConsole, project: Project): Promise<
   const code = resetCode(project);
   if (!code) return;
   for (const name of RESET_FILES) {
-    if (await isFreeFor(console, name, code)) return writeBoardFile(console, name, code);
+    const isFree = await console.evaluate(call(isFreeFor, name, code));
+    if (isFree) return writeBoardFile(console, name, code);
   }
 }
 
 /** ESP boards lose track of running code that compaction moves, so nothing rewritten may lie before it. */
 async function moveFirmwareFirst(console: BoardConsole): Promise<void> {
-  await console.evaluate(REWRITE_SETTINGS);
-  await console.evaluate(`${STORAGE}.compact()`);
+  await console.evaluate(call(rewriteFiles, SETTINGS));
+  await console.evaluate(COMPACT);
 }
 
 /** Has the board run its boot code, and checks that the firmware came up well. */

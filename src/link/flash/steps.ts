@@ -3,7 +3,6 @@ import { BOOT_FILE } from "../../robot/firmware.js";
 import type { Project } from "../../robot/project.js";
 import { motorPins } from "../../robot/wiring/pin-uses.js";
 import { FileName, Watchdog } from "../../runtime/protocol.js";
-import { STORAGE } from "./board-files.js";
 
 /** What a board is told both by `flash` and by the file that Espruino's own tools send. */
 
@@ -17,21 +16,12 @@ export const REPLACED = [
   FileName.Restarted,
   ...SLOTS.map((slot) => FileName.Tree + slot),
 ];
-const SETTINGS = SLOTS.map((slot) => FileName.Settings + slot);
+export const SETTINGS = SLOTS.map((slot) => FileName.Settings + slot);
 /** Espruino runs these after `reset()` too. */
 export const RESET_FILES = [".boot3", ".boot2", ".boot1", ".boot0"];
 
 /** From then on Espruino kicks the watchdog itself. None can be turned off. */
 export const TAME_WATCHDOG = `E.enableWatchdog(${Watchdog.Seconds})`;
-
-const SIZES = `function(n,f){return n+(${STORAGE}.read(f)||"").length}`;
-const STATS = `${STORAGE}.getStats()`;
-/** The bytes of Storage that are free once `REPLACED` is gone. */
-export const ROOM = `${JSON.stringify(REPLACED)}.reduce(${SIZES},${STATS}.freeBytes+${STATS}.trashBytes)`;
-
-const REWRITE = `function(f,s){s=${STORAGE};var d=s.read(f);if(d){d=btoa(d);s.erase(f);s.write(f,atob(d))}}`;
-/** Moves the settings behind all that is stored so far. */
-export const REWRITE_SETTINGS = `${JSON.stringify(SETTINGS)}.forEach(${REWRITE})`;
 
 export const motorsLow = (project: Project): string =>
   `digitalWrite([${motorPins(project).join()}],0)`;
