@@ -62,7 +62,9 @@ function standalone(
   const used = new Set([script]);
   function visit(node: ts.Node): void {
     if (ts.isIdentifier(node) && functions.has(node.text)) used.add(functions.get(node.text)!);
-    node.forEachChild(visit);
+    // `storage.write` is no use of a function called `write`.
+    if (ts.isPropertyAccessExpression(node)) visit(node.expression);
+    else node.forEachChild(visit);
   }
   used.forEach(visit);
   used.delete(script);

@@ -22,6 +22,15 @@ test.each([
   await expect(minifyScripts(folderWith(files))).rejects.toThrow("only functions from its folder");
 });
 
+test("a script carries the functions that it calls, and no namesake of a property", async () => {
+  const folder = folderWith({
+    "a.ts": `function used() { return "used"; }
+      function max() { return "unused"; }
+      export function f() { return used() + Math.max(); }`,
+  });
+  expect((await minifyScripts(folder)).match(/\w*used/g)).toEqual(["used"]);
+});
+
 test("a call's text arguments stay text, and its code is run", () => {
   const text = '");throw 1//\n\\';
   const line = call(code<typeof Array.of>("Array.of"), text, [{ a: 1 }], code("1+1"));

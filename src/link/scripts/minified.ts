@@ -53,7 +53,7 @@ export const eraseFiles = code<typeof import("../../runtime/scripts/storage.js")
 
 // prettier-ignore
 export const rewriteFiles = code<typeof import("../../runtime/scripts/storage.js").rewriteFiles>(
-  "(function(a){function b(a,b,c){for(var d=require('Storage'),e=0;e<c.size;e+=256){E.kickWatchdog();var f=b.substr(c.at+e,Math.min(256,c.size-e));d.write(a,f,e,c.size)}if(E.CRC32(d.read(a)||'')!==c.crc)throw'its flash did not keep '+a}for(var c=require('Storage'),d=0;d<a.length;d++){var e=btoa(c.read(a[d])||'');if(e){c.erase(a[d]);c.write(a[d],atob(e))}}})",
+  "(function(a){for(var b=require('Storage'),c=0;c<a.length;c++){var d=btoa(b.read(a[c])||'');if(d){b.erase(a[c]);b.write(a[c],atob(d))}}})",
 );
 
 // prettier-ignore
@@ -63,7 +63,7 @@ export const isFreeFor = code<typeof import("../../runtime/scripts/storage.js").
 
 // prettier-ignore
 export const openFile = code<typeof import("../../runtime/scripts/storage.js").openFile>(
-  "(function(a,b){function c(a,b,c){for(var d=require('Storage'),e=0;e<c.size;e+=256){E.kickWatchdog();var f=b.substr(c.at+e,Math.min(256,c.size-e));d.write(a,f,e,c.size)}if(E.CRC32(d.read(a)||'')!==c.crc)throw'its flash did not keep '+a}var d=0;global.$W=function(c,e){e=atob(e).substr(d-c);if(e)require('Storage').write(a,e,d,b);d+=e.length}})",
+  "(function(a,b){var c=0;global.$W=function(d,e){e=atob(e).substr(c-d);if(e)require('Storage').write(a,e,c,b);c+=e.length}})",
 );
 
 // prettier-ignore
