@@ -8,6 +8,7 @@ const REQUIRED = [
   "crc-32",
   "fastest-levenshtein",
   "htmlparser2",
+  "jiti",
   "object-inspect",
   "yaml",
 ];

@@ -1,11 +1,9 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { basename, dirname, join } from "node:path";
+import { createJiti } from "jiti";
 import { textChecksum } from "../base/checksum.js";
 
 const VERSION = 1;
-/** What jiti gives in place of code that it cannot parse. */
-const FAILURE = "exports.__JITI_ERROR__ = ";
 
 function readCached(cache: string, source: string): string | undefined {
   try {
@@ -17,12 +15,13 @@ function readCached(cache: string, source: string): string | undefined {
 }
 
 function runJiti(filename: string, source: string): string {
-  const { createJiti } = createRequire(import.meta.url)("jiti") as typeof import("jiti");
   const jiti = createJiti(filename, { fsCache: false });
-  const code = jiti.transform({ filename, source, ts: true, retainLines: true });
-  if (!code.startsWith(FAILURE)) return code;
-  const { message, line } = JSON.parse(code.slice(FAILURE.length)) as Record<string, string>;
-  throw Object.assign(new SyntaxError(message), { stack: `${filename}:${line}` });
+  let isSound = false;
+  const babel = { plugins: [{ post: () => void (isSound = true) }] };
+  const code = jiti.transform({ filename, source, ts: true, retainLines: true, babel });
+  // jiti keeps a syntax error to itself until it is asked to run the file.
+  if (!isSound) jiti.evalModule(source, { filename, forceTranspile: true });
+  return code;
 }
 
 /**

@@ -22,7 +22,8 @@ function resolveImport(specifier: string, importer: string): string {
 
 /**
  * Makes a function that runs a project's TypeScript modules. Modules that it loads share their
- * imports, as they do on the board; another loader starts afresh, and so sees edits.
+ * imports, as they do on the board; another loader starts afresh, and so sees edits. jiti's own
+ * `require` would keep JSON files for good, and cannot read a module saved as UTF-16.
  */
 export function moduleLoader(root: string): (file: string) => Exports {
   const modules = new Map<string, { exports: Exports }>();
@@ -61,5 +62,6 @@ function explain(error: unknown, files: string[]): string {
     const file = files.find((each) => frame.includes(`${each}:`));
     return file ? `${shortPath(file)}:${parseInt(frame.split(`${file}:`)[1], 10)}` : [];
   });
-  return printable(`${places[0] ?? shortPath(files.at(-1)!)}: ${message.split("\n")[0].trim()}`);
+  const reason = message.split("\n")[0].replace("ParseError: ", "").trim();
+  return printable(`${places[0] ?? shortPath(files.at(-1)!)}: ${reason}`);
 }

@@ -86,7 +86,19 @@ test("loading again sees an edit", async () => {
   expect((await loadProject({ from: root })).shape.once).toBe(true);
 });
 
+test("an imported file may be UTF-16, and an edit to imported JSON is seen", async () => {
+  const { root } = await load({
+    "pace.json": "40",
+    "pace.ts": Buffer.from('\uFEFFexport { default } from "./pace.json";', "utf16le"),
+    "espalier.config.ts": `import tickMs from "./pace.js";
+      export default { ...${JSON.stringify(defaultConfig())}, tickMs };`,
+  });
+  writeFileSync(join(root, "pace.json"), "50");
+  expect((await loadProject({ from: root })).config.tickMs).toBe(50);
+});
+
 test.each([
+  ["leaves.ts", "let a;\nlet a;", /leaves\.ts:2: Identifier 'a' has already been declared/],
   [
     "espalier.config.ts",
     "export default {\n  board: ,\n};",
