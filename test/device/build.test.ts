@@ -160,6 +160,24 @@ export const Leaf = action({
     ).toEqual([[join(root, "helper.ts"), 2, "Espruino has no `hypot` on `Math`."], ...expected]);
   });
 
+  test("carries a mend only for a function that it takes from Espruino", async () => {
+    const codeWith = async (body: string) => {
+      const robot = `export default () => ({ f(x: number) { ${body} } });`;
+      const root = folderWith({ "robot.ts": robot });
+      return (await buildFirmware(resolveProject(defaultConfig(), { root }))).code;
+    };
+    const uses = (code: string) => code.match(/Math\.(sqrt|pow|cos|atan)|toFixed|\bString\b/g);
+    const own = "const Math = { sqrt: (n: number) => n }; return Math.sqrt(x) << 2;";
+    expect(await codeWith(own)).toMatch(/\.sqrt\(\w\)<<2/);
+    expect(await codeWith("Math.sqrt = Math.abs; return Math.sqrt(x) ** 2;")).toMatch(
+      /Math.sqrt=Math.abs;return Math.pow\(Math.sqrt\(\w\),2\)/,
+    );
+    const plain = await codeWith("return Math.exp(x);");
+    const mended = await codeWith("return Math.sqrt(x);");
+    expect([uses(plain), uses(mended)]).toEqual([null, ["Math.sqrt"]]);
+    expect(mended.length - plain.length).toBeLessThan(90);
+  });
+
   test("is refused if it is not TypeScript", async () => {
     const root = folderWith({
       "robot.ts": 'export { default } from "./old.js";',

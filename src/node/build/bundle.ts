@@ -12,6 +12,7 @@ import { disk } from "../disk.js";
 import { packagePath } from "../package-path.js";
 import { checkBoardCode } from "./board-code-check.js";
 import { inlineWrittenCalls } from "./inline.js";
+import { mendProjectCode } from "./mend.js";
 import { shortenProperties, shrink } from "./shrink.js";
 import typescript from "@rollup/plugin-typescript";
 import type ts from "typescript";
@@ -76,7 +77,10 @@ async function link(
       .getSourceFiles()
       .filter((file) => !file.isDeclarationFile && !isOwn(file.fileName));
     problems = checkBoardCode(program, projectSources);
-    return { before: [shortenProperties(program.getTypeChecker(), isOwn)] };
+    return {
+      before: [shortenProperties(program.getTypeChecker(), isOwn)],
+      after: [mendProjectCode(program, projectSources)],
+    };
   }
 
   const projectFiles = (): string[] => projectSources.map((file) => resolve(file.fileName));

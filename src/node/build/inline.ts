@@ -1,6 +1,6 @@
 import { WRITTEN_CALL } from "../../devices/code.js";
-import { assignedBy } from "./board-code-check.js";
 import { isPropertyName } from "./shrink.js";
+import { assignedBy } from "./syntax.js";
 import ts from "typescript";
 
 /**

@@ -1,0 +1,36 @@
+import ts from "typescript";
+
+/** Every node that is still there once the types are gone. */
+export function valueNodes(root: ts.Node): ts.Node[] {
+  const nodes: ts.Node[] = [];
+  (function visit(node: ts.Node): void {
+    const isType = ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node);
+    if (isType || ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) return;
+    if (ts.isImportDeclaration(node) && node.importClause?.isTypeOnly) return;
+    if (ts.isExportDeclaration(node) && node.isTypeOnly) return;
+    nodes.push(node);
+    node.forEachChild(visit);
+  })(root);
+  return nodes;
+}
+
+export function isPackageName(node: ts.Node): boolean {
+  const inImport = ts.isImportDeclaration(node.parent) || ts.isExportDeclaration(node.parent);
+  return inImport && ts.isStringLiteral(node) && !/^(\.|espalier$)/.test(node.text);
+}
+
+export function assignedBy(node: ts.Node): ts.Expression | undefined {
+  if (ts.isBinaryExpression(node)) {
+    const { kind } = node.operatorToken;
+    const assigns = kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
+    return assigns ? node.left : undefined;
+  }
+  if (!ts.isPrefixUnaryExpression(node) && !ts.isPostfixUnaryExpression(node)) return undefined;
+  const steps = [ts.SyntaxKind.PlusPlusToken, ts.SyntaxKind.MinusMinusToken];
+  return steps.includes(node.operator) ? node.operand : undefined;
+}
+
+export function isBuiltIn(symbol: ts.Symbol | undefined, program: ts.Program): boolean {
+  const file = symbol?.declarations?.[0]?.getSourceFile();
+  return file !== undefined && program.isSourceFileDefaultLibrary(file);
+}
