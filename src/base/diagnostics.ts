@@ -1,5 +1,5 @@
 import { formatSpan, type Span } from "./span.js";
-import { printable } from "./words.js";
+import { counted, listOf, printable } from "./words.js";
 
 export interface Diagnostic {
   readonly severity: "error" | "warning";
@@ -9,6 +9,8 @@ export interface Diagnostic {
   /** A likely fix. */
   readonly hint?: string;
   readonly span: Span;
+  /** The other places where the same cause shows. */
+  readonly also?: readonly Span[];
 }
 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
@@ -16,14 +18,25 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
 }
 
 export function formatDiagnostic(
-  { severity, message, hint, span }: Diagnostic,
+  { severity, message, hint, span, also }: Diagnostic,
   sources: ReadonlyMap<string, string>,
 ): string {
   const lines = [`${formatSpan(span)}: ${severity}: ${message}`];
   const sourceLine = sources.get(span.file)?.split("\n", span.line)[span.line - 1];
   if (sourceLine?.trim()) lines.push(...excerpt(sourceLine, span));
   if (hint) lines.push(`  ${hint}`);
+  if (also) lines.push(`  Also ${otherPlaces(span, also)}.`);
   return lines.map(printable).join("\n");
+}
+
+const MOST_PLACES_LISTED = 5;
+
+function otherPlaces({ file }: Span, also: readonly Span[]): string {
+  const places = also
+    .slice(0, MOST_PLACES_LISTED)
+    .map((span) => (span.file === file ? `${span.line}:${span.column}` : formatSpan(span)));
+  const rest = also.length - places.length;
+  return `at ${listOf(rest ? [...places, counted(rest, "more place")] : places, "and")}`;
 }
 
 const EXCERPT_REACH = 80;

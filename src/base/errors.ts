@@ -5,7 +5,7 @@ export class UserError extends Error {
   override name = "UserError";
 }
 
-/** A tree with errors. The message holds all of them, formatted. */
+/** A tree or a room with errors. The message holds all of them, formatted. */
 export class TreeError extends UserError {
   override name = "TreeError";
 

@@ -66,22 +66,28 @@ function record<S extends Schema>(
   return described(accepts, v.pipe(v.custom<v.InferInput<S>>(isRecord), schema));
 }
 
+/** Valibot's own strict object names only the first stray key. */
+export function noOtherKeys(keys: readonly string[], messageFor: (key: string) => string) {
+  return v.rawCheck<Record<string, unknown>>(({ dataset: { value: input }, addIssue }) => {
+    if (!isRecord(input)) return;
+    for (const key of Object.keys(input).filter((each) => !keys.includes(each))) {
+      addIssue({
+        message: messageFor(key),
+        path: [{ type: "object", origin: "key", input, key, value: input[key] }],
+      });
+    }
+  });
+}
+
 /** An object with these keys and no others. */
 export function object<F extends Fields>(fields: F): Schema<Given<F>, Checked<F>> {
   const keys = Object.keys(fields);
   const required = keys.filter((key) => fields[key].type !== "optional");
   const some = required.length > 0 ? listOf(required, "and") : `any of ${listOf(keys, "and")}`;
-  // Valibot's own strict object names only the first stray key.
-  const noOthers = v.rawCheck<Record<string, unknown>>(({ dataset, addIssue }) => {
-    const input = dataset.value as Record<string, unknown>;
-    for (const key of Object.keys(input).filter((each) => !keys.includes(each))) {
-      const message = didYouMean(key, keys) ?? `The keys here are ${listOf(keys, "and")}.`;
-      addIssue({
-        message,
-        path: [{ type: "object", origin: "key", input, key, value: input[key] }],
-      });
-    }
-  });
+  const noOthers = noOtherKeys(
+    keys,
+    (key) => didYouMean(key, keys) ?? `The keys here are ${listOf(keys, "and")}.`,
+  );
   const known = v.looseObject(
     fields as Fields,
     ({ path }) => `It takes ${acceptedBy(fields[path![0].key as string])}.`,

@@ -1,7 +1,9 @@
 import { basename, extname } from "pathe";
+import * as v from "valibot";
+import { isRecord } from "../base/schema.js";
 import { radians, rectangle, rounded, segmentsOf } from "./geometry.js";
-import type { Disc, Mover, Outline, Place, Point, Room, Tape } from "./room.js";
-import { YamlFile, type Field } from "./yaml-fields.js";
+import type { Point, Room } from "./room.js";
+import { flag, keys, list, number, pair, readYaml, text, type Part } from "./yaml-schema.js";
 
 const VERSION = 1;
 const SMALLEST_ROOM_MM = 300;
@@ -9,117 +11,76 @@ const LARGEST_MM = 100_000;
 const TAPE_WIDTH_MM = 19;
 const BATTERY_SECONDS = 1800;
 
-export function parseRoom(file: string, text: string): Room {
-  const yaml = new YamlFile(file, text, "a room");
-  const fields = yaml.root.record(
-    ["size"],
-    ["version", "start", "walls", "boxes", "posts", "movers", "tape", "places", "battery"],
-  );
-  if (fields.version && fields.version.text() !== String(VERSION)) {
-    fields.version.report(`this Espalier reads rooms of version ${VERSION} only`);
-  }
-  const [width, height] = fields.size
-    .pair("width", "height")
-    .map((side) => side.number(SMALLEST_ROOM_MM, LARGEST_MM));
+const side = number(SMALLEST_ROOM_MM, LARGEST_MM);
+const size = pair({ width: side, height: side });
+const length = number(1, LARGEST_MM);
+const degrees = number(-360, 360);
+const version: Part<string> = (what) =>
+  v.pipe(text(what), v.value(`${VERSION}`, `this Espalier reads rooms of version ${VERSION} only`));
+
+function roomWithin([width, height]: readonly number[]) {
+  const at: Part<Point> = (what) =>
+    v.pipe(
+      pair({ x: number(0, width), y: number(0, height) })(what),
+      v.transform(([x, y]) => ({ x, y })),
+    );
+  const path: Part<Point[]> = (what) =>
+    v.pipe(
+      list(at("a point"), 2)(what),
+      v.check((points) => segmentsOf(points).length > 0, "a path needs two different points"),
+    );
+  const name = text;
+  const sides = pair({ width: length, height: length });
+  const parts = {
+    version,
+    start: keys({ at }, { degrees }),
+    walls: list(keys({ path }, { name })("a wall")),
+    boxes: list(keys({ at, size: sides }, { degrees, name })("a box")),
+    posts: list(keys({ at, radius: length }, { name })("a post")),
+    movers: list(keys({ path, radius: length, speed: number(0, 10_000) }, { name })("a mover")),
+    tape: list(keys({ path }, { width: length, loop: flag, curved: flag })("a tape")),
+    places: list(keys({ name, at, radius: length }, { charges: flag })("a place")),
+    battery: keys({}, { percent: number(0, 100), seconds: number(1, 1_000_000) }),
+  };
+  return keys({ size }, parts)("a room");
+}
+
+const roomSchema = v.lazy((given) => {
+  const stated = v.safeParse(size(""), isRecord(given) && given.size);
   // A wrong size would make every point wrong too.
-  const isSized = Math.min(width, height) > SMALLEST_ROOM_MM;
-  const read = isSized ? new PartReader(width, height) : new PartReader(LARGEST_MM, LARGEST_MM);
-  const start = fields.start?.record(["at"], ["degrees"]);
-  const battery = fields.battery?.record([], ["percent", "seconds"]);
-  const room: Room = {
+  const isSized = stated.success && Math.min(...stated.output) > SMALLEST_ROOM_MM;
+  return roomWithin(isSized ? stated.output : [LARGEST_MM, LARGEST_MM]);
+});
+
+export function parseRoom(file: string, source: string): Room {
+  const room = readYaml(file, source, roomSchema);
+  const { start, walls = [], boxes = [], posts = [], movers = [], tape = [], places = [] } = room;
+  const [width, height] = room.size;
+  return {
     name: basename(file, extname(file)),
     width,
     height,
     start: {
-      ...(start ? read.point(start.at) : { x: width / 2, y: height / 2 }),
-      heading: angle(start?.degrees),
+      ...(start?.at ?? { x: width / 2, y: height / 2 }),
+      heading: radians(start?.degrees ?? 0),
     },
-    walls: fields.walls?.list("a wall").map((field) => read.wall(field)) ?? [],
-    boxes: fields.boxes?.list("a box").map((field) => read.box(field)) ?? [],
-    posts: fields.posts?.list("a post").map((field) => read.post(field)) ?? [],
-    movers: fields.movers?.list("a mover").map((field) => read.mover(field)) ?? [],
-    tape: fields.tape?.list("a tape").map((field) => read.tape(field)) ?? [],
-    places: fields.places?.list("a place").map((field) => read.place(field)) ?? [],
-    battery: {
-      percent: battery?.percent?.number(0, 100) ?? 100,
-      seconds: battery?.seconds?.number(1, 1_000_000) ?? BATTERY_SECONDS,
-    },
+    walls: walls.map(({ name, path }) => ({ name, points: path })),
+    boxes: boxes.map(({ name, at, size, degrees = 0 }) => ({
+      name,
+      points: rectangle({ ...at, heading: radians(degrees) }, ...size),
+    })),
+    posts: posts.map(({ name, at, radius }) => ({ name, ...at, radius })),
+    movers: movers.map(({ name, path, radius, speed }) => ({ name, points: path, radius, speed })),
+    tape: tape.map(({ path, width = TAPE_WIDTH_MM, loop = false, curved }) => {
+      const points = loop ? [...path, path[0]] : path;
+      return { points: curved ? rounded(points, loop) : points, width };
+    }),
+    places: places.map(({ name, at, radius, charges = false }) => ({
+      name,
+      ...at,
+      radius,
+      charges,
+    })),
+    battery: { percent: 100, seconds: BATTERY_SECONDS, ...room.battery },
   };
-  yaml.throwErrors();
-  return room;
-}
-
-function angle(degrees: Field | undefined): number {
-  return radians(degrees?.number(-360, 360) ?? 0);
-}
-
-function length(field: Field): number {
-  return field.number(1, LARGEST_MM);
-}
-
-/** Reads the things in a room of a known size. */
-class PartReader {
-  constructor(
-    private readonly width: number,
-    private readonly height: number,
-  ) {}
-
-  point(field: Field): Point {
-    const [x, y] = field.pair("x", "y");
-    return { x: x.number(0, this.width), y: y.number(0, this.height) };
-  }
-
-  wall(field: Field): Outline {
-    const { path, name } = field.record(["path"], ["name"]);
-    return { name: name?.text(), points: this.path(path) };
-  }
-
-  box(field: Field): Outline {
-    const { at, size, degrees, name } = field.record(["at", "size"], ["degrees", "name"]);
-    const [width, height] = size.pair("width", "height").map(length);
-    const centre = { ...this.point(at), heading: angle(degrees) };
-    return { name: name?.text(), points: rectangle(centre, width, height) };
-  }
-
-  post(field: Field): Disc {
-    const { at, radius, name } = field.record(["at", "radius"], ["name"]);
-    return { name: name?.text(), ...this.point(at), radius: length(radius) };
-  }
-
-  mover(field: Field): Mover {
-    const { path, radius, speed, name } = field.record(["path", "radius", "speed"], ["name"]);
-    return {
-      name: name?.text(),
-      points: this.path(path),
-      radius: length(radius),
-      speed: speed.number(0, 10_000),
-    };
-  }
-
-  tape(field: Field): Tape {
-    const { path, width, loop, curved } = field.record(["path"], ["width", "loop", "curved"]);
-    const isLoop = loop?.flag() ?? false;
-    const points = this.path(path);
-    if (isLoop) points.push(points[0]);
-    return {
-      points: curved?.flag() ? rounded(points, isLoop) : points,
-      width: width ? length(width) : TAPE_WIDTH_MM,
-    };
-  }
-
-  place(field: Field): Place {
-    const { name, at, radius, charges } = field.record(["name", "at", "radius"], ["charges"]);
-    return {
-      name: name.text(),
-      ...this.point(at),
-      radius: length(radius),
-      charges: charges?.flag() ?? false,
-    };
-  }
-
-  private path(field: Field): Point[] {
-    const points = field.list("a point", 2).map((point) => this.point(point));
-    if (segmentsOf(points).length === 0) field.reportIfSound("a path needs two different points");
-    return points;
-  }
 }

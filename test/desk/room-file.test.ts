@@ -5,6 +5,7 @@ import { UserError } from "../../src/base/errors.js";
 import { builtInRooms, loadRoom } from "../../src/node/desk/rooms.js";
 import { Obstacles } from "../../src/world/obstacles.js";
 import { parseRoom } from "../../src/world/room-file.js";
+import { espalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
 import fc from "fast-check";
 
@@ -60,6 +61,7 @@ test.each([
   [`${SIZE}walls: [{ path: [[1, 1]] }]`, /`path` must be a list of 2 or more/],
   [`${SIZE}walls: [{ path: [[1, 1], [1, 1]] }]`, /a path needs two different points/],
   [`${SIZE}tape: [{ path: [[1, 1], [2, 2]], loop: yes }]`, /`loop` must be true or false/],
+  [`${SIZE}start: { at: *door }`, /Unresolved alias.*: door/],
   [`${SIZE}${SIZE}`, /den.yaml:2:1: error: Map keys must be unique/],
   [`${SIZE}version: 2`, /den.yaml:2:10: error: this Espalier reads rooms of version 1 only/],
 ])("%j is refused, with its place", (text, message) => {
@@ -69,6 +71,34 @@ test.each([
 test("every mistake is reported once, in one run", () => {
   const text = `${SIZE}posts:\n  - 7\n  - { at: here, radius: -1 }`;
   expect(() => parse(text)).toThrow(/^(?:(?!error).)*(?:error(?:(?!error).)*){3}$/s);
+});
+
+const posts = (count, post) =>
+  `${SIZE}posts:\n${Array.from({ length: count }, (_, n) => `  - ${post(n)}\n`).join("")}`;
+
+function refusalOf(text) {
+  try {
+    parse(text);
+  } catch (error) {
+    return error.message;
+  }
+}
+
+test("one mistake made 3,000 times is one message", () => {
+  const message = refusalOf(posts(3000, () => "{ at: [5, 5], radius: 5 cm }"));
+  expect(message.split("\n")).toHaveLength(5);
+  expect(message).toContain("Also at 4:27, 5:27, 6:27, 7:27, 8:27 and 2994 more places.");
+});
+
+test("of 3,000 different mistakes, ten are shown", () => {
+  const message = refusalOf(posts(3000, (n) => `{ at: [5, 5], radius: 5, k${n}: 1 }`));
+  expect(message.match(/error:/g)).toHaveLength(10);
+});
+
+test("the command says `error:` once", async () => {
+  const cwd = folderWith({ "den.yaml": "size: 3", "t.btc": "tree main = Stop" });
+  const { stderr } = await espalier(["sim", "t.btc", "--room", "den.yaml"], { cwd });
+  expect(stderr).toMatch(/^den.yaml:1:7: error: `size` must be/);
 });
 
 test("an unknown name lists the built-in rooms, and a missing file is named", () => {
