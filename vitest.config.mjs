@@ -21,7 +21,7 @@ export default defineConfig({
         test: {
           name: "host",
           include: ["test/**/*.test.ts", "trees/**/*.test.ts"],
-          exclude: ["test/firmware/**", "test/walk/**"],
+          exclude: ["test/firmware/**", "test/walk/**", "test/fixtures/**"],
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

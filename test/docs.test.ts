@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkFile } from "../src/compiler/check.js";
 import { disk } from "../src/node/disk.js";
@@ -29,4 +29,12 @@ test.each(trees)("the tree at $place compiles for the default robot", ({ dialect
   const { diagnostics, entry } = checkFile(disk, `example.${dialect}`, shape, { text });
   expect(diagnostics).toEqual([]);
   expect(entry).toBeDefined();
+});
+
+test.each(pages)("every file of the source that %s names is there", (page) => {
+  const named = readFileSync(packagePath(page), "utf8").matchAll(
+    /`((?:src|test|boards)\/[\w/.-]*)`/g,
+  );
+  const paths = [...named].map(([, path]) => path);
+  expect(paths.filter((path) => !existsSync(packagePath(path)))).toEqual([]);
 });

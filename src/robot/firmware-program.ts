@@ -1,3 +1,5 @@
+/** The calls that join the runtime to one project. The bundler drops whatever they do not reach. */
+
 import { UserError } from "../base/errors.js";
 import { unknown } from "../base/only-keys.js";
 import { counted } from "../base/words.js";
@@ -29,8 +31,6 @@ import type { IRobot, RobotExtension } from "../runtime/robot.js";
 import { imported, linked, type Program, type Step } from "./linker.js";
 import type { Project } from "./project.js";
 import { motorUses, type Ability } from "./wiring/pin-uses.js";
-/** The calls that join the runtime to one project. The bundler drops whatever they do not reach. */
-
 import type * as Boot from "../runtime/boot.js";
 import type * as Engines from "../runtime/engines.js";
 import type * as PinRobot from "../runtime/pins/pin-robot.js";

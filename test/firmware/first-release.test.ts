@@ -9,9 +9,8 @@ import { loadProject } from "../../src/node/project.js";
 import { RP2040 } from "../support/board-kinds.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
 import { blankRig, driveAt, testRobotFolder, type Rig } from "../support/rig.js";
-import { set } from "../support/uploading-suite.js";
 
-/** What the first release's `build` wrote for the test robot. */
+/** What the first release wrote for the test robot. */
 const built = (name: string) =>
   readFileSync(packagePath("test/fixtures/first-release", name), "latin1");
 
@@ -40,14 +39,16 @@ describeOnRp2040("a robot with the first release's firmware", () => {
 
   test("keeps its settings through a flash, which `doctor` asks for", async () => {
     const rig = first.copy();
-    await set(rig, { name: "Rover", trimLeft: -10, params: ["speed=50"] });
+    await writeBoardFile(new BoardConsole(rig.port()), "espalier.set1", built("espalier.set1"));
+    expect(rig.powerCycle().drive().wheels).toEqual([45, 50]);
+    await rig.talk((client) => client.stop());
     const talk = { say() {}, ask: async () => "y" };
     expect(await rig.talk((client) => examine(client, rig.project, talk))).toEqual({
       problems: [expect.stringMatching(/earlier release. Run `espalier flash`/)],
     });
     expect((await rig.drive().flash()).motorsLow).toBe(true);
     expect(rig.powerCycle().drive().wheels).toEqual([45, 50]);
-    expect(await rig.talk(reportStatus)).toMatch(/^Robot +Rover/);
+    expect(await rig.talk(reportStatus)).toMatch(/^Robot +Rövér/);
   });
 
   test("can be flashed after a leaf has used up its memory", async () => {

@@ -2,11 +2,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "rolldown";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { simulate } from "../../src/node/desk/simulate.js";
 import { disk } from "../../src/node/disk.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { resolveProject } from "../../src/node/project.js";
+import { FAKE } from "../support/board-kinds.js";
 import { chromiumPath, launchChromium } from "../support/browser.js";
 import { folderWith } from "../support/folders.js";
+import { flashedRigs, testRobotFolder } from "../support/rig.js";
 import config from "../../trees/avoider/espalier.config.js";
 import * as core from "./core.js";
 
@@ -18,6 +21,7 @@ const TEXTS = {
   "parts/go.yaml": "behavior_tree: { Go: { type: Drive, ports: { left: 40, right: 50 } } }",
 };
 const { shape } = resolveProject(config, { leaves: {} });
+const makeRig = await flashedRigs(FAKE, testRobotFolder());
 const title = chromiumPath ? "in Chromium" : "in Chromium (skipped: there is none on PATH)";
 
 describe.skipIf(!chromiumPath)(title, () => {
@@ -51,6 +55,38 @@ describe.skipIf(!chromiumPath)(title, () => {
 
   test("so does a tree from the builder", async () => {
     expect(await page.evaluate("core.builderImages(shape)")).toEqual(core.builderImages(shape));
+  });
+
+  test("the avoider drives round the living room as it does in Node", async () => {
+    const room = readFileSync(packagePath("trees/rooms/living-room.yaml"), "utf8");
+    const given = JSON.stringify([config, room, { seconds: 30 }]);
+    const report = await page.evaluate(`core.simulated(files, ...${given})`);
+    expect(report.distanceMm).toBeGreaterThan(3000);
+    const tree = packagePath("trees/avoider/main.btc");
+    expect(report).toEqual(await simulate(tree, { room: "living-room", seconds: 30 }));
+  });
+
+  test("the link asks a robot for its status, through a port of the page's", async () => {
+    const port = makeRig().port();
+    await page.exposeFunction("exchange", async (text, ms) => {
+      port.write(text);
+      return { answer: await port.read(ms), time: port.now() };
+    });
+    const status = await page.evaluate(`(async () => {
+      let unsent = "", now = ${port.now()};
+      const client = await core.BoardClient.connect({
+        baud: ${port.baud},
+        now: () => now,
+        write: (text) => void (unsent += text),
+        async read(ms) {
+          const { answer, time } = await exchange(unsent, ms);
+          [unsent, now] = ["", time];
+          return answer;
+        },
+      });
+      return core.reportStatus(client);
+    })()`);
+    expect(status).toMatch(/State +stopped.*front +1000 mm/s);
   });
 
   test("a tree converts to the same text", async () => {

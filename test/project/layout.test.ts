@@ -1,0 +1,17 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { RELEASE } from "../../src/base/version.js";
+import { packagePath } from "../../src/node/package-path.js";
+
+test("no folder of the source but cli/ has over 20 files side by side", () => {
+  const counts = new Map();
+  for (const entry of readdirSync(packagePath("src"), { recursive: true, withFileTypes: true })) {
+    if (entry.isFile()) counts.set(entry.parentPath, (counts.get(entry.parentPath) ?? 0) + 1);
+  }
+  const crowded = [...counts].filter(([, count]) => count > 20).map(([folder]) => folder);
+  expect(crowded).toEqual([packagePath("src", "cli")]);
+});
+
+test("the portable core knows the package's version", () => {
+  expect(RELEASE).toBe(JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version);
+});
