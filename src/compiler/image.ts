@@ -1,3 +1,4 @@
+import { rekeyed, toBoardKey } from "../base/board-keys.js";
 import { byteString } from "../base/bytes.js";
 import { checksum } from "../base/checksum.js";
 import { Version, type ImageHeader, type Tunable } from "../runtime/protocol.js";
@@ -18,7 +19,8 @@ export interface Image {
 export function makeImage(compiled: CompiledTree, emitter: Emitter): Image {
   const emitted = emit(compiled, emitter);
   const needs = partsOf(compiled.shape, emitter).join(";");
-  const header: ImageHeader = [Version.Image, needs, emitted.manifest, tunableParams(compiled)];
+  const manifest = { ...emitted.manifest, params: rekeyed(emitted.manifest.params, toBoardKey) };
+  const header: ImageHeader = [Version.Image, needs, manifest, tunableParams(compiled)];
   const body = `${asciiJson(header)}\n${byteString(emitted.code)}`;
   const id = checksum(body);
   return { bytes: `${id} ${body}`, id, emitter, emitted };
@@ -27,8 +29,9 @@ export function makeImage(compiled: CompiledTree, emitter: Emitter): Image {
 function tunableParams({ map, manifest }: CompiledTree): Tunable[] {
   return map.variables.flatMap(({ name, role, type }): Tunable[] => {
     if (role !== "param" || type === "ref") return [];
-    if (type === "int") return [[name, ...manifest.params[name]]];
-    return [[name, ...manifest.params[name], type === "bool" ? [false, true] : [...map.texts]]];
+    const param = [toBoardKey(name), ...manifest.params[name]] as const;
+    if (type === "int") return [[...param]];
+    return [[...param, type === "bool" ? [false, true] : [...map.texts]]];
   });
 }
 

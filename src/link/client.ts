@@ -1,3 +1,4 @@
+import { fromBoardKey, rekeyed, toBoardKey } from "../base/board-keys.js";
 import { asciiJson } from "../compiler/image.js";
 import { checksum } from "../base/checksum.js";
 import { UserError } from "../base/errors.js";
@@ -152,14 +153,16 @@ export class BoardClient {
     const [text, tunable] = await this.request<[string | null, Tunable[] | 0]>(Op.ReadSettings);
     const stored = JSON.parse(text ?? "{}") as Settings;
     const empty = { version: Version.Settings, trims: [null, null], params: {} };
+    const settings = stored.version === Number(Version.Settings) ? stored : empty;
     return {
-      settings: stored.version === Number(Version.Settings) ? stored : empty,
-      tunable: tunable || [],
+      settings: { ...settings, params: rekeyed(settings.params, fromBoardKey) },
+      tunable: (tunable || []).map(([key, ...rest]) => [fromBoardKey(key), ...rest]),
     };
   }
 
   writeSettings(settings: Settings): Promise<void> {
-    return this.request(Op.WriteSettings, asciiJson(settings));
+    const params = rekeyed(settings.params, toBoardKey);
+    return this.request(Op.WriteSettings, asciiJson({ ...settings, params }));
   }
 
   /**

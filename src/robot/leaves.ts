@@ -1,4 +1,5 @@
 import {
+  chosen,
   flag,
   isRecord,
   named,
@@ -16,11 +17,16 @@ import type { Leaf, PortType } from "../runtime/leaf.js";
 
 const method = rule("a function", (value) => typeof value === "function");
 
+/** On a board, that key would set the object's prototype. */
+const hasProtoKey = (value: unknown): boolean =>
+  isRecord(value) && Object.hasOwn(value, "__proto__");
+
 function isPlainJson(value: unknown, depth = 0): boolean {
   if (typeof value === "number") return Number.isFinite(value);
   if (value === null || typeof value === "string" || typeof value === "boolean") return true;
   const isPlain = Array.isArray(value) || Object.getPrototypeOf(value ?? 0) === Object.prototype;
-  return isPlain && depth < 16 && Object.values(value!).every((v) => isPlainJson(v, depth + 1));
+  if (!isPlain || depth >= 16 || hasProtoKey(value)) return false;
+  return Object.values(value!).every((v) => isPlainJson(v, depth + 1));
 }
 
 const port = variants("type", {
@@ -30,11 +36,14 @@ const port = variants("type", {
   ref: { default: optional(rule("plain JSON", isPlainJson)) },
 } satisfies Record<PortType, unknown>);
 
-const ports = named(
+const namedPorts = named(
   objectOr(
     port,
     rule("a port: int(), bool(), symbol() or ref()", () => false),
   ),
+);
+const ports = chosen("ports by name", (value) =>
+  hasProtoKey(value) ? rule("no port called `__proto__`", () => false) : namedPorts,
 );
 const common = { inputs: optional(ports), outputs: optional(ports), setup: optional(method) };
 const condition = object({ test: method, ...common });

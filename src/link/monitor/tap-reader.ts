@@ -78,7 +78,7 @@ export class TapReader {
       }
       case Mark.Set: {
         const { name, type } = ownVariables(this.compiled).find(({ slot }) => slot === first)!;
-        (this.next.set ??= {})[name] = valueOfWord(second, type, map.texts);
+        this.next.set = { ...this.next.set, [name]: valueOfWord(second, type, map.texts) };
         break;
       }
       case Mark.Leaf:
