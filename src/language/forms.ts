@@ -26,6 +26,7 @@ function isPlain(node: TreeNode | undefined, name: string): node is Call {
 function opposite(node: TreeNode): TreeNode | undefined {
   if (node.label !== undefined) return undefined;
   if (node.kind === "not") return node.operand;
+  if (isPlain(node, "Inverter")) return node.children[0];
   if (node.kind !== "test") return undefined;
   const { condition } = node;
   const isNegated = condition.kind === "unary" && condition.operator === "!";

@@ -27,7 +27,7 @@ export function isUnit(text: string): text is Unit {
 
 export function notationOf(digits: string, unit?: Unit): Notation | undefined {
   const isScaled = unit !== undefined && UNITS[unit].size > 1;
-  const idlePoint = !isScaled && /^\s*[+-]?0*[1-9]\d*\.0+\s*$/.test(digits);
+  const idlePoint = !isScaled && /^\s*[+-]?0*[1-9]\d*\.0*\s*$/.test(digits);
   return unit || idlePoint ? { unit, idlePoint } : undefined;
 }
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { checkFile } from "../../src/compiler/check.js";
 import { RUNNING } from "../../src/index.js";
 import { disk } from "../../src/node/disk.js";
-import { RANDOM_ROBOT } from "../support/random-tree.js";
+import { RANDOM_ROBOT, randomChannels } from "../support/random-tree.js";
 import { rig } from "../support/tree-rig.js";
 import { xml } from "../xml/support.js";
 
@@ -10,8 +10,8 @@ const leaves = {
   Cruise: { drives: true, tick: ({ drive }) => (drive(60, 60), RUNNING) },
   Cliff: { test: () => false },
 };
-const inputs = [...RANDOM_ROBOT.inputs, { name: "go", type: "bool" }];
-const shape = { ...RANDOM_ROBOT, inputs, leaves: new Map(Object.entries(leaves)) };
+const channels = randomChannels({ switches: ["go"] });
+const shape = { ...RANDOM_ROBOT, ...channels, leaves: new Map(Object.entries(leaves)) };
 const GO = "Drive (left <- 60, right <- 60)";
 const STEP = "Drive (left <- 60, right <- 60, ms <- 100)";
 const WHILE_GO = `ReactiveSequence { go  ${GO} }`;
@@ -56,7 +56,7 @@ test.each([
   '<Precondition if="front > 100"><Drive left="60" right="60" _while="go"/></Precondition>',
 ])("%j drives on into a wall, and is warned of", (source) => {
   const { tick, sweep, wheels } = rig("js", source.startsWith("<") ? xml(source) : source, {
-    inputs,
+    ...channels,
     leaves,
   });
   tick({ go: true, front: 500 });

@@ -18,6 +18,7 @@ test("the builder makes what a .btc file holds", () => {
     front.lt(near).or(front.minus(1).times(2).abs().eq(0).not()),
     nodes.Scan({ heading: angle }),
     angle.set(angle.clamp(-90, 90)),
+    angle.set(angle.sign().map(-1, 1, 0, 180)),
     Turn({ clockwise: angle.gt(0) }),
   );
   expect(printDocument(main(ReactiveFallback(avoid.labelled("avoid"), false))))
@@ -28,6 +29,7 @@ tree main = ReactiveFallback {
         front < near || !(abs((front - 1) * 2) == 0)
         Scan (heading -> angle)
         angle = clamp(angle, -90, 90)
+        angle = map(sign(angle), -1, 1, 0, 180)
         Turn (clockwise <- angle > 0)
     }
     false

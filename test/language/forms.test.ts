@@ -4,7 +4,7 @@ import { convertFile } from "../../src/compiler/convert/convert.js";
 import { int, ref, SUCCESS } from "../../src/index.js";
 import { formatBtc } from "../../src/language/btc/format.js";
 import { disk } from "../../src/node/disk.js";
-import { RANDOM_ROBOT } from "../support/random-tree.js";
+import { RANDOM_ROBOT, randomChannels } from "../support/random-tree.js";
 import { EMITTERS, rig } from "../support/tree-rig.js";
 import { xml } from "../xml/support.js";
 import { filesWith } from "./support.js";
@@ -199,6 +199,9 @@ describe("a whole number with a point keeps its value, and gets a warning", () =
     ["t.btc", "const t = 2.000\ntree main = Wait (ms <- t)"],
     ["t.btc", "tree main = T\ntree T(in t = 2.000) = Wait (ms <- t)"],
     ["t.yaml", yaml("2.000")],
+    ["t.yaml", yaml("2.")],
+    ["t.xml", xml('<ScriptCondition code="front > 1 * 2.000"/>')],
+    ["t.xml", xml('<ScriptCondition code="front > - -2.000"/>')],
     ["t.xml", xml('<Wait ms="2.000"/>')],
     ["t.xml", xml('<Sleep msec="2.000"/>')],
     ["t.xml", xml('<ScriptCondition code="front > 2.000"/>')],
@@ -258,7 +261,7 @@ describe("a program that has the new words as names keeps its meaning", () => {
     const named = (each) => each.replaceAll("@", word);
     const shape = {
       ...ROBOT,
-      inputs: [...ROBOT.inputs, ...inputs.map((name) => ({ name: named(name), type: "bool" }))],
+      ...randomChannels({ switches: inputs.map(named) }),
       leaves: new Map(["A", "B", ...leaves].map((name) => [named(name), { tick }])),
     };
     const [written, formatted] = [named(text), formatBtc("t.btc", named(text))].map((text) => {
@@ -362,6 +365,33 @@ tree main = Sequence {
     });
     expect(new Set(original.map(String))).toContain("R,-50,-2");
     expect(others).toEqual([original, original]);
+  });
+
+  test("a `while` over a leaf comes back too", () => {
+    const text = "tree main = while (Beep) {\n    Stop\n}\n";
+    const there = convertFile(disk, "t.btc", ROBOT, { text }).text;
+    expect(convertFile(disk, "t.xml", ROBOT, { text: there }).text).toBe(text);
+  });
+
+  test("YAML is converted to them", () => {
+    const text = `behavior_tree:
+      type: ReactiveFallback
+      children: [{ type: Inverter, children: [type: Beep] }, { type: SuccessIsRunning, children: [type: Stop] }]`;
+    expect(convertFile(disk, "t.yaml", ROBOT, { text }).text).toContain("while (Beep) {");
+  });
+
+  test.each([
+    "n += 1",
+    "var n = 0\ntree main = n -= front",
+    "tree main = T (n <-> m)\ntree T(inout n) = n += 1",
+  ])("%j counts the same as XML", (source) => {
+    const text = whole(source);
+    const counts = [text, convertFile(disk, "t.btc", ROBOT, { text }).text].map((each) => {
+      const { sweep, run } = rig("js", each);
+      sweep("front", [1, 1]);
+      return Math.abs(run.get(source.includes("<->") ? "m" : "n"));
+    });
+    expect(counts).toEqual([2, 2]);
   });
 
   test("convert writes no word that the tree has as a name", () => {

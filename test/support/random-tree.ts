@@ -15,11 +15,18 @@ export const AWKWARD_NUMBERS = [
   -305419897, 2147483647, -2147483648,
 ];
 
-export function randomChannels({ holdsMotors = true } = {}) {
+/** `switches` names further sensors that give a truth. */
+export function randomChannels({ holdsMotors = true, switches = [] } = {}) {
   const stale = { afterMs: 310, holdsMotors };
   return placeChannels([
     { direction: "in", name: "front", type: "int", min: 0, max: 2000, ranging: true, stale },
-    { direction: "in", name: "bumper", type: "bool", min: 0, max: 1 },
+    ...["bumper", ...switches].map((name) => ({
+      direction: "in",
+      name,
+      type: "bool",
+      min: 0,
+      max: 1,
+    })),
     { direction: "out", name: "lamp", type: "bool", min: 0, max: 1, safe: 0 },
     { direction: "out", name: "arm", type: "int", min: 0, max: 180, safe: 90 },
   ]);

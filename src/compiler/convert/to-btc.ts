@@ -97,7 +97,7 @@ export function toBtc(source: Source): string {
   }
 
   function shortForm(call: Call): Call["form"] {
-    const parts = [call, ...call.children.slice(1).flatMap((each) => [each, ...childrenOf(each)])];
+    const parts = [call, ...call.children.flatMap((each) => [each, ...childrenOf(each)])];
     const isUsersOwn = (node: TreeNode): boolean =>
       node.kind === "call" &&
       BUILT_INS.has(node.name) &&

@@ -20,7 +20,7 @@ export function fold(expression: Expression): Expression {
   switch (expression.kind) {
     case "unary":
       return expression.operator === "-" && left.kind === "number"
-        ? literal(0 - left.value, span)
+        ? { ...left, value: 0 - left.value, span }
         : { ...expression, operand: left };
     case "choice":
       return { ...expression, test: left, then: right, otherwise: operands[2] };
@@ -47,7 +47,9 @@ function folded(
   if (a.kind !== "number" || b?.kind !== "number") return undefined;
   const divides = real && sign === REAL_DIVISION;
   const value = divides ? a.value / b.value : ARITHMETIC[sign]?.(a.value, b.value);
-  return Number.isFinite(value) ? literal(value + 0, span) : undefined;
+  // A point is the usual way to ask for a division with decimals.
+  const notation = divides ? undefined : (a.notation ?? b.notation);
+  return Number.isFinite(value) ? { kind: "number", value: value + 0, notation, span } : undefined;
 }
 
 /** `a / 4 < 2.5` has the same answer as `a < 10` for every whole `a`. */
