@@ -57,6 +57,15 @@ export default defineConfig(
       "@typescript-eslint/no-unused-vars": ["error", { ignoreRestSiblings: true }],
     },
   },
+  {
+    files: ["src/cli/**", "src/node/**"],
+    rules: {
+      "no-restricted-globals": [
+        "error",
+        { name: "console", message: "Import it from node/console.js, which makes text printable." },
+      ],
+    },
+  },
   { files: ["test/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
   { files: ["src/runtime/**", deviceBoardCode], rules: espruinoRules },
   {

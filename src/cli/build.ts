@@ -1,4 +1,5 @@
 import { buildToFit, describeCost, writeBuild, writeInstallFile } from "../node/build/build.js";
+import { console } from "../node/console.js";
 import { requireProject } from "../node/project.js";
 import { buildTree } from "../robot/built-tree.js";
 import { refuseSlowTick } from "../robot/slow-tick.js";

@@ -3,6 +3,7 @@ import { UserError } from "../base/errors.js";
 import { shortPath } from "../base/paths.js";
 import { counted } from "../base/words.js";
 import { checkFile } from "../compiler/check.js";
+import { console, printJson } from "../node/console.js";
 import { disk } from "../node/disk.js";
 import { loadProject, requireProject } from "../node/project.js";
 
@@ -25,7 +26,7 @@ export async function run(given: string[], options: Options): Promise<number> {
 
   if (options.json) {
     const flat = all.map(({ span, ...rest }) => ({ ...span, ...rest }));
-    console.log(JSON.stringify(flat, undefined, 2));
+    printJson(flat);
   } else {
     for (const { diagnostics, sources } of reports) {
       for (const each of diagnostics) console.log(`${formatDiagnostic(each, sources)}\n`);

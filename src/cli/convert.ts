@@ -5,6 +5,7 @@ import { shortPath } from "../base/paths.js";
 import { convertFile } from "../compiler/convert/convert.js";
 import { printPalette } from "../compiler/convert/palette.js";
 import { dialectOf } from "../language/source.js";
+import { console, printableLines } from "../node/console.js";
 import { disk, writeText } from "../node/disk.js";
 import { loadProject } from "../node/project.js";
 
@@ -29,6 +30,7 @@ export async function run(tree: string | undefined, options: Options): Promise<v
     ? { text: printPalette(project.shape), notes: [], sources: new Map() }
     : convertFile(disk, tree ?? shortPath(project.config.tree), project.shape, { to, stubs });
   for (const note of notes) console.error(`${formatDiagnostic(note, sources)}\n`);
-  if (output === undefined) process.stdout.write(text);
+  if (output === undefined)
+    process.stdout.write(process.stdout.isTTY ? printableLines(text) : text);
   else writeText(output, text);
 }

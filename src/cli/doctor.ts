@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import { examine, type Conversation } from "../link/doctor.js";
+import { console } from "../node/console.js";
 import { requireProject } from "../node/project.js";
 import { withProjectBoard, type PortOptions } from "../node/serial/connect.js";
 import { checkWiring } from "../robot/wiring/check.js";

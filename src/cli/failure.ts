@@ -1,5 +1,6 @@
 import { CommanderError } from "commander";
 import { TreeError, UserError } from "../base/errors.js";
+import { console } from "../node/console.js";
 import { fileProblem } from "../node/file-problem.js";
 
 const FAILURE = 1;

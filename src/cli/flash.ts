@@ -1,5 +1,6 @@
 import { flashBoard, reachBoard } from "../link/flash/flash.js";
 import { buildToFit } from "../node/build/build.js";
+import { console } from "../node/console.js";
 import { requireProject } from "../node/project.js";
 import { withPort, type PortOptions } from "../node/serial/connect.js";
 import { buildTree } from "../robot/built-tree.js";

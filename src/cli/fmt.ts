@@ -1,4 +1,6 @@
 import { UserError } from "../base/errors.js";
+import { printable } from "../base/words.js";
+import { console } from "../node/console.js";
 import { btcFilesIn, formatFile } from "../node/format-file.js";
 import { reportFailure } from "./failure.js";
 
@@ -9,7 +11,7 @@ export async function run(paths: string[], { check }: { check?: boolean }): Prom
   for (const file of files) {
     try {
       if (!formatFile(file, { write: !check })) continue;
-      console.log(check ? `${file} is not formatted.` : `Formatted ${file}.`);
+      console.log(printable(check ? `${file} is not formatted.` : `Formatted ${file}.`));
       failed ||= check === true;
     } catch (error) {
       reportFailure(error);

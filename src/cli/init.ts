@@ -1,3 +1,4 @@
+import { console } from "../node/console.js";
 import { DEFAULT_BOARD, findBoard } from "../robot/boards.js";
 import { unreleasedNotes } from "../robot/wiring/describe.js";
 import { initProject } from "../node/init/init.js";

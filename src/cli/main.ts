@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Command, Option } from "commander";
+import { printableLines } from "../node/console.js";
 import { packagePath } from "../node/package-path.js";
 import { exitQuietlyOnClosedPipe, reportFailure } from "./failure.js";
 import { htmlFile, numberUpTo, wholeNumber } from "./option-parsers.js";
@@ -16,6 +17,7 @@ const program = new Command("espalier")
   .helpCommand("help [command]", "show a command's options and examples")
   .showHelpAfterError("Add --help to see how it is used.")
   .addHelpText("after", "\nTo begin:\n  espalier init my-robot --board pico")
+  .configureOutput({ outputError: (text, write) => write(printableLines(text)) })
   .exitOverride();
 
 /** Declares a command. Its module is loaded only if it runs, so that each starts quickly. */

@@ -1,5 +1,6 @@
 import { Monitor } from "../link/monitor/monitor.js";
 import { askState } from "../link/status.js";
+import { console } from "../node/console.js";
 import { requireProject } from "../node/project.js";
 import { withProjectBoard, type PortOptions } from "../node/serial/connect.js";
 import { runSession, type SessionOptions } from "./terminal/monitor-session.js";

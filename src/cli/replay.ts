@@ -1,3 +1,4 @@
+import { console } from "../node/console.js";
 import { replayToShow } from "../node/desk/recordings.js";
 import { writeText } from "../node/disk.js";
 import { viewerHtml } from "../node/viewer/html.js";
@@ -10,7 +11,7 @@ export async function run(
   { config, html }: { config?: string; html?: string },
 ): Promise<number> {
   const replay = await replayToShow(recording, { tree, config });
-  console.log(describeReplay(replay, wantsColour(process.stdout)));
+  process.stdout.write(`${describeReplay(replay, wantsColour(process.stdout))}\n`);
   if (html !== undefined) {
     writeText(html, viewerHtml(replay.run));
     console.log(`Wrote ${html}.`);

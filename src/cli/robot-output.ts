@@ -2,6 +2,7 @@ import { formatDiagnostic } from "../base/diagnostics.js";
 import type { BoardClient } from "../link/client.js";
 import type { Progress } from "../link/parts.js";
 import { askState, describeFault } from "../link/status.js";
+import { console } from "../node/console.js";
 import type { BuiltTree } from "../robot/built-tree.js";
 import type { Project } from "../robot/project.js";
 import { slowTickWarnings } from "../robot/slow-tick.js";

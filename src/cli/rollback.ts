@@ -1,3 +1,4 @@
+import { console } from "../node/console.js";
 import { withAnyBoard, type PortOptions } from "../node/serial/connect.js";
 import { describeTree } from "../link/status.js";
 import { reportState } from "./robot-output.js";

@@ -1,4 +1,5 @@
 import { printable } from "../base/words.js";
+import { console } from "../node/console.js";
 import { withAnyBoard, type PortOptions } from "../node/serial/connect.js";
 import { changeSettings, describeSettings, nameOf, type SettingChanges } from "../link/settings.js";
 

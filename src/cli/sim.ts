@@ -1,6 +1,7 @@
 import { formatDiagnostic } from "../base/diagnostics.js";
 import { reportOf, wentWrong, type SimulationReport } from "../desk/simulation/report.js";
 import { filmRun, runTrial, type Trial } from "../desk/simulation/trial.js";
+import { console, printJson } from "../node/console.js";
 import { planTrial, type SimulateOptions } from "../node/desk/simulate.js";
 import { writeText } from "../node/disk.js";
 import { viewerHtml } from "../node/viewer/html.js";
@@ -20,7 +21,7 @@ interface Options extends SimulateOptions {
 export async function run(tree: string | undefined, options: Options): Promise<number> {
   const { json, html, runs } = options;
   // What a leaf prints must not get into the JSON.
-  if (json) globalThis.console = new console.Console(process.stderr);
+  if (json) globalThis.console = new globalThis.console.Console(process.stderr);
   const trial = await planTrial(tree, options);
   const { warnings, sources } = trial.compiled;
   for (const warning of warnings) console.error(`${formatDiagnostic(warning, sources)}\n`);
@@ -29,7 +30,8 @@ export async function run(tree: string | undefined, options: Options): Promise<n
     json || html || trial.seeds.length > 1 ? undefined : new TerminalRun(trial, process.stdout);
   const report = shown ? await watch(shown, trial, options) : runTrial(trial);
   const summary = reportLines(report, wantsColour(process.stdout));
-  process.stdout.write(`${json ? JSON.stringify(report, undefined, 2) : summary.join("\n")}\n`);
+  if (json) printJson(report);
+  else process.stdout.write(`${summary.join("\n")}\n`);
 
   const wrong = report.runs.find(wentWrong);
   if (html) {
@@ -50,6 +52,6 @@ async function watch(
 ): Promise<SimulationReport> {
   const canAnimate = process.stdout.isTTY && process.env.TERM !== "dumb" && !process.env.CI;
   const result = canAnimate ? await shown.play(speed) : shown.finish();
-  console.log(shown.picture().join("\n"));
+  process.stdout.write(`${shown.picture().join("\n")}\n`);
   return reportOf(room.name, [result]);
 }

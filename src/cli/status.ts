@@ -1,3 +1,4 @@
+import { console } from "../node/console.js";
 import { withAnyBoard, type PortOptions } from "../node/serial/connect.js";
 import { reportStatus } from "../link/status.js";
 

@@ -1,3 +1,4 @@
+import { console } from "../node/console.js";
 import { withAnyBoard, type PortOptions } from "../node/serial/connect.js";
 
 export async function run(options: PortOptions): Promise<void> {

@@ -1,6 +1,7 @@
 import { shortPath } from "../base/paths.js";
 import type { BoardClient } from "../link/client.js";
 import { uploadTree } from "../link/upload.js";
+import { console } from "../node/console.js";
 import { requireProject } from "../node/project.js";
 import { withProjectBoard, type PortOptions } from "../node/serial/connect.js";
 import { watchTree, type WatchReporter } from "../node/watch.js";

@@ -1,3 +1,4 @@
+import { console } from "../node/console.js";
 import { requireProject, resolveProject } from "../node/project.js";
 import { findBoard } from "../robot/boards.js";
 import { defaultConfig } from "../robot/project.js";

@@ -90,3 +90,43 @@ test("what a leaf prints stays out of sim's JSON", async () => {
   expect(JSON.parse(stdout)).toMatchObject({ collisions: 0, faults: 0 });
   expect(stderr).toContain("hello");
 });
+
+describe.skipIf(process.platform === "win32")("no control character reaches the terminal", () => {
+  const odd = "a\x1b[2J\x07\x9b\x7f";
+  const tree = `tree main =  "${odd}": Sequence { Log (text <- "${odd}")  Wait (ms <- 2.0) }`;
+  const files = {
+    "espalier.config.ts": `export default ${JSON.stringify(defaultConfig())}`,
+    [`${odd}.btc`]: tree,
+    [`${odd}.xml`]: `<root ${odd}`,
+    [`${odd}.yaml`]: `name: "${odd}"\n${odd}: 1`,
+  };
+
+  test.each([
+    ["fmt"],
+    ["fmt", "--check"],
+    ["fmt", `${odd}.xml`],
+    ["check", `${odd}.btc`, `${odd}.xml`, `${odd}.gone`],
+    ["convert", `${odd}.btc`, "-o", `${odd}.xml`],
+    ["graph", `${odd}.btc`],
+    ["sim", `${odd}.btc`, "--seconds", "1"],
+    ["sim", `${odd}.btc`, "--seconds", "1", "--html", `${odd}.html`],
+    ["sim", `${odd}.btc`, "--room", `${odd}.yaml`],
+    ["replay", `${odd}.yaml`],
+    ["init", odd],
+    ["wiring", "--config", odd],
+    [odd],
+    ["stop", `--${odd}`],
+  ])("espalier %j %j", async (...args) => {
+    const { stdout, stderr } = await espalier(args, { cwd: folderWith(files) });
+    expect(stdout + stderr).toContain("a\uFFFD[2J");
+    expect(stdout + stderr).not.toMatch(/[^\P{Cc}\n]/u);
+  });
+
+  test("JSON spells them out", async () => {
+    const { stdout } = await espalier(["check", "--json", `${odd}.btc`], {
+      cwd: folderWith(files),
+    });
+    expect(stdout).not.toMatch(/[^\P{Cc}\n]/u);
+    expect(JSON.parse(stdout)[0].file).toBe(`${odd}.btc`);
+  });
+});

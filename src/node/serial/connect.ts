@@ -4,6 +4,7 @@ import { BoardConsole, type Identity } from "../../link/console.js";
 import type { Port } from "../../link/port.js";
 import { vetBoard } from "../../link/vet.js";
 import type { Project } from "../../robot/project.js";
+import { console } from "../console.js";
 import { loadProject } from "../project.js";
 import { findPort } from "./find-port.js";
 import { openPort } from "./open-port.js";
