@@ -4,7 +4,7 @@ import { defineDevice } from "../../src/index.js";
 import { buildFirmware } from "../../src/node/build/firmware.js";
 import { inlineWrittenCalls } from "../../src/node/build/inline.js";
 import { loadProject, resolveProject } from "../../src/node/project.js";
-import { demachineConfig } from "../../src/robot/project.js";
+import { defaultConfig } from "../../src/robot/project.js";
 import { folderWith } from "../support/folders.js";
 
 test("a driver's options keep their names, even those that the runtime shortens", async () => {
@@ -24,17 +24,17 @@ test("a driver's options keep their names, even those that the runtime shortens"
     needs: () => [],
     code: (_, { load }) => ({ setUp: load<any>("board.ts").open({ mode: 2 }) }),
   });
-  const project = resolveProject({ ...demachineConfig(), devices: { it: spi({}) } }, { root });
+  const project = resolveProject({ ...defaultConfig(), devices: { it: spi({}) } }, { root });
   const { code } = await buildFirmware(project);
   expect(code).toContain("{mode:3,machine:1}");
   expect(code).toContain("{mode:2}");
-  expect(code.match(/\bmachine\b/g)).toHaveLength(1);
+  expect(code).not.toContain(".machine");
 });
 
 test("no text in a leaf is taken for a placeholder", async () => {
   const texts = ["ESPALIER_BUILD_ID", WRITTEN_CALL, "stage:0", "value0"];
   const from = folderWith({
-    "espalier.config.ts": `export demachine ${JSON.stringify(demachineConfig())};`,
+    "espalier.config.ts": `export default ${JSON.stringify(defaultConfig())};`,
     "leaves.ts": `import { condition, symbol } from "espalier";
       export const IsOdd = condition({
         inputs: { word: symbol() },

@@ -199,6 +199,12 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
       500,
     );
   }
+  await step("output throws", async (client) => {
+    await client.start();
+    await client.events(110);
+    await client.run('global.analogWrite=function(){delete global.analogWrite;throw "jammed"}');
+    await client.stop();
+  });
   await step("halt throws", async (client) => {
     await client.start();
     await client.run('global.end=global.onStop=function(){throw "no"}');

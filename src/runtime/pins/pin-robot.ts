@@ -1,6 +1,5 @@
 import type { AnalogWrite, DigitalWrite, Pin } from "../espruino.js";
-import type { Signal } from "../robot.js";
-import { type IRobot } from "../robot.js";
+import type { IRobot, Signal } from "../robot.js";
 
 declare const analogWrite: AnalogWrite;
 declare const digitalWrite: DigitalWrite;
