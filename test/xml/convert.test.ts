@@ -119,12 +119,11 @@ tree Drive_2(inout speed, inout ms) = if (speed || ms == 2) {
   });
 
   test("YAML gets its arrows from the leaves, and says where it guesses", () => {
-    const text = `behavior_tree: # why
+    const text = `behavior_tree:
       { type: Sequence, children: [{ type: Scan, ports: { heading: x } }, { type: Beep, ports: { hz: x } }] }`;
     const result = convertFile(disk, "t.yaml", ROBOT, { text, stubs: true });
     expect(result.text).toContain("Scan (heading -> x)\n    Beep (hz <-> x)");
     expect(result.notes.map(({ message }) => message)).toEqual([
-      "comments are not carried over",
       expect.stringMatching(/`Beep`.*guesses/),
     ]);
   });

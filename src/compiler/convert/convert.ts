@@ -22,8 +22,6 @@ export interface Converted {
   readonly sources: ReadonlyMap<string, string>;
 }
 
-const COMMENTS = { btc: /^[^"\n]*#/m, yaml: /(?:^|\s)#/, xml: /<!--/ };
-
 /** Writes a tree file, with all that it imports, in another form. Throws if behaviour would change. */
 export function convertFile(
   files: Files,
@@ -44,9 +42,6 @@ export function convertFile(
 
   const source = new Source(document, shape, entry?.tree);
   const text = to === "btc" ? toBtc(source) : new XmlWriter(source).print();
-  if (COMMENTS[from].test(sources.get(file)!)) {
-    source.note({ file, line: 1, column: 1, length: 1 }, "comments are not carried over");
-  }
   refuseIfAny(source.diagnostics);
 
   const result = checkFile(files, `converted.${to}`, shape, { text, stubs });

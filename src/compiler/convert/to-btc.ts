@@ -5,6 +5,7 @@ import { formFor } from "../../language/forms.js";
 import { meaningOf } from "../../language/loose-text.js";
 import { literal } from "../../language/model.js";
 import type {
+  Document,
   Expression,
   PortDeclaration,
   PortMapping,
@@ -17,6 +18,7 @@ import { describesBuiltIn } from "../check/definitions.js";
 import { isLeftBlank } from "../check/ports.js";
 import { BUILT_INS } from "../nodes/catalogue.js";
 import type { PortSpec } from "../nodes/node-type.js";
+import { withComments } from "./keep-comments.js";
 import { typeName, type Source } from "./source.js";
 import { TreeKeys, type Call } from "./tree-keys.js";
 
@@ -124,7 +126,7 @@ export function toBtc(source: Source): string {
     ports: tree.awaitsCaller ? [...tree.ports, ...unwrittenIn(tree, source)] : tree.ports,
     root: spelt(tree.root),
   }));
-  return printDocument({
+  const spelledOut: Document = {
     ...document,
     trees: trees.toSorted((a, b) => Number(b.name === "main") - Number(a.name === "main")),
     globals: document.globals.filter(
@@ -137,7 +139,8 @@ export function toBtc(source: Source): string {
         const ports = leaf.ports.map((port) => ({ ...port, type: undefined }));
         return leaf.fromPalette ? { ...leaf, ports } : leaf;
       }),
-  });
+  };
+  return withComments(document.sources, "btc", (annotate) => printDocument(spelledOut, annotate));
 }
 
 /** The variables that a tree can only be given, as the parameters that `.btc` needs for that. */

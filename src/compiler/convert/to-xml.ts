@@ -1,8 +1,9 @@
 import type { Span } from "../../base/span.js";
 import type { Variable } from "../../language/btc/nodes.js";
 import { uniqueName } from "../../language/btc/operators.js";
+import { placesIn, type Subject } from "../../language/comments.js";
 import { meaningOf } from "../../language/loose-text.js";
-import { literal, type Expression, type TreeNode } from "../../language/model.js";
+import { literal, type Document, type Expression, type TreeNode } from "../../language/model.js";
 import { expressionsOf, nodesIn, stepOf, termsIn } from "../../language/walk.js";
 import { keyIn } from "../../language/xml/make.js";
 import { NATIVES } from "../../language/xml/natives.js";
@@ -10,6 +11,7 @@ import { isReservedTag } from "../../language/xml/nodes.js";
 import { needsIntScript, printScript, printXml, tag, type Tag } from "../../language/xml/print.js";
 import { BUILT_INS } from "../nodes/catalogue.js";
 import type { PortSpec } from "../nodes/node-type.js";
+import { withComments } from "./keep-comments.js";
 import { INT_CONDITION, INT_SCRIPT, modelOf, NATIVE_NAMES, ownName } from "./palette.js";
 import { typeName, type Source } from "./source.js";
 import { subtreeTag, type TagWriter } from "./subtree-tag.js";
@@ -47,9 +49,9 @@ export class XmlWriter implements TagWriter {
   }
 
   print(): string {
-    const { entry } = this.source.document;
+    const { entry, sources } = this.source.document;
     this.noteUnset(this.source.document.globals);
-    const trees = [...this.trees].map(([name, { id, keys }]) => {
+    const trees = [...this.trees].map(([name, { id, keys }], index) => {
       const [child] = keys.tree.children;
       if (child) {
         const hint = "Keep this tree in a `.btc` file of its own, and `<include>` that in the XML.";
@@ -63,10 +65,16 @@ export class XmlWriter implements TagWriter {
         { direction: port.direction },
       ]);
       if (name !== entry && ports.length > 0) this.described(modelOf(id, "subtree", ports));
-      return tag("BehaviorTree", { ID: id }, name === entry ? this.started(root, keys) : root);
+      const body = name === entry ? this.started(root, keys) : root;
+      const declared = index === 0 ? declarationsIn(this.source.document) : [];
+      const subjects = [...declared, { span: keys.tree.span }, ...keys.tree.ports];
+      return { ...tag("BehaviorTree", { ID: id }, body), subjects };
     });
     const models = this.models.size > 0 ? [tag("TreeNodesModel", {}, ...this.models.values())] : [];
-    return printXml([...trees, ...models], this.trees.get(entry)?.id);
+    const main = this.trees.get(entry)?.id;
+    return withComments(sources, "xml", (annotate) =>
+      printXml([...trees, ...models], main, annotate),
+    );
   }
 
   private noteUnset(variables: readonly Variable[]): void {
@@ -180,7 +188,7 @@ export class XmlWriter implements TagWriter {
   private node(node: TreeNode, keys: TreeKeys): Tag {
     const { name, attributes, children } = this.unlabelled(node, keys);
     const named = node.label ? { name: node.label, ...attributes } : attributes;
-    return { name, attributes: named, children };
+    return { name, attributes: named, children, subjects: placesIn(node) };
   }
 
   private unlabelled(node: TreeNode, keys: TreeKeys): Tag {
@@ -277,6 +285,14 @@ export class XmlWriter implements TagWriter {
     if (name === "Delay") return tag("Delay", { delay_msec: msec }, ...children);
     return name === "Deadline" ? tag("Timeout", { msec }, ...children) : undefined;
   }
+}
+
+/** These get no line of their own in XML, so a comment on one must say which it means. */
+function declarationsIn({ globals, leaves }: Document): Subject[] {
+  const ports = leaves.flatMap((leaf) =>
+    leaf.ports.map(({ name, span }) => ({ name: `${leaf.name}.${name}`, span })),
+  );
+  return [...globals.filter(({ implied }) => !implied), ...leaves, ...ports];
 }
 
 function asTruth(value: Expression): Expression {

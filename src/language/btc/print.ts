@@ -1,3 +1,4 @@
+import { placesIn, WITHOUT_COMMENTS, type Annotate } from "../comments.js";
 import { whileParts } from "../forms.js";
 import { meaningOf } from "../loose-text.js";
 import type {
@@ -18,6 +19,12 @@ export const INDENT = "    ";
 const UNTIL = -1;
 const CHOICE = 0;
 const UNARY = 10;
+
+/** Where a node is printed. */
+interface Margin {
+  readonly indent: string;
+  readonly annotate: Annotate;
+}
 
 function quote(text: string): string {
   return `"${text.replace(/[\\"]/g, "\\$&").replaceAll("\n", "\\n")}"`;
@@ -84,34 +91,38 @@ function printVariable(keyword: string, name: string, type?: string, value?: Exp
   return `${keyword} ${typed}${value ? ` = ${printExpression(value)}` : ""}`;
 }
 
-function printBlock(children: readonly TreeNode[], indent: string): string {
+function printBlock(children: readonly TreeNode[], margin: Margin): string {
   if (children.length === 0) return "{}";
-  const inner = indent + INDENT;
-  return `{\n${children.map((child) => `${inner}${printNode(child, inner)}\n`).join("")}${indent}}`;
+  const { annotate } = margin;
+  const indent = margin.indent + INDENT;
+  const lines = children.map((child) =>
+    annotate(placesIn(child), indent + printNode(child, { indent, annotate }), indent),
+  );
+  return `{\n${lines.join("\n")}\n${margin.indent}}`;
 }
 
-function printNode(node: TreeNode, indent: string): string {
-  const text = printUnlabelled(node, indent);
+function printNode(node: TreeNode, margin: Margin): string {
+  const text = printUnlabelled(node, margin);
   if (node.label === undefined) return text;
   const plain = isName(node.label) && !["else", "true", "false"].includes(node.label);
   return `${plain ? node.label : quote(node.label)}: ${text}`;
 }
 
-function printUnlabelled(node: TreeNode, indent: string): string {
+function printUnlabelled(node: TreeNode, margin: Margin): string {
   switch (node.kind) {
     case "call": {
       const loop = node.form === "while" && whileParts(node);
       if (loop) {
-        return `while (${printCondition(loop.condition, indent)}) ${printBlock(loop.body, indent)}`;
+        return `while (${printCondition(loop.condition, margin)}) ${printBlock(loop.body, margin)}`;
       }
       if (node.form === "until") {
         const [condition, work] = node.children.map((each) =>
-          printNodeOperand(each, CHOICE, indent),
+          printNodeOperand(each, CHOICE, margin),
         );
         return `${work} until ${condition}`;
       }
       const ports = node.ports.length > 0 ? ` (${printPorts(node.ports)})` : "";
-      const children = node.children.length > 0 ? ` ${printBlock(node.children, indent)}` : "";
+      const children = node.children.length > 0 ? ` ${printBlock(node.children, margin)}` : "";
       return node.name + ports + children;
     }
     case "test":
@@ -122,32 +133,32 @@ function printUnlabelled(node: TreeNode, indent: string): string {
       return printVariable("var", node.name, node.type, node.value);
     case "if": {
       const { condition, then, otherwise } = node;
-      const text = `if (${printCondition(condition, indent)}) ${printBlock(then, indent)}`;
+      const text = `if (${printCondition(condition, margin)}) ${printBlock(then, margin)}`;
       if (!otherwise) return text;
       const [only] = otherwise;
       const chained = otherwise.length === 1 && only.kind === "if" && only.label === undefined;
-      return `${text} else ${chained ? printNode(only, indent) : printBlock(otherwise, indent)}`;
+      return `${text} else ${chained ? printNode(only, margin) : printBlock(otherwise, margin)}`;
     }
     case "not":
-      return `!${printNodeOperand(node.operand, UNARY, indent)}`;
+      return `!${printNodeOperand(node.operand, UNARY, margin)}`;
     case "and":
     case "or": {
       const operator = node.kind === "and" ? "&&" : "||";
       return node.operands
-        .map((operand) => printNodeOperand(operand, PRECEDENCE[operator] + 1, indent))
+        .map((operand) => printNodeOperand(operand, PRECEDENCE[operator] + 1, margin))
         .join(` ${operator} `);
     }
   }
 }
 
 /** An assignment cannot stand in brackets, where it would be taken for a mistyped `==`. */
-function printCondition(node: TreeNode, indent: string): string {
+function printCondition(node: TreeNode, margin: Margin): string {
   const assigns = node.kind === "assign" || node.kind === "var";
-  return assigns ? `Sequence ${printBlock([node], indent)}` : printNode(node, indent);
+  return assigns ? `Sequence ${printBlock([node], margin)}` : printNode(node, margin);
 }
 
-function printNodeOperand(node: TreeNode, loosest: number, indent: string): string {
-  const text = printCondition(node, indent);
+function printNodeOperand(node: TreeNode, loosest: number, margin: Margin): string {
+  const text = printCondition(node, margin);
   return nodeLevelOf(node) < loosest ? `(${text})` : text;
 }
 
@@ -163,29 +174,38 @@ function printPort(port: PortDeclaration): string {
   return printVariable(port.direction, port.name, port.type, port.default);
 }
 
-function printGlobal({ kind, name, type, value }: GlobalDeclaration): string {
-  return printVariable(kind, name, type, value);
+function printGlobal(global: GlobalDeclaration, annotate: Annotate): string {
+  const { kind, name, type, value, implied, span } = global;
+  return annotate(implied ? [] : [{ span }], printVariable(kind, name, type, value), "");
 }
 
-function printLeaf({ name, ports }: LeafDeclaration): string {
-  const lines = ports.map((port) => `\n${INDENT}${printPort(port)}`).join("");
-  return `node ${name} {${lines && `${lines}\n`}}`;
+function printLeaf({ name, ports, span }: LeafDeclaration, annotate: Annotate): string {
+  const lines = ports
+    .map((port) => `\n${annotate([{ span: port.span }], INDENT + printPort(port), INDENT)}`)
+    .join("");
+  return annotate([{ span }], `node ${name} {${lines && `${lines}\n`}}`, "");
 }
 
-function printTree({ name, ports, children, root }: TreeDefinition): string {
+function printTree(tree: TreeDefinition, annotate: Annotate): string {
+  const { name, ports, children, root, span } = tree;
   const parameters = [
     ...ports.map(printPort),
     ...children.map((child) => `${child.many ? "children" : "child"} ${child.name}`),
   ].join(", ");
-  return `tree ${name}${parameters && `(${parameters})`} = ${printNode(root, "")}`;
+  const body = printNode(root, { indent: "", annotate });
+  const text = `tree ${name}${parameters && `(${parameters})`} = ${body}`;
+  return annotate([{ span }, ...placesIn(root)], text, "");
 }
 
 /** The whole document as one `.btc` file, with what it imports written in. */
-export function printDocument({ globals, leaves, trees }: Document): string {
+export function printDocument(
+  { globals, leaves, trees }: Document,
+  annotate = WITHOUT_COMMENTS,
+): string {
   const parts = [
-    globals.map(printGlobal).join("\n"),
-    ...leaves.map(printLeaf),
-    ...trees.map(printTree),
+    globals.map((global) => printGlobal(global, annotate)).join("\n"),
+    ...leaves.map((leaf) => printLeaf(leaf, annotate)),
+    ...trees.map((tree) => printTree(tree, annotate)),
   ];
   return `${parts.filter(Boolean).join("\n\n")}\n`;
 }

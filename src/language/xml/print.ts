@@ -1,4 +1,5 @@
 import { INDENT } from "../btc/print.js";
+import { WITHOUT_COMMENTS, type Annotate, type Subject } from "../comments.js";
 import type { Expression } from "../model.js";
 import { termsIn } from "../walk.js";
 import { SCRIPT_PRECEDENCE } from "./script.js";
@@ -8,6 +9,8 @@ export interface Tag {
   readonly name: string;
   readonly attributes: Readonly<Record<string, string | undefined>>;
   readonly children: readonly Tag[];
+  /** What it was made from. */
+  readonly subjects?: readonly Subject[];
 }
 
 export function tag(name: string, attributes: Tag["attributes"] = {}, ...children: Tag[]): Tag {
@@ -25,19 +28,20 @@ function escape(text: string): string {
   return text.replace(/[&<>"\t\n\r]/g, (c) => `&${ENTITIES[c] ?? `#${c.charCodeAt(0)}`};`);
 }
 
-function printTag({ name, attributes, children }: Tag, indent: string): string {
+function printTag(element: Tag, indent: string, annotate: Annotate): string {
+  const { name, attributes, children, subjects = [] } = element;
   const written = Object.entries(attributes).map(([key, value]) =>
     value === undefined ? "" : ` ${key}="${escape(value)}"`,
   );
   const opening = `${indent}<${name}${written.join("")}`;
-  if (children.length === 0) return `${opening}/>\n`;
-  const inner = children.map((child) => printTag(child, indent + INDENT));
-  return `${opening}>\n${inner.join("")}${indent}</${name}>\n`;
+  const inner = children.map((child) => printTag(child, indent + INDENT, annotate)).join("\n");
+  const text = inner ? `${opening}>\n${inner}\n${indent}</${name}>` : `${opening}/>`;
+  return annotate(subjects, text, indent);
 }
 
-export function printXml(sections: Tag[], main?: string): string {
+export function printXml(sections: Tag[], main?: string, annotate = WITHOUT_COMMENTS): string {
   const root = tag("root", { BTCPP_format: "4", main_tree_to_execute: main }, ...sections);
-  return `<?xml version="1.0" encoding="UTF-8"?>\n${printTag(root, "")}`;
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${printTag(root, "", annotate)}\n`;
 }
 
 /** Whether the expression needs what only `IntScript` and `IntCondition` have. */
