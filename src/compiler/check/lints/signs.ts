@@ -41,7 +41,7 @@ export class Signs {
     return isCondition && isLeaf(node) ? [node.name, ...this.readBy(node)] : this.readBy(node);
   }
 
-  private readBy({ inputs }: CheckedNode): Variable[] {
+  readBy({ inputs }: CheckedNode): Variable[] {
     return [...inputs.values()].flatMap((value) => this.in(value));
   }
 

@@ -1,6 +1,6 @@
 import { Result } from "../../../runtime/abi.js";
 import { flatten } from "../../checked.js";
-import { IF } from "../../nodes/language.js";
+import { ASSIGN, IF } from "../../nodes/language.js";
 import type { CheckedNode } from "../../nodes/node-type.js";
 import type { Variable } from "../../value.js";
 import type { Findings } from "../findings.js";
@@ -23,6 +23,7 @@ export function reportUnreadGuards(
   const signs = new Signs(root);
   const drivesIn = openDrivesIn(root, flow, signs);
   visit(root, new Set());
+  reportStaleCopies();
 
   /** `changing` holds the variables that other branches write while this node runs. */
   function visit(node: CheckedNode, changing: ReadonlySet<Variable>): void {
@@ -108,11 +109,30 @@ export function reportUnreadGuards(
     const blind = drives.find(({ driver, watched }) =>
       live.some((sign) => !watched.has(sign) && !(typeof sign === "string" && isLeaf(driver))),
     );
-    if (!blind) return;
-    reported.add(guard);
-    const { name, span } = blind.driver;
-    const message = `\`${guard.name}\` is not looked at for as long as the \`${name}\` on line ${span.line} goes on`;
-    findings.warn("unread-guard", guard.span, message, hint);
+    if (blind) warn(guard, blind, hint);
+  }
+
+  /** A move that watches only a copy of a reading, taken before it began, watches nothing. */
+  function reportStaleCopies(): void {
+    const blind = drivesIn.get(root)!.filter(({ watched }) => ![...watched].some(isReading));
+    for (const node of flatten(root).filter(({ type }) => type === ASSIGN)) {
+      const copy = node.outputs.get("target")!;
+      const drive = blind.find(({ watched, driver }) => watched.has(copy) && !isLeaf(driver));
+      if (
+        drive &&
+        copy.writers === 1 &&
+        !reported.has(node) &&
+        signs.readBy(node).some(isReading)
+      ) {
+        warn(node, drive, "Test the reading itself, or copy it in a `ReactiveSequence`.");
+      }
+    }
+  }
+
+  function warn(unread: CheckedNode, { driver }: OpenDrive, hint: string): void {
+    reported.add(unread);
+    const message = `\`${unread.name}\` is not looked at for as long as the \`${driver.name}\` on line ${driver.span.line} goes on`;
+    findings.warn("unread-guard", unread.span, message, hint);
   }
 }
 
