@@ -9,6 +9,12 @@ const entries = {
   testing: "src/testing.ts",
 };
 
+/** Node is slow to open each module, so what most commands need, with its imports, is in few. */
+const manualChunks = {
+  base: ["src/cli/failure.ts", "src/node/package-path.ts"],
+  core: ["src/compiler/check.ts", "src/node/project.ts"],
+};
+
 const PAGE = "src/views/page";
 
 const pageStyle = {
@@ -30,6 +36,7 @@ export default [
     output: {
       dir: "dist",
       chunkFileNames: "chunks/[name].js",
+      manualChunks,
       generatedCode: "es2015",
       banner: ({ name, isEntry }) => (isEntry && name === "cli" ? "#!/usr/bin/env node" : ""),
     },

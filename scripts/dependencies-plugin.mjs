@@ -2,18 +2,24 @@ import { readFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** Packages that are loaded at first use, so that checking a `.btc` file waits for none in vain. */
+/**
+ * These are loaded at first use, so that checking a `.btc` file waits for none in vain. Importing
+ * one of Node's own would load all that it has put off.
+ */
 const REQUIRED = [
   "commander",
   "crc-32",
   "fastest-levenshtein",
   "htmlparser2",
   "jiti",
+  "node:buffer",
+  "node:fs",
+  "node:util",
   "object-inspect",
   "yaml",
 ];
-/** Large packages of which we use little, each with its licence's file. */
-const INLINED = { "@exodus/bytes": "LICENSE", valibot: "LICENSE.md" };
+/** Packages that every command needs a little of, each with its licence's file. */
+const INLINED = { "@exodus/bytes": "LICENSE", pathe: "LICENSE", valibot: "LICENSE.md" };
 const REQUIRE = "\0require:";
 
 /** A Rollup plugin that leaves dependencies outside the build, but loads them the quickest way. */
@@ -22,7 +28,10 @@ export const dependencies = {
   resolveId(id, importer) {
     if (importer === undefined || id.startsWith(".") || isAbsolute(id)) return null;
     if (Object.keys(INLINED).some((name) => id.startsWith(name)))
-      return { id: fileURLToPath(import.meta.resolve(id)), moduleSideEffects: id !== "valibot" };
+      return {
+        id: fileURLToPath(import.meta.resolve(id)),
+        moduleSideEffects: id.startsWith("@exodus"),
+      };
     if (REQUIRED.includes(id)) return { id: REQUIRE + id, syntheticNamedExports: true };
     return { id, external: true };
   },

@@ -20,7 +20,9 @@ export interface Token {
 const SPACE = /\s*/y;
 const COMMENT = /#[^\n]*/y;
 const FOREIGN_COMMENT = /\/\/[^\n]*|\/\*[^]*?(?:\*\/|$)/y;
-const WORD = /[\p{L}_][\p{L}\p{M}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{M}\p{N}_]*)*/uy;
+const ASCII_WORD = /[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*/y;
+/** It takes milliseconds to compile, so it is kept for files that need it. */
+const WORD_IN_ANY_SCRIPT = String.raw`[\p{L}_][\p{L}\p{M}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{M}\p{N}_]*)*`;
 const NUMBER = /0[xX][\da-fA-F]+|\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
 const UNIT = /[\w.]+/y;
 const SYMBOL = /<->|<-|->|[-+<>=!]=|&&|\|\||[-+*/%&|^~!<>=?:(){},;]/y;
@@ -53,6 +55,7 @@ export function unquote(token: Token): string {
 /** Splits a file into tokens, comments included. The last token is always `end`. */
 export function tokenise(file: string, source: string, problems: Problems): Token[] {
   const tokens: Token[] = [];
+  const words = /[^\t-~]/.test(source) ? new RegExp(WORD_IN_ANY_SCRIPT, "uy") : ASCII_WORD;
   let offset = 0;
   let line = 1;
   let lineStart = 0;
@@ -167,7 +170,7 @@ export function tokenise(file: string, source: string, problems: Problems): Toke
   }
 
   const rules: [RegExp, (text: string) => void][] = [
-    [WORD, word],
+    [words, word],
     [FOREIGN_COMMENT, foreignComment],
     [SYMBOL, (text) => add("symbol", text)],
     [NUMBER, number],
