@@ -20,7 +20,7 @@ const PAGE = "src/views/page";
 const pageStyle = {
   name: "page-style",
   generateBundle() {
-    const sheets = ["theme", "layout", "tree", "panels"];
+    const sheets = ["theme", "layout", "tree", "panels", "live/live"];
     const source = sheets.map((name) => readFileSync(`${PAGE}/${name}.css`, "utf8")).join("\n");
     this.emitFile({ type: "asset", fileName: "page.css", source });
   },

@@ -2,7 +2,7 @@ import { console } from "../node/console.js";
 import { replayToShow } from "../node/desk/recordings.js";
 import { writeText } from "../node/disk.js";
 import { viewerHtml } from "../node/viewer/html.js";
-import { describeReplay } from "../views/replay-text.js";
+import { describeReplay, replayNotes } from "../views/replay-text.js";
 import { wantsColour } from "./terminal/colour.js";
 
 export async function run(
@@ -13,7 +13,7 @@ export async function run(
   const replay = await replayToShow(recording, { tree, config });
   process.stdout.write(`${describeReplay(replay, wantsColour(process.stdout))}\n`);
   if (html !== undefined) {
-    writeText(html, viewerHtml(replay.run));
+    writeText(html, viewerHtml({ ...replay.run, notes: replayNotes(replay) }));
     console.log(`Wrote ${html}.`);
   }
   return replay.parting ? 1 : 0;

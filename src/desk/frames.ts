@@ -1,13 +1,15 @@
 import { inspect } from "../base/inspect.js";
 import { shortPath } from "../base/paths.js";
 import { formatSpan } from "../base/span.js";
+import { isDead } from "../compiler/channels.js";
 import type { CompiledTree } from "../compiler/compile.js";
+import { holderAmong } from "../compiler/parts.js";
 import type { MappedNode, MappedVariable } from "../compiler/tree-map.js";
 import { Slot } from "../runtime/abi.js";
 import type { Fault } from "../runtime/machine.js";
 import { faultError } from "./mock/fault.js";
 import type { LogEntry, TreeRun } from "./mock/tree-run.js";
-import type { Frame, RunEvent, Scene, Value } from "./scene.js";
+import type { Frame, RobotState, RunEvent, Scene, Value } from "./scene.js";
 
 /** The viewer shows the clock and the motors in its own way. */
 const SHOWN_APART = new Set(["now", "motors.left", "motors.right"]);
@@ -48,8 +50,25 @@ export function frameOf(run: TreeRun, ms: number): Frame {
       ...listedVariables(compiled).map(({ name }) => shownValue(run.get(name))),
       ...deadFlags(compiled).map((name) => shownValue(run.get(name))),
     ],
+    state: stateOf(run),
     motors: { left: pool[Slot.Left], right: pool[Slot.Right] },
     events: events.length > 0 ? events : undefined,
+  };
+}
+
+function stateOf({ compiled, machine, running, pool }: TreeRun): RobotState {
+  if (machine.fault) {
+    const why = describeFault(machine.fault, compiled);
+    return { kind: "fault", text: "stopped by a fault", why };
+  }
+  if (!running) return { kind: "stopped", text: "stopped" };
+  if (!pool[Slot.Held]) return { kind: "running", text: "running" };
+  const { sensors } = compiled.shape;
+  const dead = sensors.filter((sensor) => sensor.stale?.holdsMotors && isDead(sensor, pool));
+  return {
+    kind: "held",
+    text: `running, but a dead ${holderAmong(sensors)} holds the motors`,
+    why: `no answer from ${dead.map(({ name }) => name).join(", ")}`,
   };
 }
 

@@ -14,6 +14,15 @@ export interface Scene {
   readonly variables: readonly Pick<MappedVariable, "name" | "role" | "type">[];
   readonly gauges: readonly Gauge[];
   readonly world?: World;
+  /** What to know before trusting the run, such as a replay's verdict and caveats. */
+  readonly notes?: readonly Note[];
+}
+
+export interface Note {
+  readonly tone: "good" | "bad" | "caveat" | "plain";
+  readonly text: string;
+  /** The moment that it speaks of. */
+  readonly ms?: number;
 }
 
 /** A reading that has a unit. It is also one of the variables. */
@@ -36,6 +45,23 @@ export interface RunEvent {
   readonly text: string;
 }
 
+export interface RobotState {
+  /** `held`: it is not stopped, but something keeps the wheels still. */
+  readonly kind: "stopped" | "running" | "held" | "fault";
+  readonly text: string;
+  /** The fault, or the sensors that hold the motors. */
+  readonly why?: string;
+}
+
+export function isAtRest({ kind }: RobotState): boolean {
+  return kind === "stopped" || kind === "fault";
+}
+
+export interface Motors {
+  readonly left: number;
+  readonly right: number;
+}
+
 /** The robot after one tick. */
 export interface Frame {
   /** Never less than in the frame before. */
@@ -44,7 +70,10 @@ export interface Frame {
   readonly statuses: readonly NodeStatus[];
   /** In the order of the scene's variables. */
   readonly values: readonly Value[];
-  readonly motors: { readonly left: number; readonly right: number };
+  readonly state: RobotState;
+  readonly motors: Motors;
+  /** In a replay, what the robot commanded. */
+  readonly recordedMotors?: Motors;
   readonly events?: readonly RunEvent[];
   readonly pose?: Pose;
   /** In the order of the room's movers. */
@@ -56,7 +85,7 @@ export interface Run extends Scene {
 }
 
 /** A frame on its way to the page. What it leaves out is as in the frame before. */
-export type PackedFrame = Omit<Frame, "statuses" | "values"> & Partial<Frame>;
+export type PackedFrame = Omit<Frame, "statuses" | "values" | "state"> & Partial<Frame>;
 
 /** A message with a scene starts a new run; one without adds frames to the last. */
 export interface Message {

@@ -31,6 +31,7 @@ const PATIENCE_MS = 5000;
 /** Erasing the megabytes of a large board's Storage takes most of a minute. */
 const COMPACTION_MS = 90_000;
 const MOST_ATTEMPTS = 12;
+const LONGEST_READ_MS = 50;
 const LONGEST_LINE = 8192;
 const BITS_PER_BYTE = 10;
 const USUAL_REPLY_BYTES = 150;
@@ -39,12 +40,19 @@ const USUAL_REPLY_BYTES = 150;
 const FIRST_EVALUATOR: typeof evaluate = code(`(global.$Q=${evaluate.text})`);
 const KEPT_EVALUATOR: typeof evaluate = code("$Q");
 
+/** The port is open, but the board does not answer. */
+export class Silence extends UserError {}
+
 /** Lines to an Espruino console, each sent again until its checksummed answer comes back. */
 export class BoardConsole {
   /** Values that code on the board has sent of its own accord. */
   readonly events: unknown[] = [];
   /** The last of what the board printed that was no message, for error reports. */
   chatter = "";
+  /** When the last whole message came, on the port's clock. */
+  heardAt = -Infinity;
+  /** Called before each line is sent, and often during a wait. It may throw, to end a request. */
+  whileWaiting?: () => void;
   private unfinished = "";
   private hasEvaluator = false;
   // A random start keeps the board from taking a new session's request for a repeat.
@@ -57,6 +65,7 @@ export class BoardConsole {
   }
 
   send(line: string): void {
+    this.whileWaiting?.();
     this.port.write(`${FRESH_LINE}${line}\n`);
   }
 
@@ -116,15 +125,19 @@ export class BoardConsole {
 
   /** Takes the whole lines that have arrived, waiting up to `ms` for some text. */
   private async readLines(ms: number): Promise<string[]> {
+    this.whileWaiting?.();
+    const read = await this.port.read(this.whileWaiting ? Math.min(ms, LONGEST_READ_MS) : ms);
     // A serial console may put XON and XOFF in the middle of a message.
-    const text = (await this.port.read(ms)).replaceAll("\x11", "").replaceAll("\x13", "");
+    const text = read.replaceAll("\x11", "").replaceAll("\x13", "");
     const lines = (this.unfinished + text).split("\n");
     this.unfinished = lines.pop()!.slice(-LONGEST_LINE);
     for (const line of lines) {
       const message = parseMessage(line);
       if (!message) this.chatter = `${this.chatter}${line}\n`.slice(-LONGEST_LINE);
-      else if (message !== "damaged" && message.id === MessageId.Event) {
-        if (message.text.length === message.length) this.events.push(JSON.parse(message.text));
+      if (!message || message === "damaged") continue;
+      this.heardAt = this.port.now();
+      if (message.id === MessageId.Event && message.text.length === message.length) {
+        this.events.push(JSON.parse(message.text));
       }
     }
     return lines;
@@ -136,8 +149,8 @@ export class BoardConsole {
     while (!until() && this.port.now() < end) await this.readLines(end - this.port.now());
   }
 
-  silence(): UserError {
-    return new UserError(
+  silence(): Silence {
+    return new Silence(
       `The board on ${this.port.name} has stopped answering, or the line is too noisy.\n` +
         "Check the cable and the battery, then run `espalier status`, which tells if code has hung.",
     );

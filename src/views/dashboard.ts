@@ -12,12 +12,12 @@ export interface View {
 
 const SIDE_WIDTH = 34;
 const NAME_WIDTH = 16;
-
-export function stateOf({ running, fault, heldBy }: Vitals): string {
-  if (fault) return "stopped by a fault";
-  if (!running) return "stopped";
-  return heldBy ? `running, but a dead ${heldBy} holds the motors` : "running";
-}
+const STATE_COLOURS = {
+  running: "green",
+  stopped: "yellow",
+  held: "yellow",
+  fault: "red",
+} as const;
 
 /** The variables, less the gauges' own, which are shown in words. */
 function variables({ scene, frame }: View): [name: string, text: string][] {
@@ -39,7 +39,7 @@ export function summaryLine(view: View): string {
     ({ children }, node) => children.length === 0 && frame.statuses[node] === "running",
   );
   const parts = [
-    stateOf(vitals) + running.map(({ name, label }) => ` ${label ?? name}`).join(","),
+    frame.state.text + running.map(({ name, label }) => ` ${label ?? name}`).join(","),
     `motors ${frame.motors.left} ${frame.motors.right}`,
     ...[...vitals.readings, ...variables(view)].map((pair) => pair.join(" ")),
     timingOf(vitals),
@@ -52,13 +52,15 @@ export function dashboard(
   view: View,
   footer: readonly string[],
   { width, height, colour }: { width: number; height: number; colour: boolean },
+  isStale: boolean,
 ): string[] {
   const { scene, frame, vitals } = view;
-  const stateColour = vitals.fault ? "red" : vitals.running && !vitals.heldBy ? "green" : "yellow";
+  const { kind, text, why = "" } = frame.state;
+  const state = isStale ? `last seen ${text}` : text;
   const top = [
     paint(oneLine(`${scene.title}, ${scene.subtitle}`, width), "bold", colour),
-    `${paint(stateOf(vitals), stateColour, colour)}   ${timingOf(vitals)}`,
-    paint(oneLine(vitals.fault ?? "", width), "red", colour),
+    `${paint(state, STATE_COLOURS[kind], colour)}   ${timingOf(vitals)}`,
+    paint(oneLine(why, width), STATE_COLOURS[kind], colour),
   ];
   const bottom = [statusLegend(colour), ...footer.map((line) => oneLine(line, width))];
   const rows = Math.max(1, height - top.length - bottom.length);

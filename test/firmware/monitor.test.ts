@@ -6,6 +6,7 @@ import { Slot } from "../../src/runtime/abi.js";
 import { RP2040 } from "../support/board-kinds.js";
 import type { Rp2040Board } from "../support/boards/index.js";
 import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { startSession } from "../support/live-session.js";
 import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
 import { flashedRigs, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
 
@@ -107,6 +108,19 @@ describeOnRp2040("the monitor on real firmware", () => {
         expect.stringMatching(/^fault: .*main\.btc:3:3: .*out of cheese/),
       ]);
     });
+  });
+
+  test("a stop that has piled up in a frozen line gets through when that thaws", async () => {
+    const rig = (await wanderers("thumb"))().drive();
+    const { line, type, shows, pass } = await startSession(rig, true);
+    line.state = "frozen";
+    type(" ");
+    await shows("STOP FAILED");
+    await pass(4000);
+    expect(rig.wheels).toEqual([50, 50]);
+    line.state = "whole";
+    await shows("\nstopped ");
+    expect(rig.motorsLow).toBe(true);
   });
 
   describe("ticks stay on time", () => {

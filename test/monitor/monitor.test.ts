@@ -8,7 +8,8 @@ import { FakeEspruino } from "../support/fake-espruino.js";
 import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
 import { driveAt, flashedRigs, Rig, seededRandom, testRobotFolder } from "../support/rig.js";
 
-const makeRig = await flashedRigs(FAKE, testRobotFolder());
+const folder = testRobotFolder();
+const makeRig = await flashedRigs(FAKE, folder);
 
 async function rigWith(tree: string) {
   const rig = makeRig();
@@ -40,10 +41,18 @@ describe("the monitor", () => {
     const watcher = await watching(WANDERER);
     watcher.rig.sonar.connected = false;
     await watcher.watch(500);
-    expect(watcher.monitor.vitals).toMatchObject({
-      heldBy: "sonar",
-      readings: expect.arrayContaining([["front", "dead: no answer"]]),
-    });
+    expect(watcher.frames.at(-1)!.state.text).toContain("a dead sonar holds the motors");
+    expect(watcher.monitor.vitals.readings).toContainEqual(["front", "dead: no answer"]);
+  });
+
+  test("does not call a robot stopped while it counts down to a start", async () => {
+    const rig = (await flashedRigs(FAKE, folder, { startAfterMs: 4000 }))();
+    await rig.upload(WANDERER);
+    const { frames } = await (await Watcher.attach(rig.powerCycle().powerCycle())).watch(5000);
+    expect([frames[0].state.text, frames.at(-1)!.state.text]).toEqual([
+      "counting down to a start",
+      "running",
+    ]);
   });
 
   test("sets each type of variable on the robot, and explains what it cannot set", async () => {

@@ -1,52 +1,16 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
-import { filmRun } from "../../src/desk/simulation/trial.js";
-import { planTrial } from "../../src/node/desk/simulate.js";
-import { viewerHtml } from "../../src/node/viewer/html.js";
-import { serveViewer } from "../../src/node/viewer/server.js";
+import { beforeAll, expect, test } from "vitest";
 import { drawGraph } from "../../src/views/graph.js";
-import { chromiumPath, launchChromium } from "../support/browser.js";
 import { folderWith } from "../support/folders.js";
+import { describeInChromium, eventually, film, filmAvoider, open, visit } from "./support.js";
 
 const MARKUP = '</script></title><img src=x onerror="document.title=1">';
-const eventually = (read) => expect.poll(read, { timeout: 20_000 });
-const title = chromiumPath ? "in Chromium" : "in Chromium (skipped: there is none on PATH)";
+const statusWords = (page) => page.locator(".row .word").allTextContents();
 
-describe.skipIf(!chromiumPath)(title, () => {
-  let browser;
+describeInChromium("a saved page", () => {
   let avoider;
-
-  beforeAll(async () => {
-    browser = await launchChromium();
-    avoider = filmRun(
-      await planTrial("trees/avoider/main.btc", { room: "living-room", seconds: 20 }),
-      1,
-    );
-  });
-  afterAll(() => browser?.close());
-
-  async function visit(url) {
-    const page = await browser.newPage({ viewport: { width: 1360, height: 820 } });
-    const complaints = [];
-    const requests = [];
-    page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("console", (message) => complaints.push(message.text()));
-    page.on("request", (request) => requests.push(request.url()));
-    onTestFinished(() => page.close());
-    await page.goto(url);
-    return { page, complaints, requests, clock: () => page.getByRole("timer").textContent() };
-  }
-
-  async function open(run) {
-    const file = join(folderWith({ "run.html": viewerHtml(run) }), "run.html");
-    const opened = await visit(pathToFileURL(file).href);
-    await opened.page.waitForSelector("[data-status]");
-    return opened;
-  }
-
-  const statusWords = (page) => page.locator(".row .word").allTextContents();
-  const rowCount = (page) => page.getByRole("treeitem").count();
+  beforeAll(async () => void (avoider = await filmAvoider()));
 
   test("a saved run shows any tick's statuses, readings and pose, and loads nothing", async () => {
     const { page, complaints, requests } = await open(avoider);
@@ -84,32 +48,45 @@ describe.skipIf(!chromiumPath)(title, () => {
     expect(await page.getByRole("button", { name: "Pause" }).count()).toBe(1);
   });
 
-  test("a subtree folds by pointer and by keyboard", async () => {
-    const { page, clock } = await open(avoider);
-    const all = avoider.nodes.length;
-    await page.getByRole("treeitem", { name: "Cruise" }).click();
-    await eventually(() => rowCount(page)).toBe(all - 11);
-    await page.getByRole("treeitem").first().focus();
-    await page.keyboard.press("End");
-    await page.keyboard.press("ArrowRight");
-    await eventually(() => rowCount(page)).toBe(all);
-    expect(await clock()).toMatch(/^0.02 s/);
+  test("Space plays whatever was clicked last, but works a control that Tab has reached", async () => {
+    const { page } = await open(avoider);
+    const play = () => page.locator(".play").textContent();
+    const follow = page.getByRole("checkbox");
+    const speed = page.getByRole("combobox");
+    for (const click of [
+      () => page.getByRole("button", { name: "Next tick" }).click(),
+      () => page.getByText("Follow what runs").click(),
+      () =>
+        speed
+          .dispatchEvent("pointerdown")
+          .then(() => speed.focus())
+          .then(() => speed.selectOption("0.1")),
+    ]) {
+      await click();
+      for (const next of ["Pause", "Play"]) {
+        await page.keyboard.press("Space");
+        await eventually(play).toBe(next);
+      }
+    }
+    expect(await follow.isChecked()).toBe(true);
+    await follow.press("Space");
+    expect([await follow.isChecked(), await play()]).toEqual([false, "Play"]);
   });
 
-  test("a tree of over 200 nodes opens on its running branch, which is in sight", async () => {
-    const guard = (mm) => `Sequence {\n front < ${mm}\n Drive (left <- 1, right <- 1)\n}\n`;
-    const guards = Array.from({ length: 70 }, (_, index) => guard(index + 1)).join("");
-    const text = `tree main = ReactiveFallback {\n${guards} last: Drive (left <- 9, right <- 9)\n}`;
-    const run = filmRun(
-      await planTrial(join(folderWith({ "big.btc": text }), "big.btc"), { seconds: 1 }),
-      1,
-    );
-    const { page } = await open(run);
-    expect(await rowCount(page)).toBe(72);
-    const { y, height } = await page.getByRole("treeitem", { name: "last" }).boundingBox();
-    expect(y + height).toBeLessThan(820);
-    await page.getByRole("button", { name: "Unfold all" }).click();
-    await eventually(() => rowCount(page)).toBe(212);
+  test("the robot's state is that of the tick that is shown", async () => {
+    const run = await film("tree main = Drive (left <- 9, right <- 9)", 1);
+    const state = { kind: "fault", text: "stopped by a fault", why: MARKUP };
+    const { page } = await open({
+      ...run,
+      frames: run.frames.with(-1, { ...run.frames.at(-1), state }),
+    });
+    for (const [key, text] of [
+      ["End", `stopped by a fault: ${MARKUP}`],
+      ["ArrowLeft", "running"],
+    ]) {
+      await page.keyboard.press(key);
+      await eventually(() => page.locator(".state").textContent()).toBe(text);
+    }
   });
 
   test("names stay text", async () => {
@@ -117,6 +94,7 @@ describe.skipIf(!chromiumPath)(title, () => {
     const { page, complaints } = await open({
       ...avoider,
       title: MARKUP,
+      notes: [{ tone: "bad", text: MARKUP }],
       nodes: nodes.map((node) => ({ ...node, name: MARKUP, label: MARKUP, ports: MARKUP })),
       world: { ...world, room: { ...world.room, name: MARKUP } },
       frames: [{ ...frames[0], events: [{ kind: "log", text: MARKUP }] }],
@@ -126,27 +104,6 @@ describe.skipIf(!chromiumPath)(title, () => {
     expect(await page.getByRole("listitem").textContent()).toContain(MARKUP);
     expect(await page.locator("img").count()).toBe(0);
     expect(complaints).toEqual([]);
-  });
-
-  test("a live page catches up, follows, pauses, and can stop the robot", async () => {
-    const { frames, world, ...scene } = avoider;
-    const onStop = vi.fn();
-    const viewer = await serveViewer(scene, { onStop });
-    viewer.push(frames[0]);
-    const { page, clock } = await visit(viewer.url);
-    await eventually(clock).toBe("0.02 s / 0.02 s");
-    viewer.push(frames[1]);
-    await eventually(clock).toBe("0.04 s / 0.04 s");
-    await page.keyboard.press("Space");
-    viewer.push(frames[2]);
-    await eventually(clock).toBe("0.04 s / 0.06 s");
-
-    await page.getByRole("button", { name: "Stop the robot" }).click();
-    await eventually(() => onStop.mock.calls.length).toBe(1);
-    await page.keyboard.press("Escape");
-    await eventually(() => onStop.mock.calls.length).toBe(2);
-    await viewer.close();
-    await eventually(() => page.getByRole("status").textContent()).toBe("Disconnected");
   });
 
   test("a graph's SVG is well formed, and each text fits its box", async () => {

@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { request } from "node:http";
-import { expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { serveViewer } from "../../src/node/viewer/server.js";
 
 const SCENE = { title: "main.btc", subtitle: "", nodes: [], variables: [], gauges: [] };
 
-async function serve(options = {}) {
-  const viewer = await serveViewer(SCENE, options);
+async function serve() {
+  const viewer = await serveViewer(SCENE);
   onTestFinished(() => viewer.close());
   return new URL(viewer.url);
 }
@@ -37,22 +37,98 @@ test.each(["/", "/frames"])("%s is refused to another Host or Origin", async (pa
   }
 });
 
-test("only the viewer's own page can stop the robot", async () => {
-  const onStop = vi.fn();
-  const url = await serve({ onStop });
-  const post = (headers) => statusOf(url, "/stop", { method: "POST", headers });
-  expect(await post({})).toBe(403);
-  expect(await post({ origin: "http://example.test" })).toBe(403);
-  expect(await statusOf(url, "/stop")).toBe(404);
-  expect(onStop).not.toHaveBeenCalled();
-  expect(await post({ origin: url.origin })).toBe(204);
-  expect(onStop).toHaveBeenCalledOnce();
-});
+describe("commands", () => {
+  const frameOf = (kind) => ({ ms: 0, statuses: [], values: [], state: { kind, text: kind } });
+  const COMMANDS = ["/start?", "/set?assignment=near%3D1&"];
 
-test("a stop that fails is not reported as done", async () => {
-  const url = await serve({ onStop: () => Promise.reject(new Error("no answer")) });
-  expect(await statusOf(url, "/stop", { method: "POST", headers: { origin: url.origin } })).toBe(
-    500,
+  async function serveRobot(isDone = true) {
+    const answer = async () => ({ isDone, text: "" });
+    const robot = { stop: vi.fn(answer), order: vi.fn(answer) };
+    const viewer = await serveViewer(SCENE, { robot });
+    onTestFinished(() => viewer.close());
+    viewer.push(frameOf("stopped"));
+    const url = new URL(viewer.url);
+    const post = (path, headers = { origin: url.origin }) =>
+      statusOf(url, path, { method: "POST", headers });
+    async function ticket() {
+      let text = "";
+      for await (const part of (await fetch(`${url}frames`)).body) {
+        const [, heartbeat] = /heartbeat\ndata: (.*)\n/.exec((text += Buffer.from(part))) ?? [];
+        if (heartbeat) return `ticket=${JSON.parse(heartbeat).ticket}`;
+      }
+    }
+    return { viewer, robot, url, post, ticket };
+  }
+
+  test.each(["/stop?", ...COMMANDS])("only the viewer's own page can post %s", async (route) => {
+    const { robot, url, post, ticket } = await serveRobot();
+    const path = route + (await ticket());
+    const calls = () => robot.stop.mock.calls.length + robot.order.mock.calls.length;
+    for (const headers of [
+      {},
+      { origin: "null" },
+      { origin: "http://example.test" },
+      { origin: "http://127.0.0.1:1" },
+      { origin: `http://example.test:${url.port}`, host: `example.test:${url.port}` },
+    ]) {
+      expect(await post(path, headers)).toBe(403);
+    }
+    expect(await statusOf(url, path)).toBe(404);
+    expect(calls()).toBe(0);
+    expect(await post(route + (await ticket()))).toBeLessThan(300);
+    expect(calls()).toBe(1);
+  });
+
+  test.each([
+    [true, 204],
+    [false, 500],
+  ])("a stop needs no ticket, and is reported as the board has it (%s)", async (isDone, status) => {
+    expect(await (await serveRobot(isDone)).post("/stop")).toBe(status);
+  });
+
+  describe.each(COMMANDS)("%s", (route) => {
+    test.each([
+      ["it has been used", ({ post }, path) => post(path)],
+      ["a page's stop", ({ post }) => post("/stop")],
+      ["the terminal's stop", ({ viewer }) => viewer.showStatus({ isStale: false, stop: "asked" })],
+      ["a lost link", ({ viewer }) => viewer.showStatus({ isStale: true })],
+      [
+        "a start and a stop by the robot's button",
+        ({ viewer }) => ["running", "stopped"].forEach((kind) => viewer.push(frameOf(kind))),
+      ],
+      ["three seconds", () => vi.setSystemTime(Date.now() + 3000)],
+    ])("is refused with a ticket from before %s", async (_, intervene) => {
+      onTestFinished(() => void vi.useRealTimers());
+      const served = await serveRobot();
+      const path = route + (await served.ticket());
+      await intervene(served, path);
+      served.robot.order.mockClear();
+      expect(await served.post(path)).toBe(409);
+      expect(served.robot.order).not.toHaveBeenCalled();
+    });
+
+    test("is refused with no ticket, and none is to be had while a stop is owed", async () => {
+      const { viewer, robot, post, ticket } = await serveRobot();
+      expect(await post(route)).toBe(409);
+      viewer.showStatus({ isStale: false, stop: "failed" });
+      expect(await post(route + (await ticket()))).toBe(409);
+      expect(robot.order).not.toHaveBeenCalled();
+    });
+  });
+
+  test("a robot that is running is not started again", async () => {
+    const { viewer, post, ticket } = await serveRobot();
+    viewer.push(frameOf("running"));
+    expect(await post(`/start?${await ticket()}`)).toBe(409);
+  });
+
+  test.each(["start", "", "near=", `near=${"1".repeat(1000)}`])(
+    "only a short assignment can be set (%#)",
+    async (text) => {
+      const { robot, post, ticket } = await serveRobot();
+      expect(await post(`/set?assignment=${text}&${await ticket()}`)).toBe(400);
+      expect(robot.order).not.toHaveBeenCalled();
+    },
   );
 });
 

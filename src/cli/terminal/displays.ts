@@ -1,6 +1,8 @@
 import { createInterface, emitKeypressEvents, type Key } from "node:readline";
-import { dashboard, stateOf, summaryLine, type View } from "../../views/dashboard.js";
-import { oneLine } from "../../views/terminal.js";
+import type { LinkStatus } from "../../link/monitor/link-status.js";
+import { alarmOf } from "../../views/alarm.js";
+import { dashboard, summaryLine, type View } from "../../views/dashboard.js";
+import { oneLine, paint } from "../../views/terminal.js";
 import { wantsColour } from "./colour.js";
 import { Screen } from "./screen.js";
 
@@ -12,6 +14,7 @@ export interface Terminal {
 /** Where the monitor shows the robot, and takes commands from. */
 export interface Display {
   show(view: View): void;
+  showStatus(status: LinkStatus): void;
   say(text: string): void;
   close(): void;
 }
@@ -27,11 +30,13 @@ export function openDisplay(terminal: Terminal, commands: Commands): Display {
 const KEYS = "Space stops the robot.   Enter types a command.   Q leaves it as it is, and quits.";
 const PROMPT = "name=value, or start > ";
 const MESSAGES_SHOWN = 2;
+const BELL = "\x07";
 
 class FullScreen implements Display {
   private readonly screen: Screen;
   private readonly messages: string[] = Array(MESSAGES_SHOWN).fill("");
   private view?: View;
+  private status: LinkStatus = { isStale: false };
   private typed?: string;
 
   constructor(
@@ -46,6 +51,12 @@ class FullScreen implements Display {
 
   show(view: View): void {
     this.view = view;
+    this.draw();
+  }
+
+  showStatus(status: LinkStatus): void {
+    if (status.stop === "failed") this.terminal.output.write(BELL);
+    this.status = status;
     this.draw();
   }
 
@@ -79,14 +90,18 @@ class FullScreen implements Display {
   }
 
   private draw(): void {
-    const { screen, view } = this;
+    const { screen, view, status } = this;
     const footer = [...this.messages, this.typed === undefined ? KEYS : `${PROMPT}${this.typed}_`];
-    const area = {
-      width: screen.width,
-      height: screen.height,
-      colour: wantsColour(this.terminal.output),
-    };
-    screen.draw(view ? dashboard(view, footer, area) : footer.map((line) => oneLine(line)));
+    const { width } = screen;
+    const colour = wantsColour(this.terminal.output);
+    const alarm = alarmOf(status).map((line) =>
+      paint(line.padEnd(width - 1), ["red", "inverse", "bold"], colour),
+    );
+    const area = { width, height: screen.height - alarm.length, colour: colour && !status.isStale };
+    const lines = view
+      ? dashboard(view, footer, area, status.isStale)
+      : footer.map((line) => oneLine(line));
+    screen.draw([...alarm, ...lines]);
   }
 }
 
@@ -96,6 +111,7 @@ const LINE_EVERY_MS = 1000;
 class PlainLines implements Display {
   private readonly lines;
   private last = { ms: -Infinity, state: "" };
+  private status: LinkStatus = { isStale: false };
 
   constructor(
     private readonly terminal: Terminal,
@@ -106,10 +122,20 @@ class PlainLines implements Display {
   }
 
   show(view: View): void {
-    const now = { ms: view.frame.ms, state: stateOf(view.vitals) };
+    const now = { ms: view.frame.ms, state: view.frame.state.text };
     if (now.ms - this.last.ms < LINE_EVERY_MS && now.state === this.last.state) return;
     this.last = now;
     this.say(summaryLine(view));
+  }
+
+  showStatus(status: LinkStatus): void {
+    const alarm = alarmOf(status).join(" ");
+    // A stop that is confirmed at last has its own line, and the ticks come just after it.
+    const isMending = this.status.stop === "failed" && !status.stop && status.isStale;
+    if (!isMending && alarm !== alarmOf(this.status).join(" ")) {
+      this.say(alarm || "The robot answers again.");
+    }
+    this.status = status;
   }
 
   say(text: string): void {

@@ -6,14 +6,9 @@ import { compileFile, type CompiledTree } from "../../compiler/compile.js";
 import type { Project } from "../../robot/project.js";
 import { Slot } from "../../runtime/abi.js";
 import { sceneOf } from "../frames.js";
-import type { Frame, Run } from "../scene.js";
+import type { Frame, Motors, Run } from "../scene.js";
 import type { Header, Recording } from "./format.js";
 import { Player } from "./player.js";
-
-interface Motors {
-  readonly left: number;
-  readonly right: number;
-}
 
 export interface ReplayedTick {
   /** Since the recording began. */
@@ -76,8 +71,9 @@ export function replayOn(
     }
     if (player.run.pool[Slot.Ticks] !== ticksBefore) runningTicks++;
     const [left, right] = tick.fault ? [0, 0] : tick.motors;
-    frames.push(frame);
-    ticks.push({ ms: frame.ms, motors: frame.motors, recordedMotors: { left, right } });
+    const recordedMotors = { left, right };
+    frames.push({ ...frame, recordedMotors });
+    ticks.push({ ms: frame.ms, motors: frame.motors, recordedMotors });
   }
 
   const gaps = recording.ticks.flatMap(({ key }) => key?.dropped || []);

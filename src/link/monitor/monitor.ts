@@ -2,26 +2,24 @@ import { relative, resolve } from "pathe";
 import { UserError } from "../../base/errors.js";
 import { shortPath } from "../../base/paths.js";
 import { isDead, readingText } from "../../compiler/channels.js";
-import { holderAmong } from "../../compiler/parts.js";
 import { sceneOf } from "../../desk/frames.js";
 import type { Header, Tick } from "../../desk/recording/format.js";
 import { Player } from "../../desk/recording/player.js";
 import { headerOf } from "../../desk/recording/words.js";
-import type { Frame, Scene } from "../../desk/scene.js";
+import type { Frame, RobotState, Scene } from "../../desk/scene.js";
 import { buildTree, type BuiltTree } from "../../robot/built-tree.js";
 import type { Project } from "../../robot/project.js";
 import { Slot } from "../../runtime/abi.js";
-import type { BoardClient } from "../client.js";
+import { RunMode, State } from "../../runtime/protocol.js";
+import type { BoardClient, BoardStatus } from "../client.js";
 import { recallTree } from "../records.js";
+import { describeState } from "../status.js";
 import { parseAssignment } from "./assignment.js";
 import { TapLink } from "./tap-link.js";
 
 /** The robot at its latest tick, besides what the frame says. */
 export interface Vitals {
   readonly running: boolean;
-  readonly fault?: string;
-  /** The kind of sensor that is dead and holds the motors, if one is. */
-  readonly heldBy?: string;
   /** The scene's gauges, in words. */
   readonly readings: readonly [name: string, text: string][];
   readonly ticks: number;
@@ -29,6 +27,11 @@ export interface Vitals {
   readonly droppedTicks: number;
   readonly tickMs: number;
   readonly tickTookMs: number;
+}
+
+export interface Polled {
+  readonly ticks: Tick[];
+  readonly frames: Frame[];
 }
 
 /** The source of the tree that the board holds: a named file, or the one last uploaded. */
@@ -49,6 +52,14 @@ async function treeOnBoard(
   );
 }
 
+function unloggedState(status: BoardStatus): RobotState | undefined {
+  const { mode, state } = status;
+  if (mode === RunMode.WheelsStill || state === State.Countdown || state === State.Testing) {
+    return { kind: "held", text: describeState(status, []) };
+  }
+  return undefined;
+}
+
 /** Follows a running robot. Its methods must be called one at a time. */
 export class Monitor {
   readonly scene: Scene;
@@ -56,9 +67,12 @@ export class Monitor {
   private readonly player: Player;
   private readonly link: TapLink;
   private droppedTicks = 0;
+  /** A state that the tap's log does not show. It can only have begun before the monitor did. */
+  private unlogged?: RobotState;
+  private mustAskState = false;
 
   private constructor(
-    private readonly client: BoardClient,
+    readonly client: BoardClient,
     project: Project,
     private readonly tree: BuiltTree,
   ) {
@@ -71,12 +85,15 @@ export class Monitor {
 
   static async attach(client: BoardClient, project: Project, file?: string): Promise<Monitor> {
     const monitor = new Monitor(client, project, await treeOnBoard(client, project, file));
+    monitor.unlogged = unloggedState(await client.status());
     await monitor.link.attach();
     return monitor;
   }
 
   /** Asks the board once, and gives what has happened since the last time. */
-  async poll(): Promise<{ ticks: Tick[]; frames: Frame[] }> {
+  async poll(): Promise<Polled> {
+    if (this.mustAskState) this.unlogged = unloggedState(await this.client.status());
+    this.mustAskState = false;
     const ticks = await this.link.pull();
     const frames = ticks.flatMap((tick): Frame[] => {
       this.droppedTicks += tick.key?.dropped ?? 0;
@@ -87,7 +104,10 @@ export class Monitor {
       const text = `The statuses are out of step with the robot. ${played.difference}`;
       return [{ ...played.frame, motors: { left, right }, events: [{ kind: "note", text }] }];
     });
-    return { ticks, frames };
+    const { unlogged } = this;
+    if (!unlogged) return { ticks, frames };
+    this.mustAskState = ticks.some(({ key }) => key) || (ticks.length > 0 && !this.vitals.running);
+    return { ticks, frames: frames.map((frame) => ({ ...frame, state: unlogged })) };
   }
 
   get vitals(): Vitals {
@@ -95,8 +115,6 @@ export class Monitor {
     const { sensors, tickMs } = this.tree.compiled.shape;
     return {
       running,
-      fault: this.player.fault,
-      heldBy: pool[Slot.Held] ? holderAmong(sensors) : undefined,
       readings: sensors
         .filter(({ unit }) => unit)
         .map((sensor) => [
@@ -109,6 +127,12 @@ export class Monitor {
       tickMs,
       tickTookMs: this.link.tickMicros / 1000,
     };
+  }
+
+  /** What is wrong with a `name = value`, if anything. */
+  objectionTo(line: string): string | undefined {
+    const assignment = parseAssignment(line, this.tree.compiled.map);
+    return typeof assignment === "string" ? assignment : undefined;
   }
 
   /** Carries out `stop`, `start` or `name = value`, and says what came of it. */

@@ -77,7 +77,8 @@ export class TapLink {
 
   /** A lost request costs nothing, and a lost reply shows in the count. Or the tap has gone. */
   private async recover(): Promise<void> {
-    if (++this.losses >= MOST_LOSSES) throw this.client.console.silence();
+    this.losses = (this.losses + 1) % MOST_LOSSES;
+    if (this.losses === 0) throw this.client.console.silence();
     if (this.losses % LOSSES_BEFORE_REATTACHING > 0) return;
     await this.attach();
     this.askForKeyframe();

@@ -14,8 +14,8 @@ export function viewerHtml({ frames, ...scene }: Run): string {
 }
 
 /** The page that takes its frames from the server that it came from. */
-export function liveHtml(title: string, canStop: boolean): string {
-  return page(title, "'self'", canStop ? '<template id="can-stop"></template>' : "");
+export function liveHtml(title: string, canCommand: boolean): string {
+  return page(title, "'self'", canCommand ? '<template id="can-command"></template>' : "");
 }
 
 function page(title: string, mayConnectTo: string, data: string): string {

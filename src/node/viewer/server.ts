@@ -1,9 +1,12 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setImmediate } from "node:timers/promises";
+import { PageCommands, type Robot } from "./commands.js";
 import { liveHtml } from "./html.js";
 import { UserError } from "../../base/errors.js";
-import { LIVE_FRAMES, packFrames } from "../../views/pack.js";
+import type { LinkStatus } from "../../link/monitor/link-status.js";
+import { HEARTBEAT_MS, LIVE_FRAMES, packFrames } from "../../views/pack.js";
 import type { Frame, Message, Scene } from "../../desk/scene.js";
 
 const LOOPBACK = "127.0.0.1";
@@ -19,6 +22,7 @@ const HEADERS = {
 export interface LiveViewer {
   readonly url: string;
   push(frame: Frame): void;
+  showStatus(status: LinkStatus): void;
   /** Forgets the frames so far, as when the tree has been swapped. */
   restart(scene: Scene): void;
   close(): Promise<void>;
@@ -27,19 +31,21 @@ export interface LiveViewer {
 export interface LiveOptions {
   /** By default any free port. */
   readonly port?: number;
-  /** With this the page has a button that stops the robot. */
-  readonly onStop?: () => unknown;
+  /** With this the page can stop and start the robot, and set its variables. */
+  readonly robot?: Robot;
 }
 
 /** Serves the viewer to this computer alone. */
 export async function serveViewer(
   scene: Scene,
-  { port = 0, onStop }: LiveOptions = {},
+  { port = 0, robot }: LiveOptions = {},
 ): Promise<LiveViewer> {
   let frames: Frame[] = [];
   const pages = new Set<ServerResponse>();
 
   const broadcast = (message: Message): void => pages.forEach((page) => send(page, message));
+  const beat = (): void => pages.forEach((page) => send(page, commands.heartbeat(), "heartbeat"));
+  const commands = new PageCommands(robot, beat);
 
   async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const begin = (status: number, type: string): ServerResponse =>
@@ -48,17 +54,18 @@ export async function serveViewer(
     if (!isFromOurPage(request)) {
       begin(403, "text/plain").end("The viewer answers only its own page, on this computer.\n");
     } else if (route === "GET /") {
-      const html = liveHtml(scene.title, onStop !== undefined);
+      const html = liveHtml(scene.title, robot !== undefined);
       begin(200, "text/html").end(html);
     } else if (route === "GET /frames") {
       pages.add(begin(200, "text/event-stream"));
       response.on("close", () => pages.delete(response));
       send(response, { scene, frames: packFrames(frames) });
-    } else if (route === "POST /stop" && onStop) {
-      await onStop();
-      begin(204, "text/plain").end();
+      send(response, commands.heartbeat(), "heartbeat");
     } else {
-      begin(404, "text/plain").end("Not found.\n");
+      const url = new URL(request.url!, `http://${LOOPBACK}`);
+      const reply = request.method === "POST" ? await commands.post(url) : undefined;
+      const [status, text] = reply ?? [404, "Not found.\n"];
+      begin(status, "text/plain").end(text);
     }
   }
 
@@ -70,28 +77,35 @@ export async function serveViewer(
   await once(server.listen(port, LOOPBACK), "listening").catch((error: Error) => {
     throw new UserError(`The viewer cannot use port ${port} (${error.message}). Choose another.`);
   });
+  const heart = setInterval(beat, HEARTBEAT_MS);
 
   return {
     url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}/`,
     push(frame) {
       if (frames.push(frame) > LIVE_FRAMES) frames.shift();
       broadcast({ frames: [frame] });
+      commands.noteState(frame.state);
     },
+    showStatus: (status) => commands.noteStatus(status),
     restart(next) {
       scene = next;
       frames = [];
       broadcast({ scene, frames });
     },
     async close() {
+      clearInterval(heart);
+      // Lets the news of a last stop go out.
+      await setImmediate();
       server.close().closeAllConnections();
       await once(server, "close");
     },
   };
 }
 
-function send(page: ServerResponse, message: Message): void {
+function send(page: ServerResponse, message: unknown, event?: string): void {
+  const name = event ? `event: ${event}\n` : "";
   if (page.writableLength > BACKLOG_BYTES) page.destroy();
-  else page.write(`data: ${JSON.stringify(message)}\n\n`);
+  else page.write(`${name}data: ${JSON.stringify(message)}\n\n`);
 }
 
 /** Host keeps out a site whose name now leads here; Origin, a site that calls across. */

@@ -1,18 +1,27 @@
 import { unpackFrames } from "../pack.js";
 import type { Message, Scene } from "../../desk/scene.js";
-import { button, html, setText } from "./dom.js";
+import { html } from "./dom.js";
 import { EventsView } from "./events-view.js";
+import { Remote } from "./live/remote.js";
+import { RobotBar } from "./live/robot-bar.js";
+import { SetForm } from "./live/set-form.js";
+import { notesPanel } from "./notes.js";
 import { Player } from "./player.js";
 import { PlotsView } from "./plots-view.js";
+import { releaseFocusAfterPointer } from "./pointer-focus.js";
 import { RoomView } from "./room-view.js";
+import { StateBadge } from "./state-badge.js";
 import { Timeline } from "./timeline.js";
 import { TreeView } from "./tree-view.js";
 import { VariablesView } from "./variables-view.js";
 
 const savedRun = document.getElementById("run")?.textContent;
-const canStop = document.getElementById("can-stop") !== null;
-const connection = html("span", { role: "status", class: "connection" });
+const canCommand = document.getElementById("can-command") !== null;
+const header = html("header");
+/** All that a new scene replaces. The robot's bar is no part of it, so Stop never goes away. */
+const stage = html("div", { class: "stage" });
 let player: Player;
+let setForm: SetForm | undefined;
 
 function receive({ scene, frames }: Message): void {
   if (scene) player = new Player(!savedRun);
@@ -22,37 +31,28 @@ function receive({ scene, frames }: Message): void {
 
 function layOut(scene: Scene): void {
   const timeline = new Timeline(player);
+  const badge = new StateBadge();
   const panels = [
     new TreeView(scene, player),
     ...(scene.world ? [new RoomView(scene, scene.world, player)] : []),
     new PlotsView(scene, player),
-    new VariablesView(scene, player),
+    new VariablesView(scene, player, setForm),
     new EventsView(player),
   ];
-  player.views = [...panels, timeline];
-  document.onkeydown = (event) => {
-    if (canStop && event.key === "Escape") void stopRobot();
-    else timeline.onKey(event);
-  };
-  window.onresize = () => player.repaint();
-  document.body.replaceChildren(
-    html(
-      "header",
-      {},
-      html("span", { class: "brand" }, "Espalier"),
-      html("h1", {}, scene.title),
-      html("p", {}, scene.subtitle),
-      connection,
-      canStop ? button("Stop the robot (Esc)", () => void stopRobot(), { class: "stop" }) : "",
-    ),
-    html("main", { class: scene.world ? "" : "no-room" }, ...panels.map(({ element }) => element)),
-    timeline.element,
+  player.views = [badge, ...panels, timeline];
+  document.onkeydown = (event) => timeline.onKey(event);
+  header.replaceChildren(
+    html("span", { class: "brand" }, "Espalier"),
+    html("h1", {}, scene.title),
+    html("p", {}, scene.subtitle),
+    savedRun ? badge.element : "",
   );
-}
-
-async function stopRobot(): Promise<void> {
-  const response = await fetch("stop", { method: "POST" }).catch(() => undefined);
-  setText(connection, response?.ok ? "Live" : "The robot was not stopped");
+  // The timeline is drawn last, but comes first for Tab.
+  stage.replaceChildren(
+    timeline.element,
+    scene.notes ? notesPanel(scene.notes, player) : "",
+    html("main", { class: scene.world ? "" : "no-room" }, ...panels.map(({ element }) => element)),
+  );
 }
 
 async function open(base64: string): Promise<void> {
@@ -62,11 +62,21 @@ async function open(base64: string): Promise<void> {
 }
 
 function listen(): void {
-  const source = new EventSource("frames");
-  source.onopen = () => setText(connection, "Live");
-  source.onerror = () => setText(connection, "Disconnected");
-  source.onmessage = ({ data }: MessageEvent<string>) => receive(JSON.parse(data) as Message);
+  const remote = new Remote(receive);
+  const { title } = document;
+  header.after(new RobotBar(remote, canCommand).element);
+  remote.addEventListener("change", () => {
+    const { isStale, stop } = remote.status;
+    const shown = `${stop === "failed" ? "STOP FAILED · " : isStale ? "Stale · " : ""}${title}`;
+    if (document.title !== shown) document.title = shown;
+    stage.classList.toggle("stale", isStale);
+  });
+  if (!canCommand) return;
+  setForm = new SetForm((assignment) => remote.set(assignment));
+  addEventListener("keydown", ({ key }) => key === "Escape" && void remote.stop(), true);
 }
 
+document.body.replaceChildren(header, stage);
+releaseFocusAfterPointer(document.body);
 if (savedRun) void open(savedRun);
 else listen();

@@ -14,6 +14,8 @@ interface Quantity {
   readonly max: number;
   read(frame: Frame): number;
   format(frame: Frame): string;
+  /** In a replay, what the robot did. */
+  readonly readRecorded?: (frame: Frame) => number;
 }
 
 export class PlotsView implements View {
@@ -25,8 +27,10 @@ export class PlotsView implements View {
     scene: Scene,
     private readonly player: Player,
   ) {
-    this.plots = quantitiesOf(scene).map((quantity) => new Plot(quantity, player));
-    this.element = panel("Plots", [this.span], ...this.plots.map(({ element }) => element));
+    const isReplay = player.frames[0]?.recordedMotors !== undefined;
+    this.plots = quantitiesOf(scene, isReplay).map((quantity) => new Plot(quantity, player));
+    const tools = isReplay ? [motorsLegend(player.frames), this.span] : [this.span];
+    this.element = panel("Plots", tools, ...this.plots.map(({ element }) => element));
   }
 
   show(frame: Frame): void {
@@ -39,7 +43,23 @@ export class PlotsView implements View {
   }
 }
 
-function quantitiesOf({ gauges, variables }: Scene): Quantity[] {
+function motorsLegend(frames: readonly Frame[]): HTMLElement {
+  const differing = frames.filter(
+    ({ motors, recordedMotors }) =>
+      motors.left !== recordedMotors?.left || motors.right !== recordedMotors.right,
+  ).length;
+  return html(
+    "span",
+    { class: "legend" },
+    html("span", { class: "of-tree" }, "tree"),
+    html("span", { class: "of-robot" }, "robot"),
+    differing > 0
+      ? `The motors differ in ${differing} of ${frames.length} ticks.`
+      : "The motors match in every tick.",
+  );
+}
+
+function quantitiesOf({ gauges, variables }: Scene, isReplay: boolean): Quantity[] {
   const placeOf = (name: string): number => variables.findIndex((it) => it.name === name);
   return [
     ...gauges.map(({ name, unit, min, max }): Quantity => {
@@ -53,7 +73,9 @@ function quantitiesOf({ gauges, variables }: Scene): Quantity[] {
     ...(["left", "right"] as const).map((wheel): Quantity => {
       const read = ({ motors }: Frame): number => motors[wheel];
       const format = (frame: Frame): string => `${read(frame)} %`;
-      return { name: `${wheel} motor`, look: "motor", min: -100, max: 100, read, format };
+      const readRecorded = isReplay ? (frame: Frame) => frame.recordedMotors![wheel] : undefined;
+      const name = `${wheel} motor`;
+      return { name, look: "motor", min: -100, max: 100, read, format, readRecorded };
     }),
   ];
 }
@@ -64,6 +86,8 @@ class Plot {
   private readonly value = html("span", { class: "value" });
   private readonly area = svg("path", { class: "area" });
   private readonly line = svg("path", { class: "line" });
+  private readonly recordedValue = html("span", { class: "recorded-value" });
+  private readonly recordedLine = svg("path", { class: "recorded" });
   private readonly cursor = svg("path", { class: "cursor" });
   private readonly drawing: SVGSVGElement;
 
@@ -77,6 +101,7 @@ class Plot {
       { preserveAspectRatio: "none", role: "img", "aria-label": `${name}, from ${min} to ${max}` },
       this.area,
       this.line,
+      this.recordedLine,
       this.cursor,
     );
     this.drawing.addEventListener("click", ({ clientX }) => {
@@ -95,19 +120,18 @@ class Plot {
       { class: `plot ${look}` },
       html("span", { class: "name" }, name),
       this.value,
+      quantity.readRecorded ? this.recordedValue : "",
       this.drawing,
       scale,
     );
   }
 
   show(frames: readonly Frame[], present: Frame, from: number, length: number): void {
-    const { min, max, read, format } = this.quantity;
-    let line = "";
-    let area = "";
-    for (const stretch of unbroken(frames)) {
-      const steps = stretch.map((frame) => `H${frame.ms}V${-read(frame)}`).join("");
-      line += `M${stretch[0].ms} ${-read(stretch[0])}${steps}`;
-      area += `M${stretch[0].ms} 0${steps}V0z`;
+    const { min, max, read, format, readRecorded } = this.quantity;
+    const { line, area } = outlines(frames, read);
+    if (readRecorded) {
+      this.recordedLine.setAttribute("d", outlines(frames, readRecorded).line);
+      setText(this.recordedValue, `robot ${readRecorded(present)} %`);
     }
     this.drawing.setAttribute("viewBox", `${from} ${-max} ${length} ${max - min}`);
     this.line.setAttribute("d", line);
@@ -115,6 +139,17 @@ class Plot {
     this.cursor.setAttribute("d", `M${present.ms} ${-max}V${-min}`);
     setText(this.value, format(present));
   }
+}
+
+function outlines(frames: readonly Frame[], read: Quantity["read"]) {
+  let line = "";
+  let area = "";
+  for (const stretch of unbroken(frames)) {
+    const steps = stretch.map((frame) => `H${frame.ms}V${-read(frame)}`).join("");
+    line += `M${stretch[0].ms} ${-read(stretch[0])}${steps}`;
+    area += `M${stretch[0].ms} 0${steps}V0z`;
+  }
+  return { line, area };
 }
 
 /** Splits frames where ticks are missing, so that no line claims to know what happened there. */

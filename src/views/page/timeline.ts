@@ -1,11 +1,12 @@
 import { formatSeconds } from "../marks.js";
 import type { Frame } from "../../desk/scene.js";
-import { button, html, setText, svg } from "./dom.js";
+import { button, html, setText } from "./dom.js";
 import type { Player, View } from "./player.js";
+import { TimelineMarks } from "./timeline-marks.js";
 
 const SPEEDS = [0.1, 0.25, 1, 2, 4, 10];
 const LONG_STEP_MS = 1000;
-const MARKER_PLACES = 1000;
+const TYPED_IN = "select, input:not([type])";
 const KEYS = [
   ["Space", "play"],
   ["← →", "tick"],
@@ -20,18 +21,14 @@ export class Timeline implements View {
   private readonly play: HTMLElement;
   private readonly clock = html("span", { class: "clock", role: "timer" });
   private readonly slider = html("input", { type: "range", "aria-label": "Time", step: "any" });
-  private readonly markers = svg("path");
+  private readonly marks: TimelineMarks;
 
   constructor(private readonly player: Player) {
     this.play = button("Play", () => player.togglePlaying(), { class: "play" });
     this.slider.addEventListener("input", () => player.goToTime(this.slider.valueAsNumber));
     const step = (text: string, label: string, action: () => void): HTMLElement =>
       button(text, action, { "aria-label": label, title: label, class: "step" });
-    const markers = svg(
-      "svg",
-      { viewBox: `0 0 ${MARKER_PLACES} 1`, preserveAspectRatio: "none", "aria-hidden": "true" },
-      this.markers,
-    );
+    this.marks = new TimelineMarks(player);
     const keys = KEYS.map(([key, does]) => html("span", {}, html("kbd", {}, key), does));
     this.element = html(
       "footer",
@@ -41,7 +38,7 @@ export class Timeline implements View {
       step("‹", "Previous tick", () => player.goTo(player.index - 1)),
       step("›", "Next tick", () => player.goTo(player.index + 1)),
       step("»", "Next change", () => player.goToChange(1)),
-      html("div", { class: "track" }, markers, this.slider),
+      html("div", { class: "track" }, this.marks.element, this.slider),
       this.clock,
       player.isLive ? "" : this.speedChooser(),
       html("p", { class: "keys" }, ...keys),
@@ -49,15 +46,12 @@ export class Timeline implements View {
   }
 
   show({ ms }: Frame): void {
-    const { firstMs, lastMs, playing, isLive, events } = this.player;
+    const { firstMs, lastMs, playing, isLive } = this.player;
     setText(this.play, playing ? "Pause" : isLive ? "Go live" : "Play");
     setText(this.clock, `${formatSeconds(ms)} / ${formatSeconds(lastMs)}`);
     Object.assign(this.slider, { min: firstMs, max: lastMs, value: ms });
     this.slider.ariaValueText = formatSeconds(ms);
-    const places = events
-      .filter(({ kind }) => kind !== "log")
-      .map((event) => Math.round((MARKER_PLACES * (event.ms - firstMs)) / (lastMs - firstMs || 1)));
-    this.markers.setAttribute("d", [...new Set(places)].map((x) => `M${x} 0v1`).join(""));
+    this.marks.show();
   }
 
   onKey(event: KeyboardEvent): void {
@@ -76,7 +70,7 @@ export class Timeline implements View {
       end: () => player.goTo(Infinity),
     };
     const action = actions[event.key.toLowerCase()];
-    const ownersOfKey = event.key === " " ? "button, select, [type=checkbox]" : "select";
+    const ownersOfKey = event.key === " " ? `button, [type=checkbox], ${TYPED_IN}` : TYPED_IN;
     const isTaken = event.defaultPrevented || (event.target as Element).matches(ownersOfKey);
     if (!action || isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();

@@ -50,7 +50,7 @@ export class TreeRow {
         { class: "text" },
         html("span", { class: "label" }, node.label ?? ""),
         html("span", { class: "name" }, node.name),
-        html("span", { class: "ports" }, node.ports && `(${node.ports})`),
+        html("span", { class: "ports" }, node.ports && ` (${node.ports})`),
       ),
       html("span", { class: "fold", "aria-hidden": "true", "data-count": this.descendants }),
       this.word,

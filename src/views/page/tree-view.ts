@@ -13,6 +13,8 @@ export class TreeView implements View {
   private readonly list = html("div", { role: "tree", class: "scroll", "aria-label": "Nodes" });
   private readonly follow = html("input", { type: "checkbox" });
   private followed: TreeRow | undefined;
+  /** Where the last paint left the list, unless a row has been folded or unfolded since. */
+  private restingTop: number | undefined;
   private focused: TreeRow;
 
   constructor(
@@ -24,6 +26,10 @@ export class TreeView implements View {
     this.follow.checked = nodes.length > NODES_THAT_FIT;
     this.follow.addEventListener("change", () => this.chooseForAll(undefined));
     this.list.addEventListener("scroll", () => player.repaint());
+    new ResizeObserver(() => {
+      this.followed = undefined;
+      player.repaint();
+    }).observe(this.list);
     for (const row of this.rows) {
       this.list.append(row.element);
       row.element.addEventListener("keydown", (event) => this.onKey(event, row));
@@ -41,6 +47,7 @@ export class TreeView implements View {
   }
 
   show({ ms, statuses }: Frame): void {
+    const wasMoved = this.list.scrollTop !== this.restingTop;
     for (const row of this.rows) {
       const { parent, id } = row;
       const isOpen = row.choice ?? (!this.follow.checked || !parent || statuses[id] === "running");
@@ -51,16 +58,15 @@ export class TreeView implements View {
 
     const shown = this.shownRows();
     const deepest = shown.findLast(({ id }) => statuses[id] === "running");
-    if (this.follow.checked && deepest !== this.followed) this.reveal(deepest);
+    if (this.follow.checked && deepest && !this.isInSight(deepest)) {
+      if (wasMoved && deepest === this.followed) this.letGo();
+      else this.reveal(deepest);
+    }
     this.followed = deepest;
+    this.restingTop = this.list.scrollTop;
 
-    const { scrollTop, clientHeight } = this.list;
-    const rowHeight = this.rows[0].element.offsetHeight;
-    const inSight = shown.slice(
-      Math.max(0, Math.floor(scrollTop / rowHeight) - 1),
-      Math.ceil((scrollTop + clientHeight) / rowHeight),
-    );
     const recent = this.player.framesBetween(ms - HISTORY_MS, ms);
+    const inSight = shown.filter((row) => this.isInSight(row, row.element.offsetHeight));
     for (const row of inSight) row.history.show(recent);
   }
 
@@ -68,22 +74,31 @@ export class TreeView implements View {
     return this.rows.filter(({ element }) => !element.hidden);
   }
 
-  private reveal(row: TreeRow | undefined): void {
-    if (!row) return;
-    const { offsetTop, offsetHeight } = row.element;
-    const { scrollTop, clientHeight } = this.list;
-    if (offsetTop < scrollTop || offsetTop + offsetHeight > scrollTop + clientHeight) {
-      this.list.scrollTop = offsetTop - clientHeight / 2;
-    }
+  /** Whether no more than `slack` pixels of a row are cut off. */
+  private isInSight({ element: { offsetTop, offsetHeight } }: TreeRow, slack = 1): boolean {
+    const top = offsetTop - this.list.scrollTop;
+    return top >= -slack && top + offsetHeight <= this.list.clientHeight + slack;
+  }
+
+  private reveal({ element }: TreeRow): void {
+    this.list.scrollTop = element.offsetTop - (this.list.clientHeight - element.offsetHeight) / 2;
+  }
+
+  /** Whoever moves the running node out of sight wants to look elsewhere, at the rows as they are. */
+  private letGo(): void {
+    this.follow.checked = false;
+    for (const row of this.rows) row.choice = row.isOpen;
   }
 
   private choose(row: TreeRow, isOpen: boolean): void {
     row.choice = isOpen;
+    this.restingTop = undefined;
     this.player.repaint();
   }
 
   private chooseForAll(isOpen: boolean | undefined): void {
     if (isOpen !== undefined) this.follow.checked = false;
+    this.followed = undefined;
     for (const row of this.rows) row.choice = row.parent ? isOpen : undefined;
     this.player.repaint();
   }

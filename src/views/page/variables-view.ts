@@ -9,6 +9,12 @@ function rank({ name, role }: Scene["variables"][number]): number {
   return role === "sensor" && name.includes(".") ? ROLE_ORDER.length : ROLE_ORDER.indexOf(role);
 }
 
+/** Where a variable that is clicked can be given a new value. */
+export interface Setter {
+  readonly element: HTMLElement;
+  offer(name: string, value: string): void;
+}
+
 export class VariablesView implements View {
   readonly element: HTMLElement;
   private readonly cells: HTMLElement[];
@@ -16,16 +22,24 @@ export class VariablesView implements View {
   constructor(
     private readonly scene: Scene,
     private readonly player: Player,
+    setter?: Setter,
   ) {
     this.cells = scene.variables.map(() => html("td", { class: "value" }));
     const rows = [...scene.variables.entries()]
       .sort(([, a], [, b]) => rank(a) - rank(b))
-      .map(([index, { name, role }]) => {
+      .map(([index, { name, role, type }]) => {
         const heading = html("th", { scope: "row", title: name }, name);
-        return html("tr", {}, heading, html("td", { class: "role" }, role), this.cells[index]);
+        const cell = this.cells[index];
+        const row = html("tr", {}, heading, html("td", { class: "role" }, role), cell);
+        if (setter && (role === "variable" || role === "param") && type !== "ref") {
+          row.classList.add("settable");
+          row.addEventListener("click", () => setter.offer(name, cell.textContent));
+        }
+        return row;
       });
     const table = html("table", {}, html("tbody", {}, ...rows));
-    this.element = panel("Variables", [], html("div", { class: "scroll", tabindex: 0 }, table));
+    const list = html("div", { class: "scroll", tabindex: 0 }, table);
+    this.element = panel("Variables", [], list, setter?.element ?? "");
   }
 
   show({ values }: Frame): void {
