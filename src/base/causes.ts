@@ -13,7 +13,8 @@ export class Causes {
     // A subtree's node may get another hint in each use.
     const statement = `${place} ${diagnostic.message}`;
     const places = this.byCause.get(cause) ?? new Map<string, Diagnostic>();
-    if (this.said.has(statement) || places.has(place)) return;
+    const isGraver = diagnostic.severity === "error" && places.get(place)?.severity === "warning";
+    if (!isGraver && (this.said.has(statement) || places.has(place))) return;
     this.said.add(statement);
     this.byCause.set(cause, places.set(place, diagnostic));
   }
@@ -22,10 +23,12 @@ export class Causes {
     return this.byCause.size;
   }
 
-  /** Each cause at its first place, with the others as `also`. */
+  /** Each cause at its first error, or else its first place, with the others as `also`. */
   get all(): Diagnostic[] {
     return [...this.byCause.values()].map((places) => {
-      const [first, ...others] = inFileOrder([...places.values()]);
+      const group = inFileOrder([...places.values()]);
+      const first = group.find(({ severity }) => severity === "error") ?? group[0];
+      const others = group.filter((each) => each !== first);
       return others.length > 0 ? { ...first, also: others.map(({ span }) => span) } : first;
     });
   }

@@ -1,21 +1,28 @@
 import type { Document } from "../language/model.js";
+import { inFileOrder } from "../base/causes.js";
 import { hasErrors, type Diagnostic } from "../base/diagnostics.js";
 import type { Files } from "../base/files.js";
-import type { Span } from "../base/span.js";
-import { didYouMean } from "../base/words.js";
+import { topTrees } from "../language/entry.js";
 import { readDocument } from "../language/read.js";
 import { Definitions } from "./check/definitions.js";
-import { Findings, GaveUp, inFileOrder } from "./check/findings.js";
+import { checkChoice, NO_ENTRY, reportNoEntry } from "./check/entry.js";
+import type { StandIns } from "./check/expand.js";
+import { Findings, GaveUp } from "./check/findings.js";
+import { withHindsight, type Learnt } from "./check/hindsight.js";
 import { lint } from "./check/lints.js";
 import { Resolver } from "./check/resolve.js";
 import type { CheckedTree } from "./checked.js";
 import { worstCase } from "../ir/worst-case.js";
 import { lowerTree, type LoweredTree } from "./lower/frame.js";
+import type { CheckedNode } from "./nodes/node-type.js";
 import type { RobotShape } from "./shape.js";
 
 export interface CheckOptions {
   /** Accept nodes that nobody has defined, as in a tree written for another robot. */
   readonly stubs?: boolean;
+  /** The tree to run, in place of the file's own choice. */
+  readonly tree?: string;
+  readonly standIns?: StandIns;
 }
 
 export interface Checked {
@@ -27,43 +34,55 @@ export interface Checked {
     readonly shape: RobotShape;
     readonly lowered: LoweredTree;
   };
+  /** If there are no errors, the top trees that the entry does not use. */
+  readonly unused?: ReadonlyMap<string, CheckedNode>;
+  readonly learnt?: Learnt;
 }
 
 /** A tick of this many operations already takes tens of milliseconds as machine code. */
 const MOST_OPERATIONS_A_TICK = 1_000_000;
 
-/** Worth a warning in a file that others import, but an error in a tree that is to run. */
-export const NO_ENTRY = "no-entry";
+/** The errors that follow from a file that could not be imported. */
+const UNKNOWN_NAMES = ["unknown-node", "unknown-variable", NO_ENTRY];
 
 /** Finds every error and warning in a document, in trees that nothing uses too. */
 export function checkDocument(
   document: Document,
   shape: RobotShape,
-  { stubs = false }: CheckOptions = {},
+  { stubs = false, tree: chosen, standIns = new Map() }: CheckOptions = {},
 ): Checked {
   const findings = new Findings(document);
   const definitions = new Definitions(document, shape.leaves, findings);
-  const newResolver = (): Resolver => new Resolver(document, shape, definitions, findings, stubs);
+  const newResolver = (): Resolver =>
+    new Resolver(document, shape, definitions, findings, { allowStubs: stubs, standIns });
+  const trees = [...definitions.trees.values()];
+  const tops = topTrees(trees);
+  const roots = new Map<string, CheckedNode>();
   let entry: Checked["entry"];
+  let learnt: Learnt | undefined;
   try {
     const main = definitions.trees.get(document.entry);
+    if (chosen !== undefined) checkChoice(document, main, findings);
+    else if (!main) reportNoEntry(document, tops, findings);
     const used = newResolver();
     const tree = main && used.add(main);
     used.finish();
-    if (!tree) reportNoEntry(document, findings);
-    else if (!hasErrors(findings.all)) entry = lowerAndLint(tree, shape, findings);
+    if (tree && !hasErrors(findings.all)) entry = lowerAndLint(tree, shape, findings);
 
     const unused = newResolver();
     unused.assumeGlobalsWritten();
-    for (const each of definitions.trees.values()) {
-      if (!used.hasUsed(each) && !unused.hasUsed(each)) unused.add(each);
+    for (const each of [...tops, ...trees]) {
+      if (!used.hasUsed(each) && !unused.hasUsed(each)) roots.set(each.name, unused.add(each).root);
     }
     unused.finish();
+    learnt = findings.learnt;
   } catch (error) {
     if (!(error instanceof GaveUp)) throw error;
   }
   const diagnostics = inFileOrder(findings.all);
-  return { diagnostics, entry: hasErrors(diagnostics) ? undefined : entry };
+  return hasErrors(diagnostics)
+    ? { diagnostics, learnt }
+    : { diagnostics, learnt, entry, unused: roots };
 }
 
 /** Reads and checks a file. After a syntax error only errors are trustworthy, so warnings wait. */
@@ -73,21 +92,28 @@ export function checkFile(
   shape: RobotShape,
   options: CheckOptions & { readonly text?: string } = {},
 ): Checked & { document: Document } {
-  const { document, diagnostics, complete } = readDocument(files, file, options.text, {
-    names: namesIn(shape),
-    stubs: options.stubs,
+  const { text, tree, stubs, standIns } = options;
+  const names = [...namesIn(shape), ...(standIns?.keys() ?? [])];
+  return withHindsight((hindsight): Checked & { document: Document } => {
+    const { document, diagnostics, complete } = readDocument(files, file, text, {
+      names,
+      stubs,
+      tree,
+      hindsight,
+    });
+    if (!complete) return { document, diagnostics };
+    const checked = checkDocument(document, shape, options);
+    if (!hasErrors(diagnostics)) {
+      const all = inFileOrder([...diagnostics, ...checked.diagnostics]);
+      return { ...checked, document, diagnostics: all };
+    }
+    const lacksFile = diagnostics.some(({ code }) => code === "import");
+    const errors = checked.diagnostics.filter(
+      ({ severity, code }) => severity === "error" && !(lacksFile && UNKNOWN_NAMES.includes(code)),
+    );
+    const { learnt } = checked;
+    return { document, learnt, diagnostics: inFileOrder([...diagnostics, ...errors]) };
   });
-  if (!complete) return { document, diagnostics };
-  const checked = checkDocument(document, shape, options);
-  if (!hasErrors(diagnostics)) {
-    return {
-      ...checked,
-      document,
-      diagnostics: inFileOrder([...diagnostics, ...checked.diagnostics]),
-    };
-  }
-  const errors = checked.diagnostics.filter(({ severity }) => severity === "error");
-  return { document, diagnostics: inFileOrder([...diagnostics, ...errors]) };
 }
 
 /** The names that a robot brings to a tree. A leaf's output makes a variable if it is left unmapped. */
@@ -107,12 +133,4 @@ function lowerAndLint(tree: CheckedTree, given: RobotShape, findings: Findings):
   }
   lint(tree.root, lowered.outcomes, findings);
   return { tree, shape, lowered };
-}
-
-function reportNoEntry({ file, entry, trees }: Document, findings: Findings): void {
-  const misspelt = trees.find(({ name }) => didYouMean(name, [entry]));
-  const span: Span = misspelt?.span ?? { file, line: 1, column: 1, length: 0 };
-  const message = `there is no tree called \`${entry}\` to run`;
-  if (misspelt) findings.error(NO_ENTRY, span, message, `Did you mean \`${entry}\`?`);
-  else findings.warn(NO_ENTRY, span, message, findings.spellingAt(span).addEntry(entry));
 }

@@ -1,5 +1,6 @@
 import type { Leaf } from "../runtime/leaf.js";
 import type { CheckedNode } from "./nodes/node-type.js";
+import type { MappedNode } from "./tree-map.js";
 import { convert, literalOf, type Literal, type Variable } from "./value.js";
 
 /** A tree as the checker leaves it: subtrees expanded, and every name and type resolved. */
@@ -26,4 +27,17 @@ export function flatten(root: CheckedNode): CheckedNode[] {
   };
   visit(root);
   return nodes;
+}
+
+/** Nodes, parents first, as the symbol table has them. */
+export function mapNodes(nodes: readonly CheckedNode[]): MappedNode[] {
+  const numbers = new Map(nodes.map((node, number) => [node, number]));
+  return nodes.map(({ type, name, label, ports, children, span }) => ({
+    kind: type.kind,
+    name,
+    label,
+    ports,
+    children: children.map((child) => numbers.get(child)!),
+    span,
+  }));
 }

@@ -1,10 +1,12 @@
 import type { Files } from "../base/files.js";
+import { withEntry } from "../language/entry.js";
 import type { Document } from "../language/model.js";
 import { hasErrors, type Diagnostic } from "../base/diagnostics.js";
 import { TreeError } from "../base/errors.js";
 import type { Manifest } from "../runtime/abi.js";
-import { checkDocument, checkFile, NO_ENTRY, type Checked, type CheckOptions } from "./check.js";
+import { checkDocument, checkFile, type Checked, type CheckOptions } from "./check.js";
 import { UNWRITTEN_LEAF } from "./check/definitions.js";
+import { NO_ENTRY } from "./check/entry.js";
 import type { Program } from "../ir/types.js";
 import { lowerTree } from "./lower/frame.js";
 import type { PoolUse } from "./lower/slots.js";
@@ -13,6 +15,8 @@ import type { TreeMap } from "./tree-map.js";
 
 export interface CompiledTree {
   readonly shape: RobotShape;
+  /** The name of the tree, if it was chosen in place of the file's own entry. */
+  readonly treeName?: string;
   readonly map: TreeMap;
   readonly warnings: readonly Diagnostic[];
   readonly sources: ReadonlyMap<string, string>;
@@ -24,11 +28,12 @@ export interface CompiledTree {
 }
 
 export function compileTree(
-  document: Document,
+  whole: Document,
   shape: RobotShape,
   options: CheckOptions = {},
 ): CompiledTree {
-  return finish(document, checkDocument(document, shape, options));
+  const document = withEntry(whole, options.tree);
+  return finish(document, checkDocument(document, shape, options), options);
 }
 
 export function compileFile(
@@ -38,10 +43,10 @@ export function compileFile(
   options: CheckOptions & { readonly text?: string } = {},
 ): CompiledTree {
   const checked = checkFile(files, file, shape, options);
-  return finish(checked.document, checked);
+  return finish(checked.document, checked, options);
 }
 
-function finish({ sources }: Document, checked: Checked): CompiledTree {
+function finish({ sources }: Document, checked: Checked, options: CheckOptions): CompiledTree {
   const diagnostics = checked.diagnostics.map((each): Diagnostic => {
     const stopsARun = each.code === NO_ENTRY || each.code === UNWRITTEN_LEAF;
     return stopsARun ? { ...each, severity: "error" } : each;
@@ -55,6 +60,7 @@ function finish({ sources }: Document, checked: Checked): CompiledTree {
   let traced: Program | undefined;
   return {
     shape,
+    treeName: options.tree,
     map,
     warnings: diagnostics,
     sources,

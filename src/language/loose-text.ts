@@ -1,3 +1,5 @@
+import type { Expression } from "./model.js";
+
 type Plain = number | boolean | string;
 
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
@@ -14,4 +16,14 @@ export function meaningOf(text: string, type?: string): Plain {
   }
   if (DECIMAL.test(text.trim()) && Number.isFinite(Number(text))) return Number(text) + 0;
   return type !== "int" && (text === "true" || text === "false") ? text === "true" : text;
+}
+
+/** Groot2 writes `ms=""` for a port that was left alone. */
+export function isBlank(value: Expression): boolean {
+  return value.kind === "text" && value.loose === true && value.value === "";
+}
+
+/** As enums are written: `FAST` or `Fast`. */
+export function looksLikeEnum(name: string): boolean {
+  return /^[A-Z]\w+$/.test(name) && !/^(?:true|false)$/i.test(name);
 }

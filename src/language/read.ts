@@ -4,10 +4,12 @@ import { UserError } from "../base/errors.js";
 import { readBtc } from "./btc/declarations.js";
 import { withConstantsWorkedOut } from "./constants.js";
 import type { Files } from "../base/files.js";
+import { withEntry } from "./entry.js";
 import type { Document } from "./model.js";
 import { FreeWords, Problems, type FileContents, type Opener, type Reader } from "./reader.js";
+import type { ReadOptions } from "./read-options.js";
 import { asSource, dialectOf, loadSource, type Dialect } from "./source.js";
-import { takenNames, type OutsideNames } from "./taken-names.js";
+import { takenNames } from "./taken-names.js";
 import { refuseIfTooDeep } from "./walk.js";
 import { readXml } from "./xml/read.js";
 import { readYaml } from "./yaml/read.js";
@@ -26,17 +28,23 @@ export function readDocument(
   files: Files,
   file: string,
   text?: string,
-  outside: OutsideNames = {},
+  options: ReadOptions = {},
 ): Reading {
   const source = text === undefined ? loadSource(files, file) : asSource(file, text);
   const asNames = new FreeWords(() => false);
-  const reading = readWith(files, file, source, asNames);
+  const reading = readWith(files, file, source, asNames, options);
   if (asNames.doubts.size === 0) return reading;
-  const taken = takenNames(reading.document, outside, asNames.doubts);
-  return readWith(files, file, source, new FreeWords((word) => !taken.has(word)));
+  const taken = takenNames(reading.document, options, asNames.doubts);
+  return readWith(files, file, source, new FreeWords((word) => !taken.has(word)), options);
 }
 
-function readWith(files: Files, file: string, first: string, words: FreeWords): Reading {
+function readWith(
+  files: Files,
+  file: string,
+  first: string,
+  words: FreeWords,
+  options: ReadOptions,
+): Reading {
   const problems = new Problems();
   const sources = new Map([[file, first]]);
   const seen = new Set([files.identityOf(file)]);
@@ -61,7 +69,7 @@ function readWith(files: Files, file: string, first: string, words: FreeWords): 
   problems.attempt(() => {
     const queue = [{ file, source: first }];
     for (const { file, source } of queue) {
-      const contents = READERS[dialectOf(file)](file, source, problems, open, words);
+      const contents = READERS[dialectOf(file)](file, source, problems, open, words, options);
       refuseIfTooDeep(contents, problems);
       read.push(contents);
       for (const { path, span } of contents.imports) {
@@ -81,7 +89,7 @@ function readWith(files: Files, file: string, first: string, words: FreeWords): 
     sources,
   };
   return {
-    document: withConstantsWorkedOut(document),
+    document: withEntry(withConstantsWorkedOut(document), options.tree),
     diagnostics: problems.inOrder([...sources.keys()]),
     complete: !problems.gaveUp,
   };

@@ -1,7 +1,9 @@
 import type { GlobalDeclaration, LeafDeclaration, TreeDefinition, TreeNode } from "./model.js";
+import { Causes, inFileOrder } from "../base/causes.js";
 import type { Diagnostic } from "../base/diagnostics.js";
 import type { Span } from "../base/span.js";
 import { MAX_DEPTH } from "./model.js";
+import type { ReadOptions } from "./read-options.js";
 
 /** What a dialect's reader finds in one file. */
 export interface FileContents {
@@ -38,6 +40,7 @@ export type Reader = (
   problems: Problems,
   open: Opener,
   words: FreeWords,
+  options: ReadOptions,
 ) => FileContents;
 
 export function emptyContents(): FileContents {
@@ -52,36 +55,46 @@ export function placeholder(span: Span, children: readonly TreeNode[] = []): Tre
   return { kind: "call", name: "Sequence", builtIn: true, ports: [], children, span };
 }
 
-const MAX_DIAGNOSTICS = 100;
+const MOST_CAUSES = 100;
+/** Counting every place where each cause shows. */
+const MOST_PLACES = 5000;
 
 class GaveUp extends Error {}
 
 /** Gathers the readers' diagnostics, and ends the reading when it is no use going on. */
 export class Problems {
-  readonly diagnostics: Diagnostic[] = [];
   /** Whether some of the text was never read. */
   gaveUp = false;
-  private errors = 0;
+  private readonly errors = new Causes();
+  private readonly warnings = new Causes();
+  private readonly places = { errors: 0, warnings: 0 };
+
+  get diagnostics(): Diagnostic[] {
+    return [...this.errors.all, ...this.warnings.all];
+  }
 
   error(code: string, span: Span, message: string, hint?: string): void {
-    this.diagnostics.push({ severity: "error", code, message, hint, span });
-    if (++this.errors === MAX_DIAGNOSTICS) {
-      this.giveUp("too-many-errors", span, `Stopped reading after ${MAX_DIAGNOSTICS} errors.`);
+    this.errors.add({ severity: "error", code, message, hint, span });
+    if (++this.places.errors === MOST_PLACES || this.errors.count === MOST_CAUSES) {
+      const count = this.places.errors === MOST_PLACES ? MOST_PLACES : MOST_CAUSES;
+      this.giveUp("too-many-errors", span, `Stopped reading after ${count} errors.`);
     }
   }
 
   /** Whether further warnings are dropped. */
   get isFull(): boolean {
-    return this.diagnostics.length >= MAX_DIAGNOSTICS;
+    const causes = this.errors.count + this.warnings.count;
+    return causes >= MOST_CAUSES || this.places.warnings >= MOST_PLACES;
   }
 
   warning(code: string, span: Span, message: string, hint?: string): void {
     if (this.isFull) return;
-    this.diagnostics.push({ severity: "warning", code, message, hint, span });
+    this.places.warnings++;
+    this.warnings.add({ severity: "warning", code, message, hint, span });
   }
 
   giveUp(code: string, span: Span, message: string, hint?: string): never {
-    this.diagnostics.push({ severity: "error", code, message, hint, span });
+    this.errors.add({ severity: "error", code, message, hint, span });
     this.stop();
   }
 
@@ -95,10 +108,7 @@ export class Problems {
   }
 
   inOrder(files: readonly string[]): Diagnostic[] {
-    return this.diagnostics.toSorted(
-      ({ span: a }, { span: b }) =>
-        files.indexOf(a.file) - files.indexOf(b.file) || a.line - b.line || a.column - b.column,
-    );
+    return inFileOrder(this.diagnostics, files);
   }
 
   tooDeep(span: Span): never {

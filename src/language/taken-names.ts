@@ -1,13 +1,7 @@
 import type { Span } from "../base/span.js";
 import type { Document } from "./model.js";
+import type { OutsideNames } from "./read-options.js";
 import { namesUsedBy, nodesIn } from "./walk.js";
-
-/** What has a name apart from the tree's files. */
-export interface OutsideNames {
-  readonly names?: readonly string[];
-  /** Any node that a file uses exists, even if nobody has defined it. */
-  readonly stubs?: boolean;
-}
 
 /** Every name that stands for a variable or a node, leaving aside the places that are in doubt. */
 export function takenNames(

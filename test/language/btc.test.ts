@@ -131,9 +131,9 @@ describe("limits", () => {
   });
 
   test("a flood of errors is cut short", () => {
-    const errors = errorsOf(inBlock("Stop;\n".repeat(5000)));
-    expect(errors).toHaveLength(101);
-    expect(errors.at(-1)).toMatch(/Stopped reading after 100 errors/);
+    const errors = errorsOf(inBlock("Stop;\n".repeat(6000)));
+    expect(errors).toHaveLength(2);
+    expect(errors.at(-1)).toMatch(/Stopped reading after 5000 errors/);
   });
 
   test("a file over 1 MB is refused", () => {

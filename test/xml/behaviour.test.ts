@@ -1,9 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { SUCCESS, bool, int, ref, symbol } from "../../src/index.js";
 import { EMITTERS, rig } from "../support/tree-rig.js";
-import { xml } from "./support.js";
+import { version3, xml } from "./support.js";
 
-const version3 = (...parts) => xml(...parts).replace('"4"', '"3"');
 const drive = (speed, more = "") => `<Drive left="${speed}" right="${speed}" ${more}/>`;
 
 describe.each(EMITTERS)("on the %s emitter", (emitter) => {

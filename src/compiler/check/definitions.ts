@@ -33,6 +33,10 @@ export function describesBuiltIn({ name, ports, fromPalette }: LeafDeclaration):
   return ports.every((port) => type.otherPorts || Object.hasOwn(type.ports ?? {}, port.name));
 }
 
+export function isParent(type?: NodeType): boolean {
+  return type?.kind === "composite" || type?.kind === "decorator";
+}
+
 /** What each node name stands for. A project's own nodes beat the built-in ones. */
 export class Definitions {
   readonly trees = new Map<string, TreeDefinition>();
@@ -75,26 +79,34 @@ export class Definitions {
 
   reportUnknown({ name, span, ports, children }: Call, variables: () => string[]): void {
     const isBare = ports.length === 0 && children.length === 0;
-    const names = (): string[] => [
-      ...BUILT_INS.keys(),
-      ...this.own.keys(),
-      ...(isBare ? variables() : []),
-    ];
-    const meant = KNOWN_AS.get(name) ?? this.findings.spellingAt(span).keywords?.get(name);
+    const among = children.length > 0 ? "parents" : isBare ? "bare names" : "nodes";
+    const names = (): string[] =>
+      [...BUILT_INS.keys(), ...this.own.keys(), ...(isBare ? variables() : [])].filter(
+        (each) => children.length === 0 || this.takesChildren(each),
+      );
+    const { keywords, usages, writeAsTree } = this.findings.spellingAt(span);
+    const meant = KNOWN_AS.get(name) ?? keywords?.get(name);
     const usage = BUILT_INS.has(name)
       ? `Espalier's own \`${name}\` takes children, and no ports.`
-      : this.findings.spellingAt(span).usages?.get(name);
+      : usages?.get(name);
+    const remedy =
+      children.length > 0
+        ? `${writeAsTree} To try the tree without it, use \`--stubs\`, or \`stubs\` in \`desk()\`.`
+        : "Export a leaf of that name from the project's leaves, or check with `--stubs`.";
     const hint = meant
       ? `Did you mean \`${meant}\`?`
-      : (usage ??
-        this.findings.suggest(name, names) ??
-        "Export a leaf of that name from the project's leaves, or check with `--stubs`.");
+      : (usage ?? this.findings.suggest(name, among, names) ?? remedy);
     const looksLikeVariable = isBare && /^[a-z]/.test(name);
-    if (looksLikeVariable) {
-      this.findings.error("unknown-variable", span, `unknown variable or node \`${name}\``, hint);
-    } else {
-      this.findings.error("unknown-node", span, `unknown node \`${name}\``, hint);
-    }
+    const code = looksLikeVariable ? "unknown-variable" : "unknown-node";
+    const message = `unknown ${looksLikeVariable ? "variable or node" : "node"} \`${name}\``;
+    this.findings.add({ severity: "error", code, span, message, hint }, `${code} ${name}`);
+  }
+
+  private takesChildren(name: string): boolean {
+    const own = this.own.get(name);
+    return own
+      ? own.kind === "tree" && own.tree.children.length > 0
+      : isParent(BUILT_INS.get(name));
   }
 
   reportUnwritten({ name, span }: Call, allowStubs: boolean): void {

@@ -43,6 +43,9 @@ interface Placed {
   readonly use: Use;
 }
 
+/** The nodes that a test replaces: by the built-in node named, or else by a leaf of their name. */
+export type StandIns = ReadonlyMap<string, string | undefined>;
+
 export interface Tools {
   readonly findings: Findings;
   readonly definitions: Definitions;
@@ -51,6 +54,7 @@ export interface Tools {
   readonly ports: PortBinder;
   readonly parameters: Parameters;
   readonly allowStubs: boolean;
+  readonly standIns: StandIns;
 }
 
 const NO_PORTS: BoundPorts = { inputs: new Map(), outputs: new Map() };
@@ -81,7 +85,7 @@ export class Expander {
     const { findings, blackboard, parameters } = this.tools;
     this.nodeCount = 0;
     this.useCounts.set(tree.name, 1);
-    const scope = new Scope(blackboard, "", tree.awaitsCaller);
+    const scope = new Scope(blackboard, "", undefined, tree.awaitsCaller);
     parameters.declare(tree, declaredPorts(tree.ports, findings), NO_PORTS, scope);
     const children = new Map<string, Placed[]>();
     const use = this.enter(tree, scope, [], children);
@@ -231,7 +235,10 @@ export class Expander {
   }
 
   private call(node: Call, use: Use, depth: number): CheckedNode {
-    const { findings, definitions, ports, allowStubs } = this.tools;
+    const { findings, definitions, ports, allowStubs, standIns } = this.tools;
+    if (node.children.length > 0 && !node.builtIn && standIns.has(node.name)) {
+      return this.standIn(node, use, depth);
+    }
     const definition = definitions.find(node);
     const typed = (type: NodeType): CheckedNode => {
       const specs = new Map(Object.entries(type.ports ?? {}));
@@ -264,6 +271,23 @@ export class Expander {
     return this.stub(node, use, depth);
   }
 
+  private standIn(node: Call, use: Use, depth: number): CheckedNode {
+    const { ports, standIns } = this.tools;
+    // Even children that will not run are checked, as they may be what sets a variable.
+    const children = this.all(node.children, use, depth + 1);
+    const name = standIns.get(node.name);
+    if (name === undefined) return this.call({ ...node, children: [] }, use, depth);
+    const type = BUILT_INS.get(name)!;
+    const specs = new Map(Object.entries(type.ports ?? {}));
+    const common = node.ports.filter(({ port }) => specs.has(port));
+    ports.bindBlindly(
+      { ...node, ports: node.ports.filter(({ port }) => !specs.has(port)) },
+      use.scope,
+    );
+    const bound = ports.bind({ ...node, name, ports: common, explicit: true }, use.scope, specs);
+    return this.make(type, node.name, node, bound, children);
+  }
+
   private stub(node: Call, use: Use, depth: number): CheckedNode {
     const children = this.all(node.children, use, depth + 1);
     if (children.length === 0) {
@@ -289,7 +313,12 @@ export class Expander {
 
     const count = (this.useCounts.get(tree.name) ?? 0) + 1;
     this.useCounts.set(tree.name, count);
-    const scope = new Scope(blackboard, `${tree.name}${count > 1 ? `#${count}` : ""}/`);
+    const prefix = `${tree.name}${count > 1 ? `#${count}` : ""}/`;
+    const scope = new Scope(blackboard, prefix, {
+      scope: use.scope,
+      name: tree.name,
+      span: node.span,
+    });
     const copied = parameters.declare(tree, specs, bound, scope);
     const inner = this.enter(tree, scope, use.callers, this.childArguments(node, tree, use));
     const root = this.one([tree.root], inner, depth + 1, tree.span);

@@ -75,9 +75,10 @@ export class Expressions {
     }
   }
 
-  /** To be called once types are settled. */
+  /** To be called once literals are settled. What must be a number or a truth is by default an int. */
   reportOpenedRefs(): void {
     for (const { value, span, allowed, by } of this.opened) {
+      if (!allowed.includes("symbol")) value.type.join(new Type("int"));
       if (allowed.includes(value.type.settled)) continue;
       this.findings.error(
         "type-clash",
@@ -130,7 +131,7 @@ export class Expressions {
         findings.error("wrong-operand-count", span, message);
       } else {
         const hint =
-          findings.suggest(name, () => OPERAND_COUNTS.keys()) ??
+          findings.suggest(name, "functions", () => OPERAND_COUNTS.keys()) ??
           `The functions are ${listNames(OPERAND_COUNTS.keys())}.`;
         findings.error("unknown-function", span, `unknown function \`${name}\``, hint);
       }

@@ -1,9 +1,11 @@
+import { Causes } from "../../base/causes.js";
 import type { Diagnostic } from "../../base/diagnostics.js";
 import type { Span } from "../../base/span.js";
 import { didYouMean } from "../../base/words.js";
 import type { Document } from "../../language/model.js";
 import { spellingAt } from "../../language/spelling/spelling-at.js";
 import type { Spelling } from "../../language/spelling/spelling.js";
+import { Learnt } from "./hindsight.js";
 
 /** Thrown to end a check that has met a limit, once the limit is reported. */
 export class GaveUp extends Error {}
@@ -16,9 +18,10 @@ const MOST_SUGGESTIONS = 200;
 
 /** Collects diagnostics. A subtree is checked once for each use, but each finding is kept once. */
 export class Findings {
-  private readonly byKey = new Map<string, Diagnostic>();
+  readonly learnt = new Learnt();
+  private readonly causes = new Causes();
   private terms = 0;
-  private suggestions = 0;
+  private readonly suggestions = new Map<string, string | undefined>();
 
   constructor(private readonly document: Document) {}
 
@@ -48,31 +51,27 @@ export class Findings {
     }
   }
 
-  suggest(name: string, candidates: () => Iterable<string>): string | undefined {
-    return ++this.suggestions > MOST_SUGGESTIONS ? undefined : didYouMean(name, candidates());
+  /** `among` names the candidates, so that a mistake that is repeated gets the same answer. */
+  suggest(name: string, among: string, candidates: () => Iterable<string>): string | undefined {
+    const key = `${among} ${name}`;
+    if (!this.suggestions.has(key) && this.suggestions.size < MOST_SUGGESTIONS) {
+      this.suggestions.set(key, didYouMean(name, candidates()));
+    }
+    return this.suggestions.get(key);
   }
 
   get all(): Diagnostic[] {
-    return [...this.byKey.values()];
+    return this.causes.all;
   }
 
-  private add(diagnostic: Diagnostic): void {
-    const { span, message, severity } = diagnostic;
-    const key = JSON.stringify([span.file, span.line, span.column, message]);
-    if (this.byKey.has(key)) return;
+  /** Findings with the same `cause`, or else with the same words, make one message. */
+  add(diagnostic: Diagnostic, cause?: string): void {
     // Past the limit only the first error still counts, as it decides the exit code.
-    const isFull = this.byKey.size >= MOST_DIAGNOSTICS;
-    if (isFull && (severity === "warning" || this.byKey.size > MOST_DIAGNOSTICS)) return;
-    this.byKey.set(key, diagnostic);
+    const { count } = this.causes;
+    const isWarning = diagnostic.severity === "warning";
+    if (count > MOST_DIAGNOSTICS || (count === MOST_DIAGNOSTICS && isWarning)) return;
+    this.causes.add(diagnostic, cause);
   }
-}
-
-export function inFileOrder(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const files = [...new Set(diagnostics.map(({ span }) => span.file))];
-  return diagnostics.toSorted(
-    ({ span: a }, { span: b }) =>
-      files.indexOf(a.file) - files.indexOf(b.file) || a.line - b.line || a.column - b.column,
-  );
 }
 
 export function listNames(names: Iterable<string>): string {

@@ -1,10 +1,12 @@
-import type { Span } from "../../base/span.js";
+import { formatSpan, type Span } from "../../base/span.js";
+import { isBlank, looksLikeEnum } from "../../language/loose-text.js";
 import type { Direction, PortMapping } from "../../language/model.js";
 import type { PortSpec } from "../nodes/node-type.js";
 import { convert, literalOf, type Literal, type Value, type Variable } from "../value.js";
 import type { Expressions } from "./expressions.js";
 import { listNames, type Findings } from "./findings.js";
 import { reportMissingPort, valueOf, type Scope } from "./scope.js";
+import { Type } from "./type.js";
 
 const ARROWS: Record<Direction, string> = { in: "<-", out: "->", inout: "<->" };
 const ROLES: Record<Direction, string> = { in: "an input", out: "an output", inout: "two-way" };
@@ -21,10 +23,19 @@ export interface BoundPorts {
   readonly outputs: Map<string, Variable>;
 }
 
+/** A subtree's port that was left empty, and the variable that stands for it. */
+interface Blank {
+  readonly variable: Variable;
+  readonly use: PortUse;
+  readonly mapping: PortMapping;
+}
+
 /** Matches a node's port mappings with the ports that it has. */
 export class PortBinder {
   private readonly limited: { value: Value; spec: PortSpec; span: Span; place: string }[] = [];
   private readonly presets: Variable[] = [];
+  private readonly blanks: Blank[] = [];
+  private readonly refusedBlanks = new Set<Variable>();
 
   constructor(
     private readonly findings: Findings,
@@ -67,18 +78,44 @@ export class PortBinder {
     for (const { direction, value } of ports) {
       this.findings.spend(value.span);
       if (value.kind === "number") continue;
-      if (value.kind !== "name") this.expressions.resolve(value, scope);
+      if (value.kind === "text" && value.loose) {
+        this.findings.learnt.blindTexts.set(formatSpan(value.span), value.value);
+      } else if (value.kind !== "name") this.expressions.resolve(value, scope);
       else if (direction === "in") scope.read(value.name, { span: value.span, lenient: true });
       else if (direction) scope.write(value.name, value.span);
       else excuse(value.name, scope);
     }
   }
 
-  /** To be called once every write is known. */
-  settle(): void {
+  /** To be called once every write is known, and types are settled. */
+  settle(lenient: boolean): void {
     for (const variable of this.presets) {
       if (variable.writers === 0) variable.constant = variable.initial;
+      if (variable.writers > 0 || variable.tracked) {
+        this.findings.learnt.firstValues.add(formatSpan(variable.initial!.span));
+      }
     }
+    for (const blank of this.blanks) this.settleBlank(blank, lenient);
+  }
+
+  /** A subtree that only reads a port that was left empty has the empty text, if text will do. */
+  private settleBlank({ variable, use, mapping }: Blank, lenient: boolean): void {
+    if (variable.writers > 0) return;
+    const { type } = variable;
+    const { port, span } = mapping;
+    if (type.known === "ref" || type.join(new Type("symbol"))) {
+      variable.initial = variable.constant = { kind: "literal", written: "", type, span };
+      return;
+    }
+    variable.writers++;
+    if (!lenient) this.refusedBlanks.add(variable);
+    this.findings.add({
+      severity: lenient ? "warning" : "error",
+      code: "missing-port",
+      span,
+      message: `\`${use.name}\` reads \`${port}\`, which is left empty`,
+      hint: "Fill it in, or give it a default in `TreeNodesModel`.",
+    });
   }
 
   /** To be called once types are settled and constants are known. */
@@ -86,7 +123,10 @@ export class PortBinder {
     for (const { value, spec, span, place } of this.limited) {
       const literal = literalOf(value);
       if (literal) this.checkLimits(literal, spec, place);
-      else if (spec.fixed) {
+      else if (
+        spec.fixed &&
+        !(value.kind === "variable" && this.refusedBlanks.has(value.variable))
+      ) {
         const hint = "Write a plain number, `true`, `false` or text here.";
         this.findings.error(
           "not-constant",
@@ -103,7 +143,9 @@ export class PortBinder {
     const value = convert(written, type.settled);
     if (typeof value === "number" && (value < min || value > max)) {
       const hint = max === Infinity ? `Use ${min} or more.` : `Use ${min} to ${max}.`;
-      this.findings.error("out-of-range", span, `${value} is out of range for ${place}`, hint);
+      const message = `${value} is out of range for ${place}`;
+      const cause = `${value} is outside ${min} to ${max}`;
+      this.findings.add({ severity: "error", code: "out-of-range", span, message, hint }, cause);
     } else if (typeof value === "string" && choices && !choices.includes(value)) {
       const hint = `Use one of ${listNames(choices.map((choice) => `"${choice}"`))}.`;
       this.findings.error("out-of-range", span, `${place} cannot be \`"${value}"\``, hint);
@@ -112,19 +154,23 @@ export class PortBinder {
 
   private bindMapped(
     use: PortUse,
-    { port, direction, value, span }: PortMapping,
+    mapping: PortMapping,
     spec: PortSpec,
     scope: Scope,
     bound: BoundPorts,
   ): void {
+    const { port, direction, value, span } = mapping;
     const arrow = ARROWS[spec.direction];
     const place = `\`${port}\` of \`${use.name}\``;
     const isLiteral = value.kind === "number" || value.kind === "bool" || value.kind === "text";
     if (spec.alias && isLiteral) {
       const variable = scope.create(`${use.name}.${port}`);
-      variable.initial = this.expressions.resolve(value, scope) as Literal;
-      variable.initial.type.join(variable.type);
-      this.presets.push(variable);
+      if (isBlank(value)) this.blanks.push({ variable, use, mapping });
+      else {
+        variable.initial = this.expressions.resolve(value, scope) as Literal;
+        variable.initial.type.join(variable.type);
+        this.presets.push(variable);
+      }
       this.connect(bound, port, spec, valueOf(variable), value.span, place);
       return;
     }
@@ -145,7 +191,7 @@ export class PortBinder {
           : this.expressions.resolve(value, scope);
       this.connect(bound, port, spec, input, value.span, place);
     } else if (value.kind === "name" && spec.alias && scope.find(value.name).kind === "variable") {
-      const variable = scope.read(value.name, { span: value.span, lenient: true });
+      const variable = scope.read(value.name, { span: value.span, lenient: true, handsOn: true });
       this.connect(bound, port, spec, variable, value.span, place);
     } else if (value.kind === "name") {
       this.connect(
@@ -158,6 +204,10 @@ export class PortBinder {
       );
     } else {
       const name = value.kind === "text" && /^[A-Za-z_]\w*$/.test(value.value) ? value.value : port;
+      // Version 3 reads the text of a two-way port, so there only a name is taken for a key.
+      if (spec.direction === "out" || (value.kind === "text" && value.value === name)) {
+        this.findings.learnt.outputs.add(formatSpan(value.span));
+      }
       const hint = this.findings.spellingAt(value.span).writeToVariable(port, arrow, name);
       this.findings.error(
         "not-a-variable",
@@ -190,7 +240,8 @@ export class PortBinder {
     const meansVariable = spec.implicit && !explicit && !initial && !scope.isHardware(port);
 
     if (spec.optional) return;
-    if (spec.alias && explicit && scope.isHardware(port)) {
+    const isEnum = looksLikeEnum(port) && scope.blackboard.shared.has(port);
+    if (spec.alias && explicit && (isEnum || scope.isHardware(port))) {
       connect(scope.find(port));
     } else if (spec.direction !== "in") {
       const variable = meansVariable ? scope.write(port, span) : scope.create(`${name}.${port}`);
@@ -232,7 +283,7 @@ export class PortBinder {
     scope: Scope,
   ): string {
     const hint =
-      this.findings.suggest(port, () => specs.keys()) ??
+      this.findings.suggest(port, `ports of ${use.name}`, () => specs.keys()) ??
       (specs.size ? `Its ports are ${listNames(specs.keys())}.` : "It takes no ports.");
     this.findings.error("unknown-port", span, `\`${use.name}\` has no port \`${port}\``, hint);
     if (value.kind === "name") excuse(value.name, scope);
@@ -240,9 +291,10 @@ export class PortBinder {
   }
 }
 
-/** Groot2 writes `ms=""` for a port that was left alone. Only where text is wanted is that text. */
+/** An empty attribute is a port left out, unless the port must be given and text will do. */
 export function isLeftBlank({ value }: PortMapping, spec?: PortSpec): boolean {
-  if (!spec || value.kind !== "text" || !value.loose || value.value !== "") return false;
+  if (!isBlank(value)) return false;
+  if (!spec || spec.optional || spec.default !== undefined) return true;
   const type = typeof spec.type === "object" ? spec.type.known : spec.type;
   return type === "int" || type === "bool" || (spec.direction !== "in" && !spec.alias);
 }
@@ -250,7 +302,7 @@ export function isLeftBlank({ value }: PortMapping, spec?: PortSpec): boolean {
 /** A mapping in error may have been meant to write this variable, so its readers are not blamed. */
 function excuse(name: string, scope: Scope): void {
   const value = scope.find(name);
-  if (value.kind === "variable") value.variable.writers++;
+  if (value.kind === "variable" && !value.variable.initial) value.variable.writers++;
 }
 
 export function expectChildCount(

@@ -12,6 +12,7 @@ import { PortBinder } from "./ports.js";
 import { Blackboard } from "./scope.js";
 import { declaredType, Parameters, plainValue } from "./subtrees.js";
 import { Typing } from "./typing.js";
+import { reportUnwritten } from "./unwritten.js";
 
 /** Resolves some trees of a document against one blackboard, and judges them together. */
 export class Resolver {
@@ -24,14 +25,14 @@ export class Resolver {
     shape: RobotShape,
     definitions: Definitions,
     findings: Findings,
-    allowStubs: boolean,
+    stubbing: Pick<Tools, "allowStubs" | "standIns">,
   ) {
     const typing = new Typing(findings);
     const expressions = new Expressions(findings, typing);
     this.tools = {
       findings,
       definitions,
-      allowStubs,
+      ...stubbing,
       expressions,
       blackboard: new Blackboard(findings, shape),
       ports: new PortBinder(findings, expressions),
@@ -58,12 +59,12 @@ export class Resolver {
   /** Makes the checks that must wait until every use of every variable has been seen. */
   finish(): void {
     const { findings, blackboard, expressions, ports, parameters, allowStubs } = this.tools;
-    ports.settle();
-    parameters.settle();
     expressions.typing.settle();
     expressions.reportOpenedRefs();
+    ports.settle(allowStubs);
+    parameters.settle();
     ports.reportBadSettings();
-    for (const scope of blackboard.scopes) scope.reportUnwritten(allowStubs);
+    reportUnwritten(blackboard, allowStubs);
     for (const node of this.roots.flatMap(flatten)) {
       node.type.validate?.(node, findings);
       reportWrongUnits(node, findings);

@@ -13,6 +13,16 @@ export interface Read {
   readonly lenient?: boolean;
   /** The node whose port of this name was left unmapped. */
   readonly unmappedOn?: string;
+  /** It only hands the variable to a subtree. */
+  readonly handsOn?: boolean;
+}
+
+/** Where a subtree is used. */
+export interface Caller {
+  readonly scope: Scope;
+  /** The subtree's name. */
+  readonly name: string;
+  readonly span: Span;
 }
 
 /** The names that every tree sees, and the list of all variables. */
@@ -75,14 +85,16 @@ export function valueOf(variable: Variable): Value {
 
 /** The variables of one use of one tree. As in the crate, a variable needs no declaration. */
 export class Scope {
-  private readonly locals = new Map<string, Variable>();
-  private readonly declared = new Set<string>();
-  private readonly reads: (Read & { name: string; variable: Variable })[] = [];
+  readonly locals = new Map<string, Variable>();
+  private readonly localNames = new Map<Variable, string>();
+  readonly declared = new Set<string>();
+  readonly reads: (Read & { name: string; variable: Variable })[] = [];
 
   constructor(
     readonly blackboard: Blackboard,
     private readonly prefix: string,
-    private readonly awaitsCaller = false,
+    readonly caller?: Caller,
+    readonly awaitsCaller = false,
   ) {
     blackboard.scopes.push(this);
   }
@@ -100,9 +112,18 @@ export class Scope {
   }
 
   declare(name: string, variable = this.locals.get(name) ?? this.create(name)): Variable {
-    this.locals.set(name, variable);
+    this.name(name, variable);
     this.declared.add(name);
     return variable;
+  }
+
+  private name(name: string, variable: Variable): void {
+    this.locals.set(name, variable);
+    this.localNames.set(variable, name);
+  }
+
+  nameOf(variable: Variable): string | undefined {
+    return this.localNames.get(variable);
   }
 
   knows(name: string): boolean {
@@ -122,7 +143,7 @@ export class Scope {
 
   /** Looks a name up without counting that as a read or a write. */
   find(name: string): Value {
-    if (!this.knows(name)) this.locals.set(name, this.create(name));
+    if (!this.knows(name)) this.name(name, this.create(name));
     const local = this.locals.get(name);
     return local ? valueOf(local) : this.blackboard.shared.get(name)!;
   }
@@ -156,26 +177,6 @@ export class Scope {
     const variable = this.writable(name, span);
     variable.writers++;
     return variable;
-  }
-
-  /** With `lenient`, as when unknown leaves may write anything, these are all warnings. */
-  reportUnwritten(lenient: boolean): void {
-    if (this.awaitsCaller) return;
-    const { findings } = this.blackboard;
-    for (const { name, variable, span, unmappedOn, ...read } of this.reads) {
-      if (variable.writers || variable.initial || variable.role !== "variable") continue;
-      const isDeclared = this.declared.has(name) || this.blackboard.shared.has(name);
-      const guess = isDeclared ? undefined : findings.suggest(name, () => this.names());
-      if (isDeclared || lenient || read.lenient) {
-        const hint = guess ?? findings.spellingAt(span).setFirst;
-        findings.warn("never-written", span, `\`${name}\` is read but never written`, hint);
-      } else if (unmappedOn) {
-        reportMissingPort(findings, unmappedOn, name, span);
-      } else {
-        const hint = guess ?? findings.spellingAt(span).declareVariable(name);
-        findings.error("unknown-variable", span, `unknown variable \`${name}\``, hint);
-      }
-    }
   }
 }
 

@@ -27,7 +27,7 @@ export function declaredType(
   findings: Findings,
 ): Type {
   if (isTypeName(type)) return new Type(type);
-  const guess = type && /^[a-z]+$/.test(type) && findings.suggest(type, () => TYPE_NAMES);
+  const guess = type && /^[a-z]+$/.test(type) && findings.suggest(type, "types", () => TYPE_NAMES);
   if (guess) findings.warn("unknown-type", span, `unknown type \`${type}\``, guess);
   return new Type();
 }

@@ -33,32 +33,44 @@ export class Typing {
   }
 
   /** `place` completes the sentence "... needs an int". */
-  expect(value: Pick<Value, "type">, wanted: Type | PortType, span: Span, place: string): void {
+  expect(
+    value: Value | Pick<Value, "type">,
+    wanted: Type | PortType,
+    span: Span,
+    place: string,
+  ): void {
     const type = typeof wanted === "string" ? new Type(wanted) : wanted;
     if (type.join(value.type)) return;
     const [needed, given] = [type.settled, value.type.settled];
-    this.findings.error(
-      "type-clash",
-      span,
-      `${place} needs ${article(needed)}, but this is ${article(given)}`,
+    const message = `${place} needs ${article(needed)}, but this is ${article(given)}`;
+    const hint =
       howToConvert(given, needed, this.findings.spellingAt(span)) ??
-        "A variable keeps one type throughout. Use another variable for the other type.",
-    );
+      "A variable keeps one type throughout. Use another variable for the other type.";
+    // Each use of a subtree has its own copy of a variable, under a prefix.
+    const name = "variable" in value ? value.variable.name.split("/").at(-1) : undefined;
+    const cause = name && `${name} is ${given}, not ${needed}`;
+    this.findings.add({ severity: "error", code: "type-clash", span, message, hint }, cause);
   }
 
   settle(): void {
     // Text can stand for any type, so it has the last word.
     const turn = ({ written, loose }: Literal): number =>
       typeof written !== "string" ? 0 : loose ? LOOSE_TURNS[naturalType(meaningOf(written))] : 1;
+    // In an attribute that nothing needs as an int, `1.0` is how C++ writes a double.
+    const doubles = new Set(this.literals.filter(({ loose, type }) => loose && !type.known));
     for (const literal of this.literals.toSorted((a, b) => turn(a) - turn(b))) {
       if (literal.loose) literal.written = meaningOf(String(literal.written), literal.type.known);
       if (!literal.type.known) literal.type.join(new Type(naturalType(literal.written)));
       if (convert(literal.written, literal.type.settled) === undefined) this.refuse(literal);
-      else reportIdlePoint(literal, this.findings);
+      else if (!doubles.has(literal)) reportIdlePoint(literal, this.findings);
     }
   }
 
-  private refuse({ written, type, span }: Literal): void {
+  private refuse({ written, loose, type, span }: Literal): void {
+    if (loose && written === "") {
+      const message = `${article(type.settled)} is needed here, but this is left empty`;
+      return this.findings.error("missing-port", span, message, "Fill it in.");
+    }
     const shown = `\`${typeof written === "number" ? written : JSON.stringify(written)}\``;
     const number = typeof written === "string" && written.trim() ? Number(written) : written;
     if (type.settled !== "int" || typeof number !== "number" || Number.isNaN(number)) {

@@ -3,7 +3,7 @@ import { hasErrors, type Diagnostic } from "../../base/diagnostics.js";
 import { TreeError, UserError } from "../../base/errors.js";
 import type { Files } from "../../base/files.js";
 import { checkFile, type CheckOptions } from "../check.js";
-import { inFileOrder } from "../check/findings.js";
+import { inFileOrder } from "../../base/causes.js";
 import type { RobotShape } from "../shape.js";
 import { Source } from "./source.js";
 import { toBtc } from "./to-btc.js";

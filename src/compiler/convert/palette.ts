@@ -1,6 +1,6 @@
 import { PORT_TAGS } from "../../language/xml/models.js";
 import { NATIVES, SAME_IN_BOTH } from "../../language/xml/natives.js";
-import { OWN_PREFIX } from "../../language/xml/nodes.js";
+import { OWN_PREFIX } from "../../language/xml/calls.js";
 import { printXml, tag, type Tag } from "../../language/xml/print.js";
 import { BUILT_INS } from "../nodes/catalogue.js";
 import { leafType } from "../nodes/leaf.js";

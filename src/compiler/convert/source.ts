@@ -72,6 +72,11 @@ export class Source {
     return meaning === undefined || other !== undefined ? term : literal(meaning, term.span);
   }
 
+  /** Whether the check found a use for this plain value. */
+  isRead({ span }: Expression): boolean {
+    return this.literals.has(span);
+  }
+
   callee(call: CallNode): Callee {
     const definition = this.definitions.find(call);
     if (!definition) return { ports: new Map() };

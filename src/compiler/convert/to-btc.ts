@@ -62,7 +62,7 @@ export function toBtc(source: Source): string {
     const { definition, ports } = source.callee(written);
     const isTree = definition?.kind === "tree";
     const filled = written.ports.filter(
-      (each) => isTree || !isLeftBlank(each, ports.get(each.port)),
+      (each) => !isLeftBlank(each, ports.get(each.port)) || source.isRead(each.value),
     );
     const call = { ...written, ports: filled };
     const rival = call.builtIn && definitions.find({ ...call, builtIn: false })?.kind;

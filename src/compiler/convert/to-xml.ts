@@ -176,6 +176,8 @@ export class XmlWriter implements TagWriter {
     if (value.kind === "number" || value.kind === "bool") return String(value.value);
     if (value.kind !== "text" || keyIn({ name: "", value: value.value }) !== undefined)
       return undefined;
+    // An empty attribute is a port left out.
+    if (value.value === "" && !value.loose) return undefined;
     const staysText = meaningOf(value.value) === value.value;
     return value.loose || staysText || (type && type !== "ref") ? value.value : undefined;
   }

@@ -1,5 +1,5 @@
 import { Call, Limit, Mode, Result, Slot, type Manifest } from "../../runtime/abi.js";
-import type { CheckedTree } from "../checked.js";
+import { mapNodes, type CheckedTree } from "../checked.js";
 import { and, binary, block, exit, increase, load, not, or } from "../../ir/build.js";
 import { routine, shared, slotIs, store, when } from "../../ir/build.js";
 import type { Block, Expr, Program } from "../../ir/types.js";
@@ -160,16 +160,8 @@ function sendOutputs({ outputs }: RobotShape): Block {
 }
 
 function mapOf({ nodes, slots, logs }: Lowerer): TreeMap {
-  const numbers = new Map(nodes.map((node, number) => [node, number]));
   return {
-    nodes: nodes.map(({ type, name, label, ports, children, span }) => ({
-      kind: type.kind,
-      name,
-      label,
-      ports,
-      children: children.map((child) => numbers.get(child)!),
-      span,
-    })),
+    nodes: mapNodes(nodes),
     variables: slots.mapped,
     logs,
     texts: slots.texts,

@@ -17,6 +17,10 @@ export interface Spelling {
 
   declareVariable(variable: string): string;
   readonly setFirst: string;
+  /** For a name that may be one of a C++ program's enums. */
+  numberEnum?(name: string): string | undefined;
+  /** For the use of a subtree that keeps a variable from the trees on its other side. */
+  shareVariable?(variable: string): string;
   readonly compareOrRename: string;
 
   /** For text that looks like a variable's name. */

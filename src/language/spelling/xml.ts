@@ -1,3 +1,4 @@
+import { looksLikeEnum } from "../loose-text.js";
 import type { Spelling } from "./spelling.js";
 
 export const IN_XML: Spelling = {
@@ -14,6 +15,14 @@ export const IN_XML: Spelling = {
   declareVariable: (key) =>
     `Set it in a \`Script\` with \`${key} := 0\`, name a sensor so in the config, or write \`@${key}\` if the program sets it.`,
   setFirst: "Set it first, in a `Script` or through a leaf's port.",
+  numberEnum: (name) =>
+    looksLikeEnum(name)
+      ? `If it stands for a number, write \`const ${name} = ...\` in a \`.btc\` file, and \`<include>\` that.`
+      : undefined,
+  shareVariable: (key) =>
+    key.startsWith("_")
+      ? `Add \`${key}="{${key}}"\`.`
+      : `Add \`${key}="{${key}}"\` to this \`SubTree\`, or in version 4 \`_autoremap="true"\`.`,
   compareOrRename: "To compare, write `==`. To keep a value, use another name.",
 
   readVariable: (key) => `For the key, write \`{${key}}\` in a port, or \`${key}\` in a script.`,

@@ -10,6 +10,8 @@ export interface Attribute {
   readonly span: Span;
   /** Where a part of the value stands in the file, where entities make it longer. */
   readonly spanOf: (start?: number, end?: number) => Span;
+  /** For a script: the value of a name that is no key, but an enum or a constant. */
+  readonly meaningOf?: (name: string) => number | boolean | string | undefined;
 }
 
 export interface Element {
@@ -17,6 +19,24 @@ export interface Element {
   readonly attributes: Map<string, Attribute>;
   readonly children: Element[];
   readonly span: Span;
+  /** Of its closing tag, if it has one. */
+  end?: Span;
+}
+
+/** Whether a place is between an element's opening and closing tags. */
+export function holds({ span, end }: Element, place: Span): boolean {
+  const isBefore = (a: Span, b: Span): boolean => (a.line - b.line || a.column - b.column) < 0;
+  return place.file === span.file && !!end && isBefore(span, place) && isBefore(place, end);
+}
+
+export function isPort({ name }: Attribute): boolean {
+  return name !== "ID" && name !== "name" && !name.startsWith("_");
+}
+
+/** Groot2 writes an empty attribute for one that was left alone. */
+export function filled({ attributes }: Element, name: string): Attribute | undefined {
+  const attribute = attributes.get(name);
+  return attribute?.value ? attribute : undefined;
 }
 
 /** `<root>` and `<BehaviorTree>` stand above a tree's own levels. */
@@ -76,6 +96,7 @@ export function parseElements(file: string, source: string, problems: Problems):
     const tag = source.slice(start, end);
     const level = open.findLastIndex((element) => element.tag === tag);
     if (level > 0) {
+      open[level].end = between(start, end);
       open.splice(level).slice(1).forEach(neverClosed);
       return;
     }

@@ -1,10 +1,12 @@
+import { reachable } from "../../base/reachable.js";
 import type { Span } from "../../base/span.js";
 import { didYouMean } from "../../base/words.js";
 import { uniqueName } from "../btc/operators.js";
+import { isBlank } from "../loose-text.js";
 import { MAX_DEPTH, MAX_NODES, type Expression, type TreeNode } from "../model.js";
 import type { Problems } from "../reader.js";
 import { expressionsOf, nodesIn, termsIn } from "../walk.js";
-import { MOST_SHARED_KEYS, type Sharing } from "./nodes.js";
+import { MOST_SHARED_KEYS, shares, type Sharing } from "./nodes.js";
 
 /** The robot's readings with a dot in their names are no keys: every tree sees them. */
 const DOTTED_READING = /^@?(\w+\.(?:age|dead)|motors\.(?:left|right))$/;
@@ -45,6 +47,7 @@ export class Keys {
     private readonly calls: ReadonlyMap<TreeNode, Sharing>,
     private readonly entry: string | undefined,
     private readonly problems: Problems,
+    private readonly lacking?: ReadonlySet<string>,
   ) {
     for (const [id, root] of roots) this.boards.set(id, newBoard(id, nodesIn(root)));
     for (const board of this.boards.values()) this.gather(board, 0);
@@ -90,17 +93,18 @@ export class Keys {
   private link(caller: Board, call: Call, depth: number): Link {
     const callee = this.boards.get(call.name)!;
     this.gather(callee, depth + 1);
-    const sharing = this.calls.get(call);
+    const sharing = this.calls.get(call)!;
     const values = new Map<string, Expression>();
     for (const name of sharing === "none" ? [] : callee.keys.keys()) {
       if (++this.shared > MOST_SHARED_KEYS)
         this.problems.tooMany("shared keys", MOST_SHARED_KEYS, call.span);
-      const isShared = sharing === "all" || !name.startsWith("_");
-      if (isShared) values.set(name, { kind: "name", name, span: call.span });
+      if (shares(sharing, name)) values.set(name, { kind: "name", name, span: call.span });
     }
     for (const { port, value, span } of call.ports) {
+      // The fault is then not here, but in a call further down, which the checker will name.
+      if (this.isLackedBelow(callee, port)) this.note(callee, port, span);
       if (callee.keys.has(port)) values.set(port, value);
-      else if (span !== call.span) this.reportUnused(call, port, span, callee);
+      else if (span !== call.span && !isBlank(value)) this.reportUnused(call, port, span, callee);
     }
     for (const [key, value] of values) {
       callee.parameters.set(key, callee.keys.get(key)!);
@@ -109,6 +113,13 @@ export class Keys {
     const link = { caller, callee, values };
     this.links.set(call, link);
     return link;
+  }
+
+  private isLackedBelow(board: Board, key: string): boolean {
+    if (board.keys.has(key) || !this.lacking?.has(key) || this.problems.isFull) return false;
+    const callees = ({ nodes }: Board): Board[] =>
+      nodes.flatMap((node) => this.links.get(node)?.callee ?? []);
+    return [...reachable([board], callees)].some(({ keys }) => keys.has(key));
   }
 
   private reportUnused({ name }: Call, port: string, span: Span, { keys }: Board): void {

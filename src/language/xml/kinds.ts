@@ -1,4 +1,4 @@
-import { meaningOf } from "../loose-text.js";
+import { isBlank, meaningOf } from "../loose-text.js";
 import type { Expression } from "../model.js";
 import { operandsOf } from "../walk.js";
 import { fold } from "./fold.js";
@@ -61,7 +61,8 @@ export class Kinds {
     }
     for (const { caller, callee, values } of keys.links.values()) {
       for (const [key, value] of values) {
-        if (value.kind !== "name") writes.push([caller, this.entry(callee, key), value]);
+        if (value.kind === "name" || isBlank(value)) continue;
+        writes.push([caller, this.entry(callee, key), value]);
       }
     }
     for (const board of keys.boards.values()) {

@@ -21,6 +21,8 @@ export interface Native {
   readonly children: readonly [least: number, most: number];
   readonly required?: readonly string[];
   readonly optional?: readonly string[];
+  /** The required ports for which an empty attribute is the empty text. */
+  readonly texts?: readonly string[];
   /** What version 4 has in its place, if it is version 3's alone. */
   readonly replacedBy?: string;
   read(use: Use): TreeNode;

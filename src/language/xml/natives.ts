@@ -94,6 +94,7 @@ function switchOf(count: number): Native {
   return {
     children: [count + 1, count + 1],
     required: ["variable"],
+    texts: ["variable"],
     optional: cases,
     read: ({ ports, children, span }) =>
       cases.reduceRight((rest, port, index) => {
@@ -109,15 +110,21 @@ function loopOf(type: string): Native {
   return {
     children: ONE,
     required: ["queue"],
+    texts: ["queue"],
     optional: ["value", "if_empty"],
     read(use) {
       const { ports, span, children, problems } = use;
       const queue = portValue(ports.queue);
       if (queue.kind !== "text") {
-        const message = "A queue cannot come from a key: the board keeps no lists.";
+        const message = "A queue cannot come from a key that changes: the board keeps no lists.";
         const hint = "Write the items out, as in `1;2;3`, or have a leaf hand them out in turn.";
         problems.error("xml-limit", queue.span, message, hint);
-        return placeholder(span, children);
+        // The item still counts as written, so that its readers are not blamed too.
+        const item = ports.value && keyValue(ports.value);
+        const write: TreeNode[] = item
+          ? [{ kind: "assign", target: item.name, value: item, span }]
+          : [];
+        return placeholder(span, [...write, ...children]);
       }
       const items = queue.value ? queue.value.replace(/;$/, "").split(";") : [];
       if (items.length > MAX_NODES) problems.tooMany("items", MAX_NODES, queue.span);
@@ -131,6 +138,14 @@ function loopOf(type: string): Native {
       return builtIn("ForEach", span, [...steps, ...children], { if_empty });
     },
   };
+}
+
+function targetOf({ ports, problems }: Use, port: string): Expression & { kind: "name" } {
+  if (ports[port].value === "") {
+    const message = `\`${port}\` is left empty, so no key changes.`;
+    problems.warning("missing-port", ports[port].span, message, "Name a key.");
+  }
+  return keyValue(ports[port]);
 }
 
 function watching(
@@ -148,6 +163,7 @@ function watching(
 const BLACKBOARD_CHECK: Native = {
   children: ONE,
   required: ["value_A", "value_B"],
+  texts: ["value_A", "value_B"],
   optional: ["return_on_mismatch"],
   replacedBy: "Precondition",
   read(use) {
@@ -270,11 +286,13 @@ export const NATIVES: ReadonlyMap<string, Native> = new Map(
     SetBlackboard: {
       children: NONE,
       required: ["output_key", "value"],
-      read({ ports, span }) {
+      texts: ["output_key", "value"],
+      read(use) {
+        const { ports, span } = use;
         const value = portValue(ports.value);
         const write: TreeNode = {
           kind: "assign",
-          target: keyValue(ports.output_key).name,
+          target: targetOf(use, "output_key").name,
           value,
           span,
         };
@@ -287,7 +305,8 @@ export const NATIVES: ReadonlyMap<string, Native> = new Map(
     UnsetBlackboard: {
       children: NONE,
       required: ["key"],
-      read: ({ ports, span }) => builtIn("Unset", span, [], { variable: keyValue(ports.key) }),
+      texts: ["key"],
+      read: (use) => builtIn("Unset", use.span, [], { variable: targetOf(use, "key") }),
     },
   }),
 );

@@ -1,25 +1,28 @@
 import { meaningOf } from "../loose-text.js";
 import { didYouMean } from "../../base/words.js";
 import { MAX_NODES, type PortMapping, type TreeNode } from "../model.js";
+import type { Hindsight } from "../read-options.js";
 import { placeholder, type Problems } from "../reader.js";
-import type { Attribute, Element } from "./elements.js";
+import { calleeOf, CATEGORIES, isOwnNode, OWN_PREFIX } from "./calls.js";
+import { filled, isPort, type Attribute, type Element } from "./elements.js";
 import * as make from "./make.js";
 import { portModels } from "./models.js";
 import type { Native } from "./native.js";
 import { NATIVES } from "./natives.js";
 import { required, type XmlProject, type XmlTree } from "./project.js";
+import { revised } from "./revise.js";
 import { parseScript } from "./script.js";
-
-/** Put before a name, it means Espalier's node where BehaviorTree.CPP has another of that name. */
-export const OWN_PREFIX = "Espalier";
+import type { Variant, Variants } from "./variants.js";
 
 /** Which of its other keys a subtree shares with its caller. Private ones start with `_`. */
 export type Sharing = "none" | "public" | "all";
 
+export function shares(sharing: Sharing, key: string): boolean {
+  return sharing === "all" || (sharing === "public" && !key.startsWith("_"));
+}
+
 /** Keys shared between trees, counted for each call. Far more than any board could hold. */
 export const MOST_SHARED_KEYS = 100_000;
-
-const CATEGORIES = ["Action", "Condition", "Control", "Decorator", "SubTree", "SubTreePlus"];
 
 /** Whether XML reads this name as something other than a user's node. */
 export function isReservedTag(name: string): boolean {
@@ -54,10 +57,6 @@ const CONDITIONS: Readonly<Record<string, readonly [typeof make.action, Wrap]>> 
   _post: [make.action, handler("OnFinish")],
 };
 
-function isPort({ name }: Attribute): boolean {
-  return name !== "ID" && name !== "name" && !name.startsWith("_");
-}
-
 function mappingOf(attribute: Attribute, valueOf = make.portValue): PortMapping {
   return { port: attribute.name, value: valueOf(attribute), span: attribute.span };
 }
@@ -72,21 +71,28 @@ export class NodeReader {
 
   constructor(
     private readonly project: XmlProject,
+    private readonly variants: Variants,
+    private readonly hindsight: Hindsight | undefined,
     private readonly problems: Problems,
   ) {}
 
-  root(tree: XmlTree): TreeNode {
-    const { element } = tree;
-    const children = element.children.map((child) => this.node(child, tree));
+  root(variant: Variant): TreeNode {
+    const { element } = variant.tree;
+    const children = element.children.map((child) => this.node(child, variant));
     const fits = this.expectChildren(element, "BehaviorTree", [1, 1]);
     return fits ? children[0] : placeholder(element.span, children);
   }
 
-  private node(element: Element, tree: XmlTree): TreeNode {
-    const { problems } = this;
+  private node(written: Element, variant: Variant): TreeNode {
+    const { problems, hindsight } = this;
+    const { tree, constants } = variant;
+    const isCall = calleeOf(written, tree, this.project) !== undefined;
+    const element = hindsight
+      ? revised(written, tree.version, hindsight, constants, isCall)
+      : written;
     const { attributes, span } = element;
     if (++this.count > MAX_NODES) problems.tooMany("nodes", MAX_NODES, span);
-    let node = this.bare(element, tree);
+    let node = this.bare(element, variant);
     const label = attributes.get("name")?.value;
     if (label) node = Object.assign(node, { label });
     for (const [name, [shape, wrap]] of Object.entries(CONDITIONS)) {
@@ -102,25 +108,19 @@ export class NodeReader {
     return node;
   }
 
-  private bare(element: Element, tree: XmlTree): TreeNode {
+  private bare(element: Element, variant: Variant): TreeNode {
     const { tag, span } = element;
-    const children = element.children.map((child) => this.node(child, tree));
+    const children = element.children.map((child) => this.node(child, variant));
     const name = CATEGORIES.includes(tag) ? required(element, "ID", this.problems)?.value : tag;
     if (name === undefined) return placeholder(span, children);
+    const callee = calleeOf(element, variant.tree, this.project);
+    if (callee) return this.subtree(element, callee, variant);
     const native = tag.startsWith("SubTree") ? undefined : NATIVES.get(name);
-    if (native) return this.native(element, name, native, children, tree);
-    if (tag.startsWith("SubTree") && this.project.trees.has(name)) {
-      return this.subtree(element, name, tree);
-    }
+    if (native) return this.native(element, name, native, children, variant.tree);
     const given = [...element.attributes.values()].filter(isPort);
     const ports = given.map((attribute) => mappingOf(attribute));
     const call = { kind: "call", name, explicit: true, ports, children, span } as const;
-    if (name.startsWith(OWN_PREFIX) && name !== OWN_PREFIX) {
-      return { ...call, name: name.slice(OWN_PREFIX.length), builtIn: true };
-    }
-    // Version 3 lets a tree's ID stand as a tag.
-    const isTree = name !== tree.id && this.project.trees.has(name);
-    return isTree ? this.subtree(element, name, tree) : call;
+    return isOwnNode(name) ? { ...call, name: name.slice(OWN_PREFIX.length), builtIn: true } : call;
   }
 
   private isOld({ span }: Element, { version }: XmlTree): boolean {
@@ -141,16 +141,18 @@ export class NodeReader {
   ): TreeNode {
     const { problems } = this;
     const { span, attributes } = element;
-    const { required = [], optional = [], replacedBy } = native;
+    const { required = [], optional = [], texts = [], replacedBy } = native;
     const known = [...required, ...optional];
-    const given = [...attributes.values()].filter(isPort);
+    const given = [...attributes.values()].filter(
+      (port) => isPort(port) && (port.value !== "" || texts.includes(port.name)),
+    );
     const unknown = given.filter((port) => !known.includes(port.name));
     for (const port of unknown) {
       const list = known.length ? `Its ports are ${known.join(", ")}.` : "It takes no ports.";
       const message = `\`${name}\` has no port \`${port.name}\`.`;
       problems.error("unknown-port", port.span, message, didYouMean(port.name, known) ?? list);
     }
-    const missing = required.filter((port) => !attributes.has(port));
+    const missing = required.filter((port) => !given.some(({ name }) => name === port));
     for (const port of unknown.length ? [] : missing) {
       problems.error(
         "missing-port",
@@ -165,10 +167,8 @@ export class NodeReader {
     }
     const fits = this.expectChildren(element, name, native.children);
     if (!fits || missing.length > 0) return placeholder(span, children);
-    // Groot2 writes an empty attribute for a port that was left alone.
-    const filled = given.filter((port) => port.value !== "" || required.includes(port.name));
     return native.read({
-      ports: Object.fromEntries(filled.map((port) => [port.name, port])),
+      ports: Object.fromEntries(given.map((port) => [port.name, port])),
       children,
       span,
       problems,
@@ -177,23 +177,42 @@ export class NodeReader {
     });
   }
 
-  private subtree(element: Element, name: string, tree: XmlTree): TreeNode {
+  private subtree(element: Element, callee: XmlTree, { tree, constants }: Variant): TreeNode {
     const { tag, attributes, span } = element;
     this.expectChildren(element, tag, [0, 0]);
     const sharing = this.sharingOf(element);
     const given = sharing === "all" ? [] : [...attributes.values()].filter(isPort);
-    const hasBareValues = tag !== "SubTreePlus" && given.some((each) => !make.keyIn(each));
-    const valueOf = hasBareValues && this.isOld(element, tree) ? make.keyValue : make.portValue;
-    const ports = given.map((attribute) => mappingOf(attribute, valueOf));
-    if (sharing === "none" && tree.version === 4) ports.push(...this.defaults(element, name));
-    const call: TreeNode = { kind: "call", name, explicit: true, ports, children: [], span };
+    const isBare = (each: Attribute): boolean => !!each.value && !make.keyIn(each);
+    const hasBareKeys = tag !== "SubTreePlus" && given.some(isBare) && this.isOld(element, tree);
+
+    const ports = new Map<string, PortMapping>();
+    for (const [port, value] of constants) {
+      if (shares(sharing, port)) ports.set(port, { port, value, span });
+    }
+    for (const each of given) {
+      if (each.value === "" && shares(sharing, each.name)) continue;
+      const valueOf = hasBareKeys && isBare(each) ? make.keyValue : make.portValue;
+      ports.set(each.name, mappingOf(each, valueOf));
+    }
+    if (sharing === "none" && tree.version === 4) {
+      for (const each of this.defaults(element, callee.id)) ports.set(each.port, each);
+    }
+
+    const resolved = [...ports.values()].map((each) => {
+      const constant = each.value.kind === "name" && constants.get(each.value.name);
+      return constant ? { ...each, value: constant } : each;
+    });
+    const variant = this.variants.of(callee, resolved);
+    const left = resolved.filter(({ port }) => !variant.constants.has(port));
+    const name = this.variants.nameOf(variant);
+    const call: TreeNode = { kind: "call", name, explicit: true, ports: left, children: [], span };
     this.calls.set(call, sharing);
     return call;
   }
 
-  private sharingOf({ attributes }: Element): Sharing {
+  private sharingOf(element: Element): Sharing {
     const isOn = (name: string): boolean => {
-      const attribute = attributes.get(name);
+      const attribute = filled(element, name);
       const meaning = attribute ? meaningOf(attribute.value, "bool") : false;
       if (typeof meaning === "boolean") return meaning;
       const hint = "Write true or false.";
@@ -205,14 +224,17 @@ export class NodeReader {
   }
 
   /** What `TreeNodesModel` gives to the ports that a call leaves out. */
-  private defaults({ attributes, span }: Element, id: string): PortMapping[] {
+  private defaults(element: Element, id: string): PortMapping[] {
+    const { attributes, span } = element;
     const model = this.project.models.get(id);
     this.modelledPorts += model?.children.length ?? 0;
     if (this.modelledPorts > MOST_SHARED_KEYS)
       this.problems.tooMany("shared keys", MOST_SHARED_KEYS, span);
     return portModels(model).flatMap(({ name, fallback }) => {
-      if (attributes.has(name)) return [];
+      if (filled(element, name)) return [];
       if (fallback) return [{ ...mappingOf({ ...fallback, name }), span }];
+      // Whether the subtree can do without it is for the checker to say.
+      if (attributes.has(name)) return [];
       const message = `\`${id}\` needs \`${name}\`, which has no default in \`TreeNodesModel\`.`;
       this.problems.error("missing-port", span, message, `Add \`${name}="{key}"\`.`);
       return [];

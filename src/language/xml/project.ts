@@ -3,7 +3,7 @@ import type { Span } from "../../base/span.js";
 import { didYouMean } from "../../base/words.js";
 import type { FileContents, Opener, Problems } from "../reader.js";
 import { dialectOf } from "../source.js";
-import { parseElements, type Attribute, type Element } from "./elements.js";
+import { filled, parseElements, type Attribute, type Element } from "./elements.js";
 
 /** `unsure`: nothing in the file says which. It is read as version 3, which had no format number. */
 export type Version = 3 | 4 | "unsure";
@@ -40,7 +40,7 @@ function uses(element: Element, tags: RegExp, attributes: RegExp): boolean {
 }
 
 function versionOf(root: Element, inherited: Version, problems: Problems): Version {
-  const format = root.attributes.get("BTCPP_format");
+  const format = filled(root, "BTCPP_format");
   if (format?.value === "3") return 3;
   if (format && format.value !== "4") {
     const hint = "Espalier reads versions 3 and 4.";
@@ -55,8 +55,8 @@ export function required(
   name: string,
   problems: Problems,
 ): Attribute | undefined {
-  const attribute = element.attributes.get(name);
-  if (attribute?.value) return attribute;
+  const attribute = filled(element, name);
+  if (attribute) return attribute;
   const message = `\`<${element.tag}>\` needs \`${name}\`.`;
   problems.error("missing-port", element.span, message, `Add \`${name}="..."\`.`);
   return undefined;
@@ -80,11 +80,11 @@ export function readProject(
 
   function include(element: Element, version: Version, depth: number): void {
     const path = required(element, "path", problems);
-    const rosPackage = element.attributes.get("ros_pkg");
+    const rosPackage = filled(element, "ros_pkg");
     if (depth > MAX_DEPTH) problems.tooDeep(element.span);
     if (rosPackage) {
       const hint = "Remove it, and give the path from this file's folder.";
-      problems.error("xml-limit", rosPackage.span, "ROS packages are not searched.", hint);
+      problems.error("import", rosPackage.span, "ROS packages are not searched.", hint);
     } else if (path && dialectOf(path.value) !== "xml") {
       project.imports.push({ path: path.value, span: path.spanOf() });
     } else if (path) {
@@ -94,7 +94,7 @@ export function readProject(
   }
 
   function addTree(element: Element, version: Version): void {
-    const id = element.attributes.get("ID")?.value ?? "main";
+    const id = filled(element, "ID")?.value ?? "main";
     const earlier = project.trees.get(id)?.element;
     if (earlier) {
       const message = `This \`${id}\` is never used: a later tree with that ID replaces it.`;
@@ -106,7 +106,7 @@ export function readProject(
   function load(root: Element, inherited: Version, depth: number): void {
     const version = versionOf(root, inherited, problems);
     const section = (tag: string): Element[] => root.children.filter((each) => each.tag === tag);
-    project.main ??= root.attributes.get("main_tree_to_execute");
+    project.main ??= filled(root, "main_tree_to_execute");
     for (const element of section("include")) include(element, version, depth);
     for (const element of section("BehaviorTree")) addTree(element, version);
     for (const model of section("TreeNodesModel").flatMap(({ children }) => children)) {

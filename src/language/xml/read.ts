@@ -1,14 +1,18 @@
 import type { PortDeclaration, PortMapping, TreeDefinition, TreeNode } from "../model.js";
 import { didYouMean } from "../../base/words.js";
-import type { FileContents, Opener, Problems } from "../reader.js";
+import type { FileContents, FreeWords, Opener, Problems } from "../reader.js";
+import type { ReadOptions } from "../read-options.js";
 import { mapChildren } from "../walk.js";
+import { isBlank } from "../loose-text.js";
+import { CallGraph } from "./calls.js";
 import { Keys, type Board, type Call } from "./keys.js";
 import { kindOfEntry, Kinds } from "./kinds.js";
 import { always } from "./make.js";
 import { declaredLeaves, portModels } from "./models.js";
 import { NodeReader } from "./nodes.js";
-import { readProject, type XmlProject } from "./project.js";
+import { readProject, type XmlProject, type XmlTree } from "./project.js";
 import { Values } from "./values.js";
+import { Variants } from "./variants.js";
 
 /** Reads BehaviorTree.CPP's XML, version 4 or 3, with all that it includes. */
 export function readXml(
@@ -16,18 +20,29 @@ export function readXml(
   source: string,
   problems: Problems,
   open: Opener,
+  _: FreeWords,
+  options: ReadOptions,
 ): FileContents {
   const project = readProject(file, source, problems, open);
-  const reader = new NodeReader(project, problems);
-  const roots = new Map([...project.trees].map(([id, tree]) => [id, reader.root(tree)]));
-  const called = new Set([...reader.calls.keys()].map((call) => (call as Call).name));
-  const entry = entryOf(project, called, problems);
-  const keys = new Keys(roots, reader.calls, entry, problems);
+  const graph = new CallGraph(project);
+  const chosen = options.tree === undefined ? undefined : project.trees.get(options.tree);
+  const entry = chosen?.id ?? entryOf(project, graph, problems);
+  const variants = new Variants(project, graph, options);
+  const reader = new NodeReader(project, variants, options.hindsight, problems);
+
+  const isTop = (tree: XmlTree): boolean => tree.id === entry || !graph.isCalled(tree);
+  const roots = new Map<string, TreeNode>();
+  const sources = new Map<string, XmlTree>();
+  for (const variant of variants.toRead(treesFor(chosen, project, graph), isTop)) {
+    roots.set(variant.id, reader.root(variant));
+    sources.set(variant.id, variant.tree);
+  }
+  const keys = new Keys(roots, reader.calls, entry, problems, options.hindsight?.lacking);
   const kinds = new Kinds(keys);
 
   function parametersOf(board: Board): PortDeclaration[] {
     // A tree's ports in the model are what a `.btc` file that imports it can map.
-    const modelled = portModels(project.models.get(board.id));
+    const modelled = portModels(project.models.get(sources.get(board.id)!.id));
     const used = modelled.filter(
       ({ name }) => board.keys.has(name) && keys.home(board, name)[0] === board,
     );
@@ -61,7 +76,9 @@ export function readXml(
         value:
           value.kind === "name"
             ? { ...value, name: keys.nameOf(board, value.name) }
-            : values.stored(kinds.entry(link.callee, key), value),
+            : isBlank(value)
+              ? value
+              : values.stored(kinds.entry(link.callee, key), value),
         span: value.span,
       }));
     }
@@ -87,9 +104,10 @@ export function readXml(
       }
     }
 
-    const { span } = project.trees.get(board.id)!.element;
+    const tree = sources.get(board.id)!;
+    const { span } = tree.element;
     const root = typed(roots.get(board.id)!);
-    const awaitsCaller = board.id !== entry && !called.has(board.id);
+    const awaitsCaller = board.id !== entry && !graph.isCalled(tree);
     return { name: board.id, ports: parametersOf(board), children: [], awaitsCaller, root, span };
   }
 
@@ -108,7 +126,7 @@ export function readXml(
 /** The tree that `main_tree_to_execute` names, or else the only one that no other calls. */
 function entryOf(
   { main, trees }: XmlProject,
-  called: ReadonlySet<string>,
+  graph: CallGraph,
   problems: Problems,
 ): string | undefined {
   if (main && trees.has(main.value)) return main.value;
@@ -116,8 +134,16 @@ function entryOf(
     const hint = didYouMean(main.value, trees.keys()) ?? "Give the `ID` of a `<BehaviorTree>`.";
     problems.error("no-entry", main.spanOf(), `There is no tree called \`${main.value}\`.`, hint);
   }
-  const tops = [...trees.keys()].filter((id) => trees.size === 1 || !called.has(id));
-  return tops.length === 1 ? tops[0] : trees.has("main") ? "main" : undefined;
+  const tops = [...trees.values()].filter((tree) => trees.size === 1 || !graph.isCalled(tree));
+  return tops.length === 1 ? tops[0].id : trees.has("main") ? "main" : undefined;
+}
+
+/** A chosen tree runs with no caller. A file of another dialect may call any of the other trees. */
+function treesFor(chosen: XmlTree | undefined, project: XmlProject, graph: CallGraph): XmlTree[] {
+  const all = [...project.trees.values()];
+  if (!chosen) return all;
+  const [used, callers] = [graph.andBelow(chosen), graph.andAbove([chosen])];
+  return all.filter((tree) => used.has(tree) || (project.imports.length > 0 && !callers.has(tree)));
 }
 
 /** `UnsetBlackboard` removes only a tree's own entries, and silently leaves the others. */

@@ -121,6 +121,10 @@ class ScriptParser {
     const span = this.spanFrom(first);
     if (tooDeepExpression(value)) this.problems.tooDeep(span);
     if (!assigns) return { value, span };
+    if (this.attribute.meaningOf?.(first.text) !== undefined) {
+      const message = `\`${first.text}\` is a constant here, so it cannot be set.`;
+      this.refuse(span, message, "Set a key of another name.");
+    }
     if (sign !== ":=" && sign !== "=") {
       const left: Expression = {
         kind: "name",
@@ -215,7 +219,9 @@ class ScriptParser {
         span: this.spanFrom(first),
       };
     }
-    const atom = atomOf(text, span) ?? this.fail("a value");
+    const meaning = isKey(text) ? this.attribute.meaningOf?.(text) : undefined;
+    const atom =
+      meaning === undefined ? (atomOf(text, span) ?? this.fail("a value")) : literal(meaning, span);
     this.index++;
     return atom.kind === "name" && this.accept("(") ? this.call(first) : atom;
   }

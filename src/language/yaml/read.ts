@@ -110,7 +110,9 @@ export function readYaml(file: string, source: string, problems: Problems): File
     const type = entries.get("type")?.value;
     const [name, span] = [scalarOf(type), spanOf(type, place)];
     if (typeof name !== "string" || !isName(name)) {
-      problems.error("syntax", span, "This node needs a node's name as its `type`.", NODE_HINT);
+      const isMisspelt = !entries.has("type") && didYouMean("type", entries.keys());
+      const message = "This node needs a node's name as its `type`.";
+      if (!isMisspelt) problems.error("syntax", span, message, NODE_HINT);
       return placeholder(span, children);
     }
     if (name === "if") return plainIf(children, span, (...why) => problems.error("syntax", ...why));

@@ -1,0 +1,141 @@
+import type { Diagnostic } from "../../base/diagnostics.js";
+import { looksLikeEnum } from "../../language/loose-text.js";
+import type { Variable } from "../value.js";
+import { reportMissingPort, type Blackboard, type Read, type Scope } from "./scope.js";
+
+interface Reading extends Read {
+  readonly name: string;
+  readonly scope: Scope;
+}
+
+/** A variable as one use of a tree names it. */
+type Holding = Pick<Reading, "name" | "scope">;
+
+type Complaint = Pick<Diagnostic, "span" | "message" | "hint">;
+
+function isWritten({ writers, initial, role }: Variable): boolean {
+  return writers > 0 || initial !== undefined || role !== "variable";
+}
+
+/** The variables that are read and that nothing writes, each with its reads. */
+function unwrittenIn({ scopes }: Blackboard): Map<Variable, Reading[]> {
+  const found = new Map<Variable, Reading[]>();
+  for (const scope of scopes) {
+    for (const { variable, ...read } of scope.reads) {
+      if (isWritten(variable)) continue;
+      if (!found.has(variable)) found.set(variable, []);
+      found.get(variable)!.push({ ...read, scope });
+    }
+  }
+  return found;
+}
+
+/** With `lenient`, as when unknown leaves may write anything, these are all warnings. */
+export function reportUnwritten(blackboard: Blackboard, lenient: boolean): void {
+  const { findings, shared } = blackboard;
+  const { learnt } = findings;
+  const writers = writersByName(blackboard);
+  for (const name of writers.keys()) learnt.written.add(name);
+  const isDeclared = ({ name, scope }: Reading): boolean =>
+    scope.declared.has(name) || shared.has(name);
+  const isError = (read: Reading): boolean => !lenient && !read.lenient && !isDeclared(read);
+
+  function complaintAt(read: Reading, severity: Diagnostic["severity"]): Complaint {
+    const { name, scope, span } = read;
+    const spelling = findings.spellingAt(span);
+    const numberEnum = spelling.numberEnum?.(name);
+    const isAlike = (other: string): boolean =>
+      !numberEnum || looksLikeEnum(other) || other === name.toLowerCase();
+    const near = isDeclared(read)
+      ? undefined
+      : findings.suggest(name, `variables of ${scope.caller?.name}`, () =>
+          scope.names().filter(isAlike),
+        );
+    const guess = near ?? numberEnum;
+    return severity === "error"
+      ? {
+          span,
+          message: `unknown variable \`${name}\``,
+          hint: guess ?? spelling.declareVariable(name),
+        }
+      : {
+          span,
+          message: `\`${name}\` is read but never written`,
+          hint: guess ?? spelling.setFirst,
+        };
+  }
+
+  /** If another tree sets a variable of this name, the call that keeps the two apart. */
+  function brokenLink({ name, scope }: Holding): Complaint | undefined {
+    const setters = writers.get(name) ?? [];
+    const above = callersOf(scope);
+    const inside = setters.find((setter) => callersOf(setter).includes(scope));
+    const isSetAbove = setters.some((setter) => above.includes(setter));
+    const comesIn = isSetAbove || (!inside && setters.length > 0 && scope.caller !== undefined);
+    const call = comesIn ? scope.caller : inside?.caller;
+    const hint = call && findings.spellingAt(call.span).shareVariable?.(name);
+    if (!call || !hint) return undefined;
+    const message = comesIn
+      ? `\`${name}\` is set outside \`${call.name}\` and read inside it, but is not passed in here`
+      : `\`${name}\` is set inside \`${call.name}\` and read outside it, but is not passed out here`;
+    return { span: call.span, message, hint };
+  }
+
+  for (const [variable, all] of unwrittenIn(blackboard)) {
+    const owner = ownerOf(variable, all[0]);
+    const mayBeText = couldBeText(variable, owner);
+    learnt.unwritten.set(owner.name, mayBeText && learnt.unwritten.get(owner.name) !== false);
+    if (owner.scope.awaitsCaller) continue;
+    const isUnmapped = (read: Reading): boolean => read.unmappedOn !== undefined && isError(read);
+    for (const { unmappedOn, name, span } of all.filter(isUnmapped)) {
+      reportMissingPort(findings, unmappedOn!, name, span);
+    }
+    // Handing it on is only to blame where the subtree does not read it under the same name.
+    const named = all.filter((read) => read.name === owner.name && !isUnmapped(read));
+    const direct = named.filter(({ handsOn }) => !handsOn);
+    const reads = direct.length > 0 ? direct : named.slice(0, 1);
+    if (reads.length === 0) continue;
+    const severity = reads.some(isError) ? "error" : "warning";
+    const code = severity === "error" ? "unknown-variable" : "never-written";
+    const link = brokenLink(owner);
+    if (link) findings.add({ severity, code, ...link });
+    else {
+      for (const read of reads) {
+        findings.add(
+          { severity, code, ...complaintAt(read, severity) },
+          `unknown-variable ${owner.name}`,
+        );
+      }
+    }
+  }
+}
+
+/** `Front` is more likely a slip for `front` than a name that stands for itself. */
+function couldBeText({ type }: Variable, { name, scope }: Holding): boolean {
+  const isSlip = scope.knows(name.charAt(0).toLowerCase() + name.slice(1));
+  return (type.known ?? "symbol") === "symbol" && !scope.blackboard.shared.has(name) && !isSlip;
+}
+
+function callersOf({ caller }: Scope): Scope[] {
+  return caller ? [caller.scope, ...callersOf(caller.scope)] : [];
+}
+
+/** The outermost tree that has the variable, which may have been handed down under other names. */
+function ownerOf(variable: Variable, holding: Holding): Holding {
+  const scope = holding.scope.caller?.scope;
+  const name = scope?.nameOf(variable);
+  return scope && name ? ownerOf(variable, { name, scope }) : holding;
+}
+
+/** For each name, the outermost trees in which it stands for a variable that something sets. */
+function writersByName({ scopes }: Blackboard): Map<string, Scope[]> {
+  const found = new Map<string, Scope[]>();
+  for (const scope of scopes) {
+    for (const [name, variable] of scope.locals) {
+      if (!isWritten(variable) || scope.caller?.scope.nameOf(variable) === name) continue;
+      if (!found.has(name)) found.set(name, []);
+      found.get(name)!.push(scope);
+    }
+  }
+  return found;
+}
