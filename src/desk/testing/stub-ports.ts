@@ -1,11 +1,13 @@
-import { hasErrors } from "../../base/diagnostics.js";
 import { TreeError, UserError } from "../../base/errors.js";
 import type { Files } from "../../base/files.js";
 import { unknown } from "../../base/only-keys.js";
-import { checkFile, namesIn } from "../../compiler/check.js";
+import { checkFile } from "../../compiler/check.js";
+import { isParent } from "../../compiler/check/definitions.js";
 import { flatten } from "../../compiler/checked.js";
 import { compileFile, type CompiledTree } from "../../compiler/compile.js";
+import { BUILT_INS } from "../../compiler/nodes/catalogue.js";
 import type { RobotShape } from "../../compiler/shape.js";
+import { isBlank } from "../../language/loose-text.js";
 import type {
   CallNode,
   Document,
@@ -13,9 +15,9 @@ import type {
   PortDeclaration,
   TreeNode,
 } from "../../language/model.js";
-import { readDocument } from "../../language/read.js";
 import { childrenOf } from "../../language/walk.js";
 import { SUCCESS, type Leaf, type Port, type PortType } from "../../runtime/leaf.js";
+import { isVerdict } from "./stubs.js";
 
 const ZEROS: Readonly<Record<PortType, unknown>> = { int: 0, bool: false, symbol: "", ref: null };
 
@@ -23,65 +25,95 @@ interface StubPort extends Omit<PortDeclaration, "span"> {
   readonly isDeclared: boolean;
 }
 
-/** Compiles a tree in which each of these names is a leaf, whether or not it has been written. */
+/**
+ * Compiles a tree in which each of these names is a leaf, whether or not it has been written, or
+ * else the built-in control or decorator that is given for it.
+ */
 export function compileWithStubs(
   files: Files,
   file: string,
   shape: RobotShape,
-  names: readonly string[],
+  stubs: Readonly<Record<string, unknown>>,
+  tree?: string,
 ): CompiledTree {
-  const unwritten = names.filter((name) => !shape.leaves.has(name));
-  if (unwritten.length === 0) return compileFile(files, file, shape);
-  const { document, diagnostics } = readDocument(files, file, undefined, {
-    names: [...namesIn(shape), ...names],
-  });
-  if (hasErrors(diagnostics)) throw new TreeError(diagnostics, document.sources);
+  const names = Object.keys(stubs).filter((name) => !shape.leaves.has(name));
+  if (names.length === 0) return compileFile(files, file, shape, { tree });
+  const asLeaves = new Map(names.map((name) => [name, undefined]));
+  const first = checkFile(files, file, shape, { tree, stubs: true, standIns: asLeaves });
+  const { document } = first;
+  // Other errors may be mended by the stubs, and are reported in the end if they are not.
+  if (!first.learnt) throw new TreeError(first.diagnostics, document.sources);
+
+  const calls = document.trees.flatMap(({ root }) => callsIn(root));
+  const standIns = new Map(
+    names.map((name) => [name, standInFor(name, stubs[name], calls, document)]),
+  );
+  const options = { tree, standIns };
 
   const shapeWith = (typeOf: (leaf: string, port: string) => PortType | undefined): RobotShape => {
     const leaves = new Map(shape.leaves);
-    for (const name of unwritten) {
+    for (const name of names.filter((each) => standIns.get(each) === undefined)) {
+      const uses = calls.filter((call) => call.name === name);
+      const ports = portsOf(name, uses, document, shape);
       leaves.set(
         name,
-        leafWith(portsOf(name, document, shape), (port) => typeOf(name, port)),
+        leafWith(ports, (port) => typeOf(name, port)),
       );
     }
     return { ...shape, leaves };
   };
   // The checker lets a port with no type take any, so a first pass finds what each is given.
-  const { entry } = checkFile(
-    files,
-    file,
-    shapeWith(() => undefined),
-    { stubs: true },
-  );
-  if (!entry)
-    return compileFile(
-      files,
-      file,
-      shapeWith(() => undefined),
-    );
+  const untyped = shapeWith(() => undefined);
+  const { entry } = checkFile(files, file, untyped, { ...options, stubs: true });
+  if (!entry) return compileFile(files, file, untyped, options);
   const nodes = flatten(entry.tree.root);
   const typeFound = (leaf: string, port: string): PortType =>
     nodes
       .filter(({ name }) => name === leaf)
       .map(({ inputs, outputs }) => (inputs.get(port) ?? outputs.get(port))?.type.settled)
       .find(Boolean) ?? "int";
-  return compileFile(files, file, shapeWith(typeFound));
+  return compileFile(files, file, shapeWith(typeFound), options);
+}
+
+function standInFor(
+  name: string,
+  stub: unknown,
+  calls: readonly CallNode[],
+  document: Document,
+): string | undefined {
+  const uses = calls.filter((call) => call.name === name);
+  if (uses.length === 0) throw unknown("leaf", name, [...new Set(calls.map((call) => call.name))]);
+  const hasChildren = uses.some(({ children }) => children.length > 0);
+  if (hasChildren && uses.some((use) => isBuiltIn(use, document))) {
+    throw new UserError(`\`${name}\` is built in and has children, so it cannot be stubbed.`);
+  }
+  if (!hasChildren || typeof stub !== "string" || isVerdict(stub)) return undefined;
+  const parents = [...BUILT_INS.keys()].filter((each) => isParent(BUILT_INS.get(each)));
+  if (parents.includes(stub)) return stub;
+  throw unknown("control or decorator", stub, parents);
+}
+
+/** Another robot's node may have a built-in node's name, but then has other ports. */
+function isBuiltIn({ name, builtIn, ports }: CallNode, { trees }: Document): boolean {
+  const type = BUILT_INS.get(name);
+  if (builtIn || !type) return builtIn === true;
+  const fits = ports.every(({ port }) => Object.hasOwn(type.ports ?? {}, port));
+  return fits && trees.every((tree) => tree.name !== name);
 }
 
 /** The ports that the document declares for this name, and any others that its uses map. */
-function portsOf(name: string, document: Document, shape: RobotShape): StubPort[] {
-  const calls = document.trees.flatMap(({ root }) => callsIn(root));
-  const uses = calls.filter((call) => call.name === name);
-  if (uses.length === 0) throw unknown("leaf", name, [...new Set(calls.map((call) => call.name))]);
-  if (uses.some(({ children }) => children.length > 0)) {
-    throw new UserError(`\`${name}\` has children, so it cannot be stubbed.`);
-  }
+function portsOf(
+  name: string,
+  uses: readonly CallNode[],
+  document: Document,
+  shape: RobotShape,
+): StubPort[] {
   const ports = new Map<string, StubPort>();
   for (const { port, direction, value } of uses.flatMap((use) => use.ports)) {
-    // XML has no arrows, so there a port that names a variable may go either way.
-    const guess = isVariable(value, shape) ? "inout" : ports.get(port)?.direction;
-    ports.set(port, { name: port, direction: direction ?? guess ?? "in", isDeclared: false });
+    // XML has no arrows, so there a port may go either way unless some use gives it a value.
+    const mayWrite = isBlank(value) || isVariable(value, shape);
+    const guess = mayWrite ? (ports.get(port)?.direction ?? "inout") : "in";
+    ports.set(port, { name: port, direction: direction ?? guess, isDeclared: false });
   }
   const definition = [...document.trees, ...document.leaves].find((it) => it.name === name);
   for (const port of definition?.ports ?? []) ports.set(port.name, { ...port, isDeclared: true });

@@ -23,6 +23,10 @@ const STATUSES = new Map<unknown, Status>([
   ...[RUNNING, "running"].map((each) => [each, RUNNING] as const),
 ]);
 
+export function isVerdict(value: unknown): boolean {
+  return STATUSES.has(value);
+}
+
 interface Context {
   readonly inputs: Values;
   readonly outputs: Readonly<Record<string, (value: unknown) => void>>;

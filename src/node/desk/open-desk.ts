@@ -15,8 +15,10 @@ import { explainVitestFailures } from "./vitest-hook.js";
 export interface DeskOptions<Robot extends IRobot = IRobot> {
   /** The config file, if not the nearest to the tree. */
   readonly config?: string;
-  /** By the name of a leaf, written or not, or of a subtree. */
-  readonly stubs?: Readonly<Record<string, Stub>>;
+  /** Which of the file's trees, if not its main one. */
+  readonly tree?: string;
+  /** By the name of a node, written or not. For one with children it may name a built-in node. */
+  readonly stubs?: Readonly<Record<string, Stub | Capitalize<string>>>;
   /** A mock of what the project adds to `IRobot`, to use in place of `robot.ts`. */
   readonly extension?: Partial<RobotExtension<Robot>> & object;
   /** For the tree's random choices. By default the config's, or else 1. */
@@ -25,20 +27,23 @@ export interface DeskOptions<Robot extends IRobot = IRobot> {
 
 /** Loads a tree, by default the project's own, and starts it on a mock robot. */
 export async function desk<Robot extends IRobot = IRobot>(
-  tree?: string,
+  path?: string,
   options: DeskOptions<Robot> = {},
 ): Promise<Desk> {
   const {
     config,
+    tree,
     stubs: given = {},
     extension,
     seed,
-  } = onlyKeys(options, ["config", "stubs", "extension", "seed"]);
-  const project = await loadProject({ from: tree, config });
-  const file = tree ?? shortPath(project.config.tree);
-  const compiled = compileWithStubs(project.files, file, project.shape, Object.keys(given));
+  } = onlyKeys(options, ["config", "tree", "stubs", "extension", "seed"]);
+  const project = await loadProject({ from: path, config });
+  const file = path ?? shortPath(project.config.tree);
+  const compiled = compileWithStubs(project.files, file, project.shape, given, tree);
   const stubs = new Stubs(compiled.shape.leaves);
-  for (const [name, stub] of Object.entries(given)) stubs.set(name, stub);
+  for (const [name, stub] of Object.entries(given)) {
+    if (compiled.shape.leaves.has(name)) stubs.set(name, stub as Stub);
+  }
   const onUse = await explainVitestFailures(() => robot.toString());
   const robot: Desk = new Desk({
     file,
