@@ -47,7 +47,7 @@ export async function* linuxMemory(): AsyncGenerator<Measure> {
   const served = await espruino.serve();
   const port = await openPort(served.url, project.board.baud);
   try {
-    const tree = buildTree(project, "mixed.btc", MIXED_TREE);
+    const tree = buildTree(project, "mixed.btc", { text: MIXED_TREE });
     const reached = await reachBoard(port, project);
     const client = await flashBoard(reached, project, firmware, tree);
     await client.start();

@@ -8,11 +8,11 @@ import { warn, warnAboutTree } from "./robot-output.js";
 
 export async function run(
   file: string | undefined,
-  { config }: { config?: string },
+  options: { config?: string; tree?: string },
 ): Promise<void> {
-  const project = await requireProject({ from: file, config });
+  const project = await requireProject({ from: file, config: options.config });
   warn(checkWiring(project));
-  const tree = buildTree(project, file);
+  const tree = buildTree(project, file, options);
   refuseSlowTick(project, tree);
   warnAboutTree(project, tree);
   const firmware = await buildToFit(project, tree);

@@ -10,6 +10,7 @@ import { loadProject, requireProject } from "../node/project.js";
 interface Options {
   readonly stubs?: boolean;
   readonly json?: boolean;
+  readonly tree?: string;
   readonly config?: string;
 }
 
@@ -43,10 +44,10 @@ async function defaultTree({ config }: Options): Promise<string> {
 }
 
 /** A file that cannot be read is one more error, so that the other files are still checked. */
-async function check(file: string, { config, stubs }: Options): Promise<Report> {
+async function check(file: string, { config, stubs, tree }: Options): Promise<Report> {
   const { shape } = await loadProject({ from: file, config });
   try {
-    const { diagnostics, document } = checkFile(disk, file, shape, { stubs });
+    const { diagnostics, document } = checkFile(disk, file, shape, { stubs, tree });
     return { diagnostics, sources: document.sources };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;

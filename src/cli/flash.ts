@@ -8,10 +8,13 @@ import { refuseSlowTick } from "../robot/slow-tick.js";
 import { checkWiring } from "../robot/wiring/check.js";
 import { progressBar, warn, warnAboutTree } from "./robot-output.js";
 
-export async function run(file: string | undefined, options: PortOptions): Promise<void> {
+export async function run(
+  file: string | undefined,
+  options: PortOptions & { tree?: string },
+): Promise<void> {
   const project = await requireProject({ from: file, config: options.config });
   warn(checkWiring(project));
-  const tree = buildTree(project, file);
+  const tree = buildTree(project, file, options);
   refuseSlowTick(project, tree);
   warnAboutTree(project, tree);
   await withPort(options.port, project.board.baud, async (port) => {

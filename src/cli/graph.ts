@@ -1,5 +1,5 @@
 import { shortPath } from "../base/paths.js";
-import { compileFile } from "../compiler/compile.js";
+import { outlineOf } from "../compiler/outline.js";
 import { disk } from "../node/disk.js";
 import { loadProject } from "../node/project.js";
 import { drawGraph, type GraphFormat } from "../views/graph.js";
@@ -7,16 +7,15 @@ import { drawGraph, type GraphFormat } from "../views/graph.js";
 interface Options {
   readonly format: GraphFormat;
   readonly stubs?: boolean;
+  readonly tree?: string;
   readonly config?: string;
 }
 
 export async function run(
-  tree: string | undefined,
-  { format, stubs, config }: Options,
+  given: string | undefined,
+  { format, stubs, tree, config }: Options,
 ): Promise<void> {
-  const project = await loadProject({ from: tree, config });
-  const { map } = compileFile(disk, tree ?? shortPath(project.config.tree), project.shape, {
-    stubs,
-  });
-  process.stdout.write(drawGraph(map.nodes, format));
+  const project = await loadProject({ from: given, config });
+  const file = given ?? shortPath(project.config.tree);
+  process.stdout.write(drawGraph(outlineOf(disk, file, project.shape, { stubs, tree }), format));
 }

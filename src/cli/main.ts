@@ -34,6 +34,8 @@ function command(usage: string, summary: string, load: Loader, ...examples: stri
 }
 
 const CONFIG = ["--config <file>", "the config, if not the nearest espalier.config.ts"] as const;
+const STUBS = ["--stubs", "accept unknown nodes, as in a tree written for another robot"] as const;
+const TREE = ["--tree <name>", "which of the file's trees, if not its main one"] as const;
 
 program.commandsGroup("Setting up:");
 
@@ -70,7 +72,8 @@ command(
   "check trees/main.btc",
   "check --stubs --json other-robot.xml",
 )
-  .option("--stubs", "accept unknown nodes, as in a tree written for another robot")
+  .option(...TREE)
+  .option(...STUBS)
   .option("--json", "print the findings as a JSON array")
   .option(...CONFIG);
 
@@ -93,7 +96,8 @@ command(
   .option("-o, --output <file>", "the .btc or .xml file to write, in place of printing")
   .option("--force", "replace that file if it exists")
   .option("--palette", "describe the project's leaves and the built-in nodes for Groot2")
-  .option("--stubs", "accept unknown nodes, as in a tree written for another robot")
+  .option(...TREE)
+  .option(...STUBS)
   .option(...CONFIG);
 
 command(
@@ -118,6 +122,7 @@ command(
   .option("--speed <n>", "how many times real time the terminal plays at", numberUpTo(1000), 4)
   .option("--json", "print the results as JSON")
   .option("--html <file>", "save the run, or the first that went wrong, as a web page", htmlFile)
+  .option(...TREE)
   .option("--stubs", "let leaves that are not written yet succeed")
   .option(...CONFIG);
 
@@ -127,13 +132,15 @@ command(
   () => import("./graph.js"),
   "graph",
   "graph trees/main.btc --format svg > main.svg",
+  "graph other-robot.btproj --tree Dock --stubs",
 )
   .addOption(
     new Option("--format <format>", "what to print")
       .choices(["text", "dot", "mermaid", "svg"])
       .default("text"),
   )
-  .option("--stubs", "accept unknown nodes, as in a tree written for another robot")
+  .option(...TREE)
+  .option(...STUBS)
   .option(...CONFIG);
 
 command(
@@ -144,6 +151,7 @@ command(
   "replay run.jsonl trees/edited.btc --html run.html",
 )
   .option("--html <file>", "write the run as a page for a browser", htmlFile)
+  .option(...TREE)
   .option(...CONFIG);
 
 program.commandsGroup("With a robot:");
@@ -160,7 +168,9 @@ command(
   "build the firmware and a tree, and say what they cost",
   () => import("./build.js"),
   "build",
-).option(...CONFIG);
+)
+  .option(...TREE)
+  .option(...CONFIG);
 
 robotCommand(
   "flash [tree]",
@@ -168,7 +178,7 @@ robotCommand(
   () => import("./flash.js"),
   "flash",
   "flash --port COM3",
-);
+).option(...TREE);
 
 robotCommand(
   "upload [tree]",
@@ -176,7 +186,9 @@ robotCommand(
   () => import("./upload.js"),
   "upload trees/main.btc --port /dev/ttyACM0",
   "upload --watch",
-).option("--watch", "send it on every save, to RAM only");
+)
+  .option("--watch", "send it on every save, to RAM only")
+  .option(...TREE);
 
 robotCommand(
   "start",
@@ -205,7 +217,8 @@ robotCommand(
 )
   .option("--record <file>", "save the run for `espalier replay`")
   .option("--seconds <seconds>", "quit after this long", wholeNumber(1, 1_000_000))
-  .option("--web [port]", "also show it in a browser on this computer", wholeNumber(1, 65_535));
+  .option("--web [port]", "also show it in a browser on this computer", wholeNumber(1, 65_535))
+  .option(...TREE);
 
 robotCommand(
   "rollback",

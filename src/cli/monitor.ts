@@ -6,12 +6,12 @@ import { withProjectBoard, type PortOptions } from "../node/serial/connect.js";
 import { runSession, type SessionOptions } from "./terminal/monitor-session.js";
 
 export async function run(
-  tree: string | undefined,
-  options: PortOptions & SessionOptions,
+  file: string | undefined,
+  options: PortOptions & SessionOptions & { tree?: string },
 ): Promise<void> {
-  const project = await requireProject({ from: tree, config: options.config });
+  const project = await requireProject({ from: file, config: options.config });
   await withProjectBoard(project, options.port, async (client) => {
-    const monitor = await Monitor.attach(client, project, tree);
+    const monitor = await Monitor.attach(client, project, file, options.tree);
     const interrupt = new AbortController();
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interrupt.abort());
     const terminal = { input: process.stdin, output: process.stdout };

@@ -8,9 +8,9 @@ import { wantsColour } from "./terminal/colour.js";
 export async function run(
   recording: string,
   tree: string | undefined,
-  { config, html }: { config?: string; html?: string },
+  { config, html, tree: treeName }: { config?: string; tree?: string; html?: string },
 ): Promise<number> {
-  const replay = await replayToShow(recording, { tree, config });
+  const replay = await replayToShow(recording, { tree, treeName, config });
   process.stdout.write(`${describeReplay(replay, wantsColour(process.stdout))}\n`);
   if (html !== undefined) {
     writeText(html, viewerHtml({ ...replay.run, notes: replayNotes(replay) }));

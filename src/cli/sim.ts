@@ -18,11 +18,11 @@ interface Options extends SimulateOptions {
   readonly html?: string;
 }
 
-export async function run(tree: string | undefined, options: Options): Promise<number> {
+export async function run(file: string | undefined, options: Options): Promise<number> {
   const { json, html, runs } = options;
   // What a leaf prints must not get into the JSON.
   if (json) globalThis.console = new globalThis.console.Console(process.stderr);
-  const trial = await planTrial(tree, options);
+  const trial = await planTrial(file, options);
   const { warnings, sources } = trial.compiled;
   for (const warning of warnings) console.error(`${formatDiagnostic(warning, sources)}\n`);
 

@@ -16,13 +16,15 @@ const STALE =
 
 export async function run(
   given: string | undefined,
-  options: PortOptions & { watch?: boolean },
+  options: PortOptions & { watch?: boolean; tree?: string },
 ): Promise<number | void> {
   const project = await requireProject({ from: given, config: options.config });
   const file = given ?? shortPath(project.config.tree);
   if (options.watch)
-    return withProjectBoard(project, options.port, (client) => watch(client, project, file));
-  const tree = buildTree(project, file);
+    return withProjectBoard(project, options.port, (client) =>
+      watch(client, project, file, options.tree),
+    );
+  const tree = buildTree(project, file, options);
   refuseSlowTick(project, tree);
   warnAboutTree(project, tree);
   return withProjectBoard(project, options.port, async (client) => {
@@ -35,7 +37,12 @@ export async function run(
   });
 }
 
-async function watch(client: BoardClient, project: Project, file: string): Promise<void> {
+async function watch(
+  client: BoardClient,
+  project: Project,
+  file: string,
+  name?: string,
+): Promise<void> {
   const reporter: WatchReporter = {
     sent(tree, stale) {
       warnAboutTree(project, tree);
@@ -50,6 +57,6 @@ async function watch(client: BoardClient, project: Project, file: string): Promi
   const interrupt = new AbortController();
   process.once("SIGINT", () => interrupt.abort());
   console.log(`Watching ${file}. Ctrl-C ends this, and does not stop the robot.`);
-  await watchTree(client, project, file, reporter, interrupt.signal);
+  await watchTree(client, project, file, reporter, interrupt.signal, name);
   console.log("Run `espalier upload` to save the tree.");
 }

@@ -15,6 +15,8 @@ export interface TreeRecord {
   readonly version: number;
   /** The file that was compiled. */
   readonly file: string;
+  /** Which of its trees, if not its main one. */
+  readonly treeName?: string;
   readonly emitter: Emitter;
   readonly map: TreeMap;
   /** The text of that file and its imports, as they were. */
@@ -50,6 +52,7 @@ export function rememberTree(
   const record: TreeRecord = {
     version: VERSION,
     file: fromRoot(file),
+    treeName: compiled.treeName,
     emitter: image.emitter,
     map: { ...compiled.map, nodes },
     sources: Object.fromEntries(

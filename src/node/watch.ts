@@ -23,6 +23,7 @@ export async function watchTree(
   file: string,
   report: WatchReporter,
   signal: AbortSignal,
+  treeName?: string,
 ): Promise<void> {
   const watched = new Set<string>();
   let changed = true;
@@ -42,7 +43,7 @@ export async function watchTree(
       if (!changed) continue;
       changed = false;
       try {
-        const tree = buildTree(project, file);
+        const tree = buildTree(project, file, { tree: treeName });
         watch(tree.compiled.sources.keys());
         refuseSlowTick(project, tree);
         report.sent(tree, (await uploadTree(client, project, tree, { save: false })).stale);

@@ -13,8 +13,8 @@ export interface BuiltTree {
 export function buildTree(
   project: Project,
   file = shortPath(project.config.tree),
-  text?: string,
+  { text, tree }: { readonly text?: string; readonly tree?: string } = {},
 ): BuiltTree {
-  const compiled = compileFile(project.files, file, project.shape, { text });
+  const compiled = compileFile(project.files, file, project.shape, { text, tree });
   return { file, compiled, image: makeImage(compiled, project.config.emitter) };
 }

@@ -25,7 +25,10 @@ test.each(commands)(
     expect(code).toBe(0);
     expect(stdout).toMatch(new RegExp(`Examples?:\n  espalier ${command}\\b`));
     const section = manual.split(/^#+ /m).find((text) => text.match(/^`(\w+)/)?.[1] === command);
-    const options = stdout.match(/(?<=^ {2}(?:-[^h], )?)--(?!config|port)[\w-]+/gm) ?? [];
+    const options = stdout.match(/(?<=^ {2}(?:-[^h], )?)--(?!config|port|tree)[\w-]+/gm) ?? [];
+    expect(stdout.includes("--tree <name>")).toBe(
+      /^Usage: .*\[(?:tree|files\.\.\.)\]/.test(stdout),
+    );
     for (const word of [command, ...options]) expect(section).toContain(`\`${word}`);
   },
 );

@@ -25,7 +25,7 @@ test("the firmware for one sonar and two motors is at most 9,000 bytes", () => {
 });
 
 test("says what a tree costs", () => {
-  const tree = buildTree(project, "guards.btc", guards(25));
+  const tree = buildTree(project, "guards.btc", { text: guards(25) });
   const { code, worstInstructions } = tree.image.emitted;
   const cost = describeCost(project, firmware, tree);
   expect(cost).toContain(`guards.btc: 77 nodes in ${tree.image.bytes.length} bytes`);
@@ -49,7 +49,7 @@ test.each(BOARDS.filter(({ id }) => id !== "esp8266"))(
 
 test("the ESP8266 has room for a small tree", () => {
   const robot = projectOn("esp8266");
-  const demands = buildDemands(robot, firmware, buildTree(robot, "main.btc", guards(7)));
+  const demands = buildDemands(robot, firmware, buildTree(robot, "main.btc", { text: guards(7) }));
   expect(demands.filter(({ needed, available }) => needed > available)).toEqual([]);
 });
 
@@ -85,7 +85,7 @@ test.each([
   ],
 ])("refuses what cannot fit the %s, with figures", (board, changes, text, figures) => {
   const small = projectOn(board, changes);
-  const demands = buildDemands(small, firmware, buildTree(small, "main.btc", text));
+  const demands = buildDemands(small, firmware, buildTree(small, "main.btc", { text }));
   expect(() => refuseExcess(demands, "main.btc")).toThrow(figures);
 });
 

@@ -20,7 +20,7 @@ const forever = (body: string) => `var x = 0\ntree main = Forever {\n  ${body}\n
 function judge(body: string, id = "rp2040", changes: Partial<Config> = { emitter: "js" }) {
   const config = { ...defaultConfig(findBoard(id)), ...changes };
   const project = resolveProject(config, { root: "no such folder" });
-  const tree = buildTree(project, "main.btc", forever(body));
+  const tree = buildTree(project, "main.btc", { text: forever(body) });
   refuseSlowTick(project, tree);
   return slowTickWarnings(project, tree).map(({ span, message }) => `${span.line}: ${message}`);
 }

@@ -12,6 +12,7 @@ import { folderWith } from "../support/folders.js";
 import { WANDERER, Watcher } from "../support/monitoring.js";
 import { flashedRigs, testRobotFolder } from "../support/rig.js";
 import { serveBoard } from "../support/serve.js";
+import { PROJECT } from "../xml/support.js";
 
 const cwd = testRobotFolder();
 const makeRig = await flashedRigs(FAKE, cwd);
@@ -60,6 +61,30 @@ test("monitor takes commands from a pipe and records; replay agrees, then parts 
     stderr: expect.stringContaining("it is there already"),
   });
   expect(readFileSync(join(cwd, "a run.jsonl"))).toEqual(recorded);
+});
+
+test("a tree chosen with --tree is uploaded, and monitor and replay then know which", async () => {
+  const { rig, port } = await served();
+  const run = (...args: string[]) => espalier([...args, "--config", "js.config.ts"], { cwd });
+  const config =
+    'import base from "./espalier.config";\nexport default { ...base, emitter: "js" };';
+  writeFileSync(join(cwd, "js.config.ts"), config);
+  writeFileSync(join(cwd, "two.xml"), PROJECT);
+  for (const command of [["build"], ["flash", ...port], ["upload", ...port]]) {
+    expect((await run(...command, "two.xml", "--tree", "Dahs")).stderr).toContain("mean `Dash`");
+  }
+  expect(await run("upload", "two.xml", "--tree", "Dash", ...port)).toMatchObject({ code: 0 });
+  await run("start", ...port);
+  const monitor = (...args: string[]) => run("monitor", ...port, "--seconds", "1", ...args);
+  expect(await monitor("--record", "dash.jsonl")).toMatchObject({ code: 0, stderr: "" });
+  expect(rig.wheels).toEqual([90, 90]);
+  expect((await monitor("two.xml", "--tree", "Creep")).stderr).toContain("board's tree is not");
+
+  expect(await run("replay", "dash.jsonl")).toMatchObject({ code: 0 });
+  expect(await run("replay", "dash.jsonl", "--tree", "Creep")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("drives left 20, right 20, where the robot drove left 90"),
+  });
 });
 
 test("monitor --web serves the run, and its page can stop the robot", async () => {

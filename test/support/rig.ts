@@ -123,7 +123,7 @@ export class Rig<Board extends TestBoard = TestBoard> {
   }
 
   tree(text?: string) {
-    return buildTree(this.project, this.project.config.tree, text);
+    return buildTree(this.project, this.project.config.tree, { text });
   }
 
   async upload(text: string, options?: UploadOptions): Promise<number> {

@@ -41,6 +41,8 @@ const HEADER = {
   version: oneOf(VERSION),
   /** The tree's file, from the project's root. */
   tree: anyText,
+  /** Which of its trees, if not its main one. */
+  treeName: optional(anyText),
   /** Checksums of the tree's text, and of how it keeps its state in the pool. */
   source: checksum,
   layout: checksum,

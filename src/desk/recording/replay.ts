@@ -44,14 +44,16 @@ export interface ShownReplay extends Replay {
   readonly runningTicks: number;
 }
 
-/** By default the tree is the file that the robot's came from, as it is now. */
+/** By default the tree is the one that the robot ran, as its file is now. */
 export function replayOn(
   project: Project,
   file: string,
   recording: Recording,
-  tree = shortPath(resolve(project.root, recording.header.tree)),
+  given?: string,
+  treeName = given === undefined ? recording.header.treeName : undefined,
 ): ShownReplay {
-  const compiled = compileFile(project.files, tree, project.shape);
+  const tree = given ?? shortPath(resolve(project.root, recording.header.tree));
+  const compiled = compileFile(project.files, tree, project.shape, { tree: treeName });
   refuseOtherRobot(file, recording.header, compiled);
 
   const player = new Player(compiled, recording.header);

@@ -52,7 +52,7 @@ export function ownVariables({ map }: CompiledTree) {
 }
 
 export function headerOf(compiled: CompiledTree, tree: string): Header {
-  const { shape, map, manifest, sources } = compiled;
+  const { shape, map, manifest, sources, treeName } = compiled;
   // Tests keep no state, and changing a number moves none, so such edits keep the layout.
   const nodes = map.nodes.map(({ kind, name, children }) => [
     kind === "condition" ? kind : name.replace(/-?\b\d+/g, ""),
@@ -64,7 +64,8 @@ export function headerOf(compiled: CompiledTree, tree: string): Header {
     format: FORMAT,
     version: VERSION,
     tree,
-    source: textChecksum([...sources.values()].join()),
+    treeName,
+    source: textChecksum([...sources.values()].join() + (treeName ?? "")),
     layout: textChecksum(JSON.stringify([nodes, map.variables, map.texts, manifest.words])),
     tickMs: shape.tickMs,
     sensors: shape.sensors.map(({ name }) => name),

@@ -14,6 +14,8 @@ const DEFAULT_SEED = 1;
 const MOST_FRAMES = 180_000;
 
 export interface TrialOptions {
+  /** Which of the file's trees, if not its main one. */
+  readonly tree?: string;
   readonly seconds?: number;
   readonly seed?: number;
   /** Make this many runs, each from a random start, with seeds that count up from `seed`. */
@@ -33,7 +35,7 @@ export function trialOf(
   options: TrialOptions & { readonly stubs?: boolean },
   makeExtension: Setting["makeExtension"] = () => realExtension(project, "simulator"),
 ): Trial {
-  const { seconds = DEFAULT_SECONDS, seed = DEFAULT_SEED, runs, stubs } = options;
+  const { seconds = DEFAULT_SECONDS, seed = DEFAULT_SEED, runs, stubs, tree } = options;
   if (!(seconds > 0 && seconds < Infinity)) throw new UserError("`seconds` must be above 0.");
   if (!Number.isInteger(seed)) throw new UserError("`seed` must be a whole number.");
   if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) {
@@ -42,7 +44,7 @@ export function trialOf(
   return {
     project,
     title,
-    compiled: compileFile(project.files, title, project.shape, { stubs }),
+    compiled: compileFile(project.files, title, project.shape, { stubs, tree }),
     room,
     ms: seconds * 1000,
     startsAtRandom: runs !== undefined,

@@ -39,13 +39,17 @@ async function treeOnBoard(
   client: BoardClient,
   project: Project,
   given?: string,
+  treeName?: string,
 ): Promise<BuiltTree> {
   const { image } = await client.status();
   if (image === 0) throw new UserError("The board has no tree. Run `espalier upload`.");
   const record = given === undefined ? recallTree(project, image) : undefined;
   const file = given ?? shortPath(resolve(project.root, record?.file ?? project.config.tree));
   const config = { ...project.config, emitter: record?.emitter ?? project.config.emitter };
-  const tree = buildTree({ ...project, config }, file, record?.sources[record.file]);
+  const tree = buildTree({ ...project, config }, file, {
+    text: record?.sources[record.file],
+    tree: treeName ?? record?.treeName,
+  });
   if (tree.image.id === image) return tree;
   throw new UserError(
     `The board's tree is not ${file} as it is now. Run \`espalier upload\`, or name the board's tree.`,
@@ -83,8 +87,14 @@ export class Monitor {
     this.link = new TapLink(client, project.board, tree);
   }
 
-  static async attach(client: BoardClient, project: Project, file?: string): Promise<Monitor> {
-    const monitor = new Monitor(client, project, await treeOnBoard(client, project, file));
+  static async attach(
+    client: BoardClient,
+    project: Project,
+    file?: string,
+    treeName?: string,
+  ): Promise<Monitor> {
+    const tree = await treeOnBoard(client, project, file, treeName);
+    const monitor = new Monitor(client, project, tree);
     monitor.unlogged = unloggedState(await client.status());
     await monitor.link.attach();
     return monitor;

@@ -18,6 +18,8 @@ export interface TreeOptions {
   readonly leaves?: Readonly<Record<string, Leaf>>;
   /** Gives the tree its sensors, outputs and tick period. Without it there are only two wheels. */
   readonly config?: Config;
+  /** Which of the source's trees, if not its main one. */
+  readonly tree?: string;
 }
 
 export interface Tree {
@@ -27,7 +29,7 @@ export interface Tree {
 
 /** Checks and compiles a tree, once for any number of instances. Errors throw a `TreeError`. */
 export function compile(source: TreeSource, options: TreeOptions = {}): Tree {
-  const { leaves = {}, config } = onlyKeys(options, ["leaves", "config"]);
+  const { leaves = {}, config, tree } = onlyKeys(options, ["leaves", "config", "tree"]);
   const shape: RobotShape = config
     ? resolveProject(config, { leaves }).shape
     : { ...BARE_ROBOT, leaves: leavesOf(leaves, "The leaves") };
@@ -39,8 +41,8 @@ export function compile(source: TreeSource, options: TreeOptions = {}): Tree {
   }
   const compiled =
     "trees" in given
-      ? compileTree(given, shape)
-      : compileFile(disk, given.file ?? "main.btc", shape, { text: given.text });
+      ? compileTree(given, shape, { tree })
+      : compileFile(disk, given.file ?? "main.btc", shape, { text: given.text, tree });
   return {
     warnings: compiled.warnings,
     createInstance: (options) => createInstance(compiled, options),

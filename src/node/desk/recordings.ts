@@ -10,6 +10,8 @@ import { loadProject } from "../project.js";
 export interface ReplayOptions {
   /** By default, the file that the robot's tree came from, as it is now. */
   tree?: string;
+  /** Which of the file's trees, if not the robot's or the main one. */
+  treeName?: string;
   /** By default, the nearest `espalier.config.ts`. */
   config?: string;
 }
@@ -22,10 +24,10 @@ export async function replay(file: string, options: ReplayOptions = {}): Promise
 
 export async function replayToShow(
   file: string,
-  { tree, config }: ReplayOptions,
+  { tree, treeName, config }: ReplayOptions,
 ): Promise<ShownReplay> {
   const recording = readRecording(file);
-  return replayOn(await loadProject({ from: tree, config }), file, recording, tree);
+  return replayOn(await loadProject({ from: tree, config }), file, recording, tree, treeName);
 }
 
 export function readRecording(file: string): Recording {

@@ -21,19 +21,19 @@ export interface SimulateOptions extends TrialOptions {
 
 /** Drives a tree round a room, on simulated time. */
 export async function simulate(
-  tree: string,
+  file: string,
   options: SimulateOptions = {},
 ): Promise<SimulationReport> {
-  onlyKeys(options, ["config", "room", "seconds", "seed", "runs"]);
-  return runTrial(await planTrial(tree, options));
+  onlyKeys(options, ["config", "tree", "room", "seconds", "seed", "runs"]);
+  return runTrial(await planTrial(file, options));
 }
 
 export async function planTrial(
-  tree: string | undefined,
+  given: string | undefined,
   options: SimulateOptions & { readonly stubs?: boolean },
 ): Promise<Trial> {
-  const project = await loadProject({ from: tree, config: options.config });
-  const file = tree ?? shortPath(project.config.tree);
+  const project = await loadProject({ from: given, config: options.config });
+  const file = given ?? shortPath(project.config.tree);
   const room = loadRoom(options.room ?? DEFAULT_ROOM);
   return trialOf(project, file, room, options, simulatedExtension(project));
 }
