@@ -66,16 +66,25 @@ function record<S extends Schema>(
   return described(accepts, v.pipe(v.custom<v.InferInput<S>>(isRecord), schema));
 }
 
-/** Valibot's own strict object names only the first stray key. */
-export function noOtherKeys(keys: readonly string[], messageFor: (key: string) => string) {
-  return v.rawCheck<Record<string, unknown>>(({ dataset: { value: input }, addIssue }) => {
-    if (!isRecord(input)) return;
-    for (const key of Object.keys(input).filter((each) => !keys.includes(each))) {
-      addIssue({
-        message: messageFor(key),
-        path: [{ type: "object", origin: "key", input, key, value: input[key] }],
-      });
-    }
+/** Valibot's own strict object names only the first stray key, and its loose one hides some. */
+export function onlyWithKeys<Checked>(
+  keys: readonly string[],
+  schema: Schema<Record<string, unknown>, Checked>,
+  messageFor: (key: string) => string,
+): Schema<Record<string, unknown>, Checked> {
+  return v.lazy((given) => {
+    const input = given as Record<string, unknown>;
+    const strays = Object.keys(input).filter((key) => !keys.includes(key));
+    if (strays.length === 0) return schema;
+    const objections = v.rawCheck<Checked>(({ addIssue }) => {
+      for (const key of strays) {
+        const path: [v.ObjectPathItem] = [
+          { type: "object", origin: "key", input, key, value: input[key] },
+        ];
+        addIssue({ message: messageFor(key), path });
+      }
+    });
+    return v.pipe(schema, objections);
   });
 }
 
@@ -84,15 +93,14 @@ export function object<F extends Fields>(fields: F): Schema<Given<F>, Checked<F>
   const keys = Object.keys(fields);
   const required = keys.filter((key) => fields[key].type !== "optional");
   const some = required.length > 0 ? listOf(required, "and") : `any of ${listOf(keys, "and")}`;
-  const noOthers = noOtherKeys(
-    keys,
-    (key) => didYouMean(key, keys) ?? `The keys here are ${listOf(keys, "and")}.`,
-  );
   const known = v.looseObject(
     fields as Fields,
     ({ path }) => `It takes ${acceptedBy(fields[path![0].key as string])}.`,
   );
-  return record(`an object with ${some}`, v.pipe(known, noOthers)) as Schema<Given<F>, Checked<F>>;
+  const hint = (key: string) =>
+    didYouMean(key, keys) ?? `The keys here are ${listOf(keys, "and")}.`;
+  const strict = onlyWithKeys(keys, known, hint);
+  return record(`an object with ${some}`, strict) as Schema<Given<F>, Checked<F>>;
 }
 
 /** An object that is checked by the schema that its own contents pick. */

@@ -2,15 +2,16 @@
 
 import { UserError } from "../base/errors.js";
 import { inspect } from "../base/inspect.js";
-import { isRecord } from "../base/schema.js";
 import { asciiJson } from "../compiler/image.js";
 import type { Pin } from "../runtime/espruino.js";
 
 /** Names things in the program that is being written. */
 export interface Linker {
   module(path: string): string;
-  /** A variable that is given this value before it is first needed, and only once. */
-  variable(value: string): string;
+  /** The variable for this key, which is given its value before it is first needed. */
+  variable(key: unknown, value: () => string): string;
+  /** Whether what is being written runs after the runtime has booted. */
+  readonly hasBooted: boolean;
 }
 
 /** Stands for a value on the board. */
@@ -38,8 +39,8 @@ export const WRITTEN_CALL = "/*call*/";
 export function printed(value: unknown, linker: Linker): string {
   if (value instanceof Code) return value.print(linker);
   if (Array.isArray(value)) return `[${value.map((item) => printed(item, linker)).join(", ")}]`;
-  if (isRecord(value)) {
-    const given = Object.entries(value).filter(([, item]) => item !== undefined);
+  if (Object.getPrototypeOf(value ?? 0) === Object.prototype) {
+    const given = Object.entries(value!).filter(([, item]) => item !== undefined);
     return `{${given.map(([key, item]) => `${asciiJson(key)}: ${printed(item, linker)}`).join(", ")}}`;
   }
   if (typeof value === "string") return asciiJson(value);
@@ -84,8 +85,9 @@ export function pin(name: string): Code<Pin> {
   return verbatim(name);
 }
 
-export function once<Value>(value: Argument<Value>): Code<Value> {
-  return new Code((linker) => linker.variable(printed(value, linker)));
+/** Keeps a value. Those with the same `key` are one. */
+export function once<Value>(value: Argument<Value>, key: unknown = Symbol()): Code<Value> {
+  return new Code((linker) => linker.variable(key, () => printed(value, linker)));
 }
 
 /** A function that makes these calls. */

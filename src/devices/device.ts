@@ -8,13 +8,13 @@ import type { I2cBus, Pin } from "../runtime/espruino.js";
 import type { Hold, Motor } from "../runtime/pins/pin-robot.js";
 import type { Event } from "../runtime/protocol.js";
 import type { Signal } from "../runtime/robot.js";
+import type { Mounting } from "../world/body.js";
 import type { Chassis } from "../world/chassis.js";
 import type { Obstacles } from "../world/obstacles.js";
 import type { Random } from "../world/random.js";
 import type { Cone } from "../world/room.js";
 import type { Surroundings } from "../world/surroundings.js";
-import type { Code } from "./code.js";
-import { PIN_NAME, type Callable } from "./code.js";
+import { PIN_NAME, type Callable, type Code } from "./code.js";
 
 /** What a kind of device says of itself. docs/devices.md goes through it with an example. */
 
@@ -56,12 +56,13 @@ export interface BusNeed {
 export interface BoardTools {
   /** The functions of a module for the board, by its path from the config's folder. */
   load<Module>(path: string): Callable<Module>;
+  /** One of the pins that the device needs. */
   pin(name: string): Code<Pin>;
-  /** Makes a call at boot and keeps its result. Devices that ask for the same call share it. */
+  /** Makes a call at boot and keeps its result. */
   once<Value>(call: Code<Value>): Code<Value>;
   /** The bus on these pins, set up. */
   i2c(pins: { readonly scl: string; readonly sda: string }): Code<I2cBus>;
-  /** What sensors write to. */
+  /** What sensors write to. It is there for `start` and `sense`. */
   readonly readings: Code<Int32Array>;
   /** Where a channel is in `readings`. If it can go stale, its age is in the next place. */
   placeOf(channel: string): number;
@@ -95,6 +96,8 @@ export interface Habitat extends Surroundings {
   now(): number;
   /** A random number, normally distributed about 0, that repeats with the run's seed. */
   noise(deviation: number): number;
+  /** How far, in mm, a sensor that is mounted so can see in a straight line. */
+  range(at: Mounting): number;
   /** @internal */
   readonly chassis: Chassis;
   /** @internal */

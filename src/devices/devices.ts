@@ -1,8 +1,10 @@
 import {
   chosen,
+  isRecord,
   named,
   object,
   optional,
+  rule,
   variants,
   type Checked,
   type Schema,
@@ -40,10 +42,13 @@ function configsOf<All extends Kinds>(kinds: All) {
 
 const motor = variants("driver", configsOf(MOTOR_DRIVERS));
 const listedDevice = variants("type", configsOf(KINDS));
+const uncalled = rule<never>("a call to your device, such as eye({ ... })", () => false);
 const device = chosen(
   `a device, such as { type: "sonar", ... }`,
-  (given): typeof listedDevice | Schema<OwnDevice> =>
-    isOwnDevice(given) ? ownDeviceSchema(given) : listedDevice,
+  (given): typeof listedDevice | Schema<OwnDevice> => {
+    if (isOwnDevice(given)) return ownDeviceSchema(given);
+    return typeof (isRecord(given) ? given.type : given) === "function" ? uncalled : listedDevice;
+  },
 );
 
 /** The keys of a config that say what is wired to the board. */
@@ -66,14 +71,13 @@ export interface Device extends Fitted<Record<string, unknown>> {
   readonly path: readonly string[];
 }
 
+export interface Wired {
+  readonly config: Checked<typeof WIRING>;
+  readonly board: Board;
+}
+
 /** A robot's devices: the wheels, left and right, and then the rest in the order of their channels. */
-export function devicesOf({
-  config: wiring,
-  board,
-}: {
-  config: Checked<typeof WIRING>;
-  board: Board;
-}): Device[] {
+export function devicesOf({ config: wiring, board }: Wired): Device[] {
   const devices: Device[] = [];
   const fellowsByKind = new Map<DeviceKind, Device[]>();
   function add(path: string[], kind: DeviceKind, config: object): void {

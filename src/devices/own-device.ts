@@ -20,8 +20,9 @@ import {
   type Schema,
 } from "../base/schema.js";
 import { printable } from "../base/words.js";
+import { mounting } from "../world/body.js";
 import { Code } from "./code.js";
-import { pinField, type DeviceKind, type Fitted } from "./device.js";
+import { pinField, type DeviceKind, type Fitted, type Model } from "./device.js";
 
 /** Devices that a project defines. What they say is checked, as they may never meet a type checker. */
 
@@ -31,18 +32,22 @@ export interface OwnDevice {
 }
 
 /** What a device's config is made of. */
-export const field = { pin: pinField, flag, whole, oneOf, optional };
+export const field = { pin: pinField, at: mounting, flag, whole, oneOf, optional };
 
 const method = rule("a function", (value) => typeof value === "function");
 const words = text("a few words", /^\P{Cc}+$/u);
-const aField = rule(
-  "one of `field`'s, such as field.pin",
-  (value) => isRecord(value) && value.kind === "schema",
+const isField = (value: unknown): boolean =>
+  isRecord(value) && value.kind === "schema" && (!("wrapped" in value) || isField(value.wrapped));
+const aField = rule("one of `field`'s, such as field.pin or field.whole(0, 100)", isField);
+const fields = chosen("an object of fields", (given): Schema =>
+  isRecord(given) && "type" in given
+    ? rule("no key called `type`, which says what kind a device is", () => false)
+    : named(aField),
 );
 
 const kindSchema = object({
   noun: words,
-  config: named(aField),
+  config: fields,
   needs: method,
   channels: optional(method),
   code: method,
@@ -121,12 +126,20 @@ export function defineDevice<F extends Fields>(
         ask.call(given, device, ...rest),
       );
       refuseIfAny(problemsWith(answer, result, `${part}()`), culprit);
-      return result;
+      return part === "model" ? blamingModel(culprit, result as Model) : result;
     };
     return [[part, check]];
   });
   const type = { ...given, ...Object.fromEntries(guarded) } as DeviceKind;
   return (config) => ({ ...config, type });
+}
+
+function blamingModel(culprit: string, model: Model): Model {
+  const blamed = <Result>(action: () => Result) => blamingOn(`${culprit}, in its model`, action);
+  return {
+    read: model.read && ((channel) => blamed(() => model.read!(channel))),
+    write: (channel, value) => blamed(() => model.write?.(channel, value)),
+  };
 }
 
 function blamingOn<Result>(culprit: string, action: () => Result): Result {

@@ -1,5 +1,8 @@
 import { printable } from "../base/words.js";
+import { pinField } from "../devices/device.js";
 import { channelsOf, type Device } from "../devices/devices.js";
+import { BASE_UNITS, isUnit, UNITS } from "../language/units.js";
+import { pinUsesOf } from "./wiring/pin-uses.js";
 
 // prettier-ignore
 const TAKEN_NAMES = [
@@ -14,6 +17,7 @@ export function deviceProblems(devices: readonly Device[]): string[] {
   return [
     ...seen.flatMap((device) => nameProblem(device, seen) ?? channelProblems(device)),
     ...devices.flatMap((device) => countProblem(device) ?? []),
+    ...devices.flatMap(unneededPins),
   ];
 }
 
@@ -32,7 +36,9 @@ function channelProblems(device: Device): string[] {
   const wellNamed = new RegExp(`^${device.name}(\\.(?!age$|dead$)[a-z]\\w{0,31})?$`);
   return channels.flatMap((channel, place) => {
     const { name, type, unit, min, max } = channel;
+    const baseUnit = unit && isUnit(unit) ? BASE_UNITS[UNITS[unit].measure] : unit;
     const faults = [
+      baseUnit !== unit && `must be in ${baseUnit}, which is what a tree turns \`1${unit}\` into`,
       !wellNamed.test(name) &&
         `must be called \`${device.name}\`, or that, a dot and a name other than \`age\` or \`dead\``,
       channels.findIndex((each) => each.name === name) < place && "is there twice",
@@ -50,6 +56,15 @@ function channelProblems(device: Device): string[] {
       fault ? `${keyOf(device)}: its channel \`${name}\` ${fault}.` : [],
     );
   });
+}
+
+/** `wiring` sees only needs, so a pin that is not among them could be a motor's. */
+function unneededPins(device: Device): string[] {
+  const needed = pinUsesOf(device).map(({ pin }) => pin);
+  return Object.entries(device.kind.config)
+    .filter(([, field]) => ("wrapped" in field ? field.wrapped : field) === pinField)
+    .filter(([key]) => device.config[key] && !needed.some((pin) => pin === device.config[key]))
+    .map(([key]) => `${keyOf(device)}: its pin \`${key}\` is not among its \`needs\`.`);
 }
 
 function countProblem(device: Device): string | undefined {

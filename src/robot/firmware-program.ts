@@ -1,8 +1,5 @@
 /** The calls that join the runtime to one project. The bundler drops whatever they do not reach. */
 
-import { UserError } from "../base/errors.js";
-import { unknown } from "../base/only-keys.js";
-import { counted } from "../base/words.js";
 import { numberOn } from "../chips/chip.js";
 import { chipOf } from "../chips/chips.js";
 import { placeInReadings, readingAtRest, type Sensor } from "../compiler/channels.js";
@@ -13,21 +10,20 @@ import {
   Code,
   exported,
   later,
-  load,
   once,
-  OWN_CODE,
   ownModule,
   pin,
   returning,
   verbatim,
 } from "../devices/code.js";
-import type { BoardCode, BoardTools } from "../devices/device.js";
-import { channelsOf, devicesOf, type Device } from "../devices/devices.js";
+import type { BoardCode } from "../devices/device.js";
+import { devicesOf } from "../devices/devices.js";
 import { isOwnDevice } from "../devices/own-device.js";
 import { Limit } from "../runtime/abi.js";
 import type { Event } from "../runtime/protocol.js";
 import type { Build } from "../runtime/board.js";
 import type { IRobot, RobotExtension } from "../runtime/robot.js";
+import { boardCodeOf, READINGS } from "./device-code.js";
 import { imported, linked, type Program, type Step } from "./linker.js";
 import type { Project } from "./project.js";
 import { motorUses, type Ability } from "./wiring/pin-uses.js";
@@ -55,11 +51,10 @@ export function firmwareProgram(project: Project, id: number): Program {
   const { config, shape } = project;
   const trims = once<number[]>([config.motors.left.trim, config.motors.right.trim]);
   // The button is wired to the runtime, which is in turn made of the devices.
-  const report = new Code<(event: Event) => void>((linker) =>
+  const report: Code<(event: Event) => void> = new Code((linker) =>
     switchboard.reporterTo(board).print(linker),
   );
-  const tools = toolsFor(project, trims, report);
-  const codes = devicesOf(project).map((device) => boardCodeOf(device, tools));
+  const codes = devicesOf(project).map((device) => boardCodeOf(device, project, { trims, report }));
   const all = <Part extends keyof BoardCode>(part: Part) =>
     codes.map((code) => code[part]).filter((call) => call !== undefined);
 
@@ -67,6 +62,7 @@ export function firmwareProgram(project: Project, id: number): Program {
   const robot = once(pinRobot.createPinRobot(left, right, wheelStop(project)));
   const board = once(boot(project, id, robot, trims));
   const outputs = all("outputs").flat();
+  const senses = all("sense");
   const ownModules = [config.leaves, config.robot].filter((file) => file !== undefined);
   const hasOwnCode = ownModules.length > 0 || Object.values(config.devices).some(isOwnDevice);
 
@@ -90,13 +86,15 @@ export function firmwareProgram(project: Project, id: number): Program {
             runtime.makeSafe(robot),
           ]
         : []),
-      // Written out, since a loop over the devices would cost every tick three times as much.
-      all("sense").length > 0 && pinRobot.addSense(robot, later(all("sense"))),
+      // The runtime must know at boot that there is one, but the real one may need `readings`.
+      senses.length > 0 && pinRobot.addSense(robot, verbatim("Object")),
     ],
     [
       ...ownModules.map(imported),
       board,
-      ...shape.sensors.flatMap((sensor) => presets(sensor, tools)),
+      ...shape.sensors.flatMap(presets),
+      // Written out, since a loop over the devices would cost every tick three times as much.
+      senses.length > 0 && pinRobot.addSense(robot, later(senses)),
       ...all("start"),
       config.once && runtime.stopOnFinish(board),
       supervisor.supervise(board, robot),
@@ -108,49 +106,14 @@ export function firmwareProgram(project: Project, id: number): Program {
   ]);
 }
 
-function toolsFor(
-  { board, shape }: Project,
-  trims: BoardTools["trims"],
-  report: BoardTools["report"],
-): BoardTools {
-  return {
-    load,
-    pin,
-    once,
-    trims,
-    report,
-    hold: verbatim(chipOf(board).sharesPwmUnits ? "analogWrite" : "digitalWrite"),
-    i2c: ({ scl, sda }) => once(system.openI2c(pin(scl), pin(sda))),
-    readings: exported(`${OWN_CODE}runtime/pins/pin-robot`, "readings"),
-    placeOf(channel) {
-      const sensor = shape.sensors.find(({ name }) => name === channel);
-      if (sensor) return placeInReadings(sensor.slot);
-      throw unknown(
-        "sensor",
-        channel,
-        shape.sensors.map(({ name }) => name),
-      );
-    },
-  };
-}
-
-function boardCodeOf(device: Device, tools: BoardTools): BoardCode {
-  const code = device.kind.code(device, tools);
-  const outputs = channelsOf(device).filter(({ direction }) => direction === "out").length;
-  if ((code.outputs?.length ?? 0) === outputs) return code;
-  throw new UserError(
-    `The ${device.kind.noun} \`${device.name}\` has ${counted(outputs, "output channel")}, so its \`code\` must give as many \`outputs\`.`,
-  );
-}
-
 /** A sensor that can go stale is dead until it first answers. */
-function presets(sensor: Sensor, { readings }: BoardTools): Code[] {
+function presets(sensor: Sensor): Code[] {
   const words = [
     [sensor.slot, readingAtRest(sensor)],
     ...(sensor.stale ? [[sensor.stale.ageSlot, Limit.Age]] : []),
   ];
   return words.flatMap(([slot, word]) =>
-    word ? pinRobot.preset(readings, placeInReadings(slot), word) : [],
+    word ? pinRobot.preset(READINGS, placeInReadings(slot), word) : [],
   );
 }
 

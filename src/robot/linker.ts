@@ -18,8 +18,9 @@ export function imported(path: string): Code {
   return new Code((linker) => linker.module(path));
 }
 
+/** The last stage is the one that boots the runtime. */
 export function linked(steps: readonly (readonly Step[])[]): Program {
-  const variables = new Map<string, { stage: number; name: string }>();
+  const variables = new Map<unknown, { stage: number; name: string }>();
   const modules = new Map<string, string>();
   const stages = steps.map((calls, stage) => {
     const imports = new Set<string>();
@@ -30,12 +31,14 @@ export function linked(steps: readonly (readonly Step[])[]): Program {
         imports.add(`import * as ${modules.get(path)} from ${JSON.stringify(path)};`);
         return modules.get(path)!;
       },
-      variable(value) {
-        if (!variables.has(value)) {
-          variables.set(value, { stage, name: `value${variables.size}` });
-          statements.add(`export var ${variables.get(value)!.name} = ${value};`);
+      hasBooted: stage === steps.length - 1,
+      variable(key, value) {
+        if (!variables.has(key)) {
+          const text = value();
+          variables.set(key, { stage, name: `value${variables.size}` });
+          statements.add(`export var ${variables.get(key)!.name} = ${text};`);
         }
-        const { name, stage: home } = variables.get(value)!;
+        const { name, stage: home } = variables.get(key)!;
         if (home !== stage) imports.add(`import { ${name} } from "${STAGE}${home}";`);
         return name;
       },

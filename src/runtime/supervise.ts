@@ -33,7 +33,11 @@ export function supervise(board: Board, robot: IRobot): void {
 
   process.on("uncaughtException", function (error) {
     if (error && wasTyped("" + error.stack)) send(MessageId.Garbled, "" + (error as string));
-    else machine.fail(error);
+    else {
+      machine.fail(error);
+      // A sensor that throws on every tick must not keep resetting a robot that has stopped.
+      E.kickWatchdog();
+    }
   });
 
   E.on("errorFlag", function (flags) {

@@ -17,16 +17,15 @@ export type Body = Checked<typeof BODY>;
 const offset = optional(whole(-2000, 2000, "mm"));
 const MOUNTING = { forwardMm: offset, leftMm: offset, degrees: optional(whole(-360, 360), 0) };
 
+export type Mounting = Partial<Checked<typeof MOUNTING>>;
+
 /** Where a sensor sits, for the simulator: from the robot's centre, with angles to the left. */
 export const mounting = optional(object(MOUNTING), {});
 
 /** A sensor with no stated position is this far out from the centre, as a share of the radius. */
 const RIM = 0.85;
 
-export function mountOn(
-  body: Body,
-  { forwardMm, leftMm, degrees }: Checked<typeof MOUNTING>,
-): Pose {
+export function mountOn(body: Body, { forwardMm, leftMm, degrees = 0 }: Mounting): Pose {
   const heading = radians(degrees);
   const rim = RIM * body.radiusMm;
   return { x: forwardMm ?? rim * Math.cos(heading), y: leftMm ?? rim * Math.sin(heading), heading };

@@ -1,10 +1,12 @@
-import type { Disc, Point, Room } from "./room.js";
+import type { Disc, Point, Pose, Room } from "./room.js";
 import {
   along,
   between,
   distance,
   isInside,
   nearestOnSegment,
+  rayToDisc,
+  rayToSegment,
   rectangle,
   segmentsOf,
   type Segment,
@@ -61,6 +63,14 @@ export class Obstacles {
 
   nearestMover(to: Point): Nearest {
     return nearestDisc(this.movers, to);
+  }
+
+  /** How far a ray goes before it meets something. */
+  rangeAlong(ray: Pose): number {
+    return [
+      ...this.faces.map((face) => rayToSegment(ray, face)),
+      ...[...this.posts, ...this.movers].map((disc) => rayToDisc(ray, disc)),
+    ].reduce((nearest, range) => Math.min(nearest, range));
   }
 
   /** The name of whatever leaves no space for a disc of this radius here, if anything does. */

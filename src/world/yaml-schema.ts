@@ -1,10 +1,10 @@
 /** Schemas for a YAML file whose mistakes are shown at their lines. */
 
 import * as v from "valibot";
-import { isAlias, isCollection, isMap, isNode, parseDocument, type Document } from "yaml";
+import { isAlias, isCollection, isMap, isNode, parseDocument, visit, type Document } from "yaml";
 import { Causes, inFileOrder } from "../base/causes.js";
 import { TreeError } from "../base/errors.js";
-import { isRecord, noOtherKeys, type Schema } from "../base/schema.js";
+import { isRecord, onlyWithKeys, type Schema } from "../base/schema.js";
 import { spanFinder } from "../base/span.js";
 import { didYouMean } from "../base/words.js";
 
@@ -30,7 +30,10 @@ export const flag: Part<boolean> = (what) => v.boolean(`${what} must be true or 
 
 export const text: Part<string> = (what) =>
   v.pipe(
-    v.custom((given) => typeof given !== "object", `${what} must be some text`),
+    v.custom(
+      (given) => typeof given !== "object" || given instanceof Date,
+      `${what} must be some text`,
+    ),
     v.transform(String),
   );
 
@@ -74,9 +77,9 @@ export function keys<Needed extends Parts, Optional extends Parts>(
   return (what) =>
     v.pipe(
       v.custom<Record<string, unknown>>(isRecord, `${what} must be keys and values: ${listed}`),
-      v.looseObject(fields, ({ path }) => `${what} needs \`${path![0].key}\``),
-      noOtherKeys(
+      onlyWithKeys(
         known,
+        v.looseObject(fields, ({ path }) => `${what} needs \`${path![0].key}\``),
         (key) => `${what} has no \`${key}\`\n${didYouMean(key, known) ?? `It takes ${listed}.`}`,
       ),
     ) as Schema<unknown, ValuesOf<Needed> & Partial<ValuesOf<Optional>>>;
@@ -109,13 +112,15 @@ export function readYaml<Value>(
   });
   // What follows a syntax error is usually its echo.
   for (const { pos, message } of document.errors) refuse([{ range: pos, message }]);
-  let given: unknown;
-  try {
-    given = document.toJS({ maxAliasCount: -1 });
-  } catch (error) {
-    refuse([{ range: [0, 1], message: (error as Error).message }]);
-  }
-  const { issues, output } = v.safeParse(schema, given);
+  const anchors = new Set<unknown>();
+  visit(document, {
+    Value: (_, { anchor }) => void anchors.add(anchor),
+    Alias(_, { source: name, range }) {
+      if (!anchors.has(name))
+        refuse([{ range: range!, message: `no \`&${name}\` comes before this` }]);
+    },
+  });
+  const { issues, output } = v.safeParse(schema, document.toJS({ maxAliasCount: -1 }));
   if (!issues) return output as Value;
   refuse(issues.map(({ path = [], message }) => ({ range: rangeOf(document, path), message })));
 }

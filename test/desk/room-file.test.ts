@@ -61,7 +61,8 @@ test.each([
   [`${SIZE}walls: [{ path: [[1, 1]] }]`, /`path` must be a list of 2 or more/],
   [`${SIZE}walls: [{ path: [[1, 1], [1, 1]] }]`, /a path needs two different points/],
   [`${SIZE}tape: [{ path: [[1, 1], [2, 2]], loop: yes }]`, /`loop` must be true or false/],
-  [`${SIZE}start: { at: *door }`, /Unresolved alias.*: door/],
+  [`${SIZE}start: { at: *door }`, /den.yaml:2:14: error: no `&door` comes before this/],
+  [`${SIZE}constructor: 1`, /den.yaml:2:1: error: a room has no `constructor`/],
   [`${SIZE}${SIZE}`, /den.yaml:2:1: error: Map keys must be unique/],
   [`${SIZE}version: 2`, /den.yaml:2:10: error: this Espalier reads rooms of version 1 only/],
 ])("%j is refused, with its place", (text, message) => {

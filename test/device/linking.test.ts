@@ -64,6 +64,7 @@ describe("a written call", () => {
     "function f(a) { return a++; } f(@1);",
     "function f(a) { return function () { return a; }; } f(@x);",
     "function f() { return this; } f(@);",
+    "function f(a) { return arguments[0]; } f(@1);",
     "function f(a, b) { return b; } f(@1);",
   ])("stays where that could change its meaning: %s", (code) => {
     expect(inlineWrittenCalls(written(code))).toBe(written(code));

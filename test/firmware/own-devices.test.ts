@@ -65,6 +65,22 @@ describeOnEach([RP2040, onBattery(PICO), MICROBIT], "a project's own devices", (
     ]);
   });
 
+  test("stop the robot when `sense` throws on every tick, and do not reset the board", async () => {
+    const { rig, light } = wired();
+    await rig.upload(
+      "tree main = ReactiveSequence { hand.closed = light > 400\n Drive (left <- 50, right <- 50) }",
+    );
+    rig.press().board.run(200);
+    expect(rig.wheels).toEqual([50, 50]);
+    for (const lux of [500, 100, 500, 100, 500]) {
+      light.answer = countOf(lux);
+      rig.board.run(200);
+    }
+    expect(rig.board.measureDuty(rig.motorPins, 3000)).toEqual([0, 0, 0, 0]);
+    expect(rig.board.watchdogResets).toBe(0);
+    expect((await rig.status()).fault).toMatchObject({ message: "Error: the claw is worn out" });
+  });
+
   test("lose no stop when an output throws, and leave the other outputs safe", async () => {
     const { rig } = wired();
     rig.press().board.run(200);

@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { defineDevice, field } from "../../src/index.js";
 import { buildFirmware } from "../../src/node/build/firmware.js";
 import { planTrial } from "../../src/node/desk/simulate.js";
-import { filmRun } from "../../src/desk/simulation/trial.js";
+import { filmRun, trialOf } from "../../src/desk/simulation/trial.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { loadProject, resolveProject } from "../../src/node/project.js";
 import { firmwareProgram } from "../../src/robot/firmware-program.js";
@@ -12,7 +12,9 @@ import { defaultConfig } from "../../src/robot/project.js";
 import { checkWiring } from "../../src/robot/wiring/check.js";
 import { describeWiring } from "../../src/robot/wiring/describe.js";
 import { DEAD, desk } from "../../src/testing.js";
+import { parseRoom } from "../../src/world/room-file.js";
 import { eye } from "../fixtures/own-devices/devices/eye/device.js";
+import { feeler } from "../fixtures/own-devices/devices/feeler/device.js";
 import { folderWith } from "../support/folders.js";
 import { testRobotFolder } from "../support/rig.js";
 
@@ -47,6 +49,24 @@ test("in the simulator, its model takes the robot to the lamp, and is plotted", 
   expect(run.gauges.map(({ name, unit }) => `${name} ${unit}`)).toEqual(["light lx", "glare lx"]);
 });
 
+test("a model can see how far the wall is, from where it is mounted", async () => {
+  const at = { forwardMm: 50, leftMm: 0 };
+  const project = withDevices({
+    ahead: feeler({ pin: "D26", at }),
+    left: feeler({ pin: "D27", at: { ...at, degrees: 90 } }),
+  });
+  const room = parseRoom("box.yaml", "size: [1000, 1000]\nstart: { at: [600, 700] }");
+  const run = filmRun(
+    trialOf(project, join(folderWith({ "t.btc": "tree main = Stop" }), "t.btc"), room, {
+      seconds: 0.1,
+    }),
+    1,
+  );
+  const valueOf = (name) =>
+    run.frames[0].values[run.variables.findIndex((each) => each.name === name)];
+  expect([valueOf("ahead"), valueOf("left")]).toEqual([350, 300]);
+});
+
 test("`wiring` lists its pins, and lets two share a bus", async () => {
   const project = await loadProject({ from: folder });
   expect(checkWiring(project)).toEqual([]);
@@ -57,8 +77,8 @@ test("`wiring` lists its pins, and lets two share a bus", async () => {
 
 test("the guide's example is the one that is tested", () => {
   const guide = readFileSync(packagePath("docs/devices.md"), "utf8");
-  for (const file of ["device.ts", "board.ts"]) {
-    expect(guide).toContain(readFileSync(join(folder, "devices/eye", file), "utf8"));
+  for (const file of ["eye/device.ts", "eye/board.ts", "feeler/board.ts", "feeler/device.ts"]) {
+    expect(guide).toContain(readFileSync(join(folder, "devices", file), "utf8"));
   }
 });
 
@@ -100,7 +120,9 @@ test.each([
     "`devices.a.adress` is not a known key. Did you mean `address`?",
   ],
   [{ a: eye() }, "`devices.a.scl` is missing"],
-  [{ a: eye }, "`devices.a` is [Function"],
+  [{ a: eye }, "It takes a call to your device"],
+  [{ a: { type: eye, ...bus } }, "It takes a call to your device"],
+  [{ a: eye({ ...bus, constructor: 1 }) }, "`devices.a.constructor` is not a known key"],
   [{ a: { type: "sonnar" } }, "Did you mean `sonar`?"],
   [{ front: eye(bus) }, "`devices.front` has the same name as `sonars.front`"],
 ])("a mistake in the config is named: %#", (devices, message) => {
@@ -113,9 +135,9 @@ describe("a mistake in a definition is named", () => {
   const plain = {
     noun: "probe",
     config: { pin: field.pin },
-    needs: () => [],
+    needs: () => [{ key: "pin", job: "digital-input", goesTo: "probe" }],
     channels: () => [reading],
-    code: () => ({}),
+    code: (_, { load }) => ({ sense: load("board.ts").sample() }),
   };
   const projectWith = (changes: object, root?: string) =>
     withDevices({ it: defineDevice({ ...plain, ...changes })({ pin: "D20" }) }, root);
@@ -127,6 +149,29 @@ describe("a mistake in a definition is named", () => {
     [
       { needs: () => [{ key: "pin", job: "motor", goesTo: "x" }] },
       'The probe `it`: `needs()[0].job` is "motor"',
+    ],
+    [{ needs: () => [] }, "`devices.it`: its pin `pin` is not among its `needs`"],
+    [{ code: (_, { pin }) => pin("D2") }, "The probe `it`, in `code`: D2 is not among its `needs`"],
+    [{ code: (_, { i2c }) => i2c({ scl: "D20", sda: "D2" }) }, "D2 is not among its `needs`"],
+    [{ config: { type: field.flag } }, "It takes no key called `type`"],
+    [{ config: { pin: field.optional(field.whole, 8) } }, "field.whole(0, 100)"],
+    [
+      { channels: () => [{ ...reading, unit: "cm" }] },
+      "must be in mm, which is what a tree turns `1cm` into",
+    ],
+    [{ code: () => ({}) }, "has a reading, so its `code` must give `sense` or `start`"],
+    [
+      {
+        code: (_, { load, readings }) => ({
+          setUp: load("a.ts").f(readings),
+          sense: load("a.ts").g(),
+        }),
+      },
+      "uses `readings` in `setUp` or `outputs`, before it is there",
+    ],
+    [
+      { code: (_, { load }) => ({ sense: load("a.ts").f(new Uint8Array(2)) }) },
+      "Only plain values can be passed",
     ],
     [{ needs: () => [{ key: "leg", job: "echo", goesTo: "x" }] }, "`devices.it.leg` to be a pin"],
     [{ needs: () => [{ bus: "i2c", address: 9 }] }, "`devices.it.scl` to be a pin"],
@@ -156,12 +201,14 @@ describe("a mistake in a definition is named", () => {
   });
 
   test.each([
-    ["gone.ts", "sample", /Cannot read .*gone\.ts: there is no such file/],
-    ["board.ts", "smaple", /"smaple" is not exported by/],
+    ["gone.ts", "sample", /loads gone\.ts, but there is no such file.*config's folder/],
+    ["board.ts", "smaple", /firmware: a device calls `smaple`, which .*board\.ts does not export/],
+    ["mixed.ts", "sample", /imports a device's definition/],
     ["late.ts", "sample", /Espruino has no `trunc`/],
   ])("in a call to %s's %s", async (file, name, message) => {
     const root = folderWith({
       "board.ts": "export function sample() {}",
+      "mixed.ts": 'import { field } from "espalier"; export const sample = () => field;',
       "late.ts": "export function sample() { return Math.trunc(1.5); }",
     });
     const project = projectWith({ code: (_, { load }) => ({ sense: load(file)[name]() }) }, root);

@@ -5,7 +5,9 @@ import { channelsOf, devicesOf } from "../../devices/devices.js";
 import type { Project } from "../../robot/project.js";
 import { Limit } from "../../runtime/abi.js";
 import type { IRobot } from "../../runtime/robot.js";
+import { mountOn } from "../../world/body.js";
 import { Chassis } from "../../world/chassis.js";
+import { carried } from "../../world/geometry.js";
 import type { Obstacles } from "../../world/obstacles.js";
 import type { Random } from "../../world/random.js";
 import type { Pose } from "../../world/room.js";
@@ -40,6 +42,8 @@ export class SimulatedRobot implements IRobot {
       random,
       now: () => this.clock,
       noise: (deviation) => random.normal(deviation),
+      range: (at) =>
+        Math.round(obstacles.rangeAlong(carried(chassis.pose, mountOn(chassis.body, at)))),
     };
     const models = devicesOf(project).map((device) => {
       const model = device.kind.model?.(device, habitat) ?? {};

@@ -43,13 +43,8 @@ export function ping(sonar: Pose, obstacles: Obstacles, random: Random): number 
   for (const face of obstacles.faces) reflections.push(...fromFace(sonar, face));
   for (const disc of discs) reflections.push(fromDisc(sonar, disc));
 
-  const isInSight = ({ heading, range }: Reflection): boolean => {
-    const ray = { x: sonar.x, y: sonar.y, heading };
-    return (
-      obstacles.faces.every((face) => rayToSegment(ray, face) > range - SLACK_MM) &&
-      discs.every((disc) => rayToDisc(ray, disc) > range - SLACK_MM)
-    );
-  };
+  const isInSight = ({ heading, range }: Reflection): boolean =>
+    obstacles.rangeAlong({ x: sonar.x, y: sonar.y, heading }) > range - SLACK_MM;
   const heard = reflections
     .filter(({ range, chance }) => range <= FARTHEST_MM && chance > 0)
     .sort((a, b) => a.range - b.range)

@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
-import { rollup, type Plugin } from "rollup";
+import { rollup, type Plugin, type RollupError } from "rollup";
 import type { Diagnostic } from "../../base/diagnostics.js";
 import { TreeError, UserError } from "../../base/errors.js";
 import { shortPath } from "../../base/paths.js";
@@ -27,6 +27,8 @@ export interface Bundle {
 const TYPESCRIPT = /\.[cm]?ts$/;
 const BOARD_CODE = /^(runtime.*|devices.*board)\.ts$/;
 const ENTRY = "entry";
+const DEVICE_IMPORTED =
+  "code for the board imports a device's definition, or a config that has one. Move what they share to a module of its own.";
 const tslib = createRequire(import.meta.url).resolve("tslib/tslib.es6.js");
 
 const sourceFile = (path: string): string => packagePath("src", path);
@@ -41,8 +43,12 @@ export async function bundle(
   stages: Stages,
 ): Promise<Bundle> {
   const projectRoots = modules.map((path) => resolve(root, path));
-  // For the message, should one be missing.
-  for (const file of projectRoots) disk.sizeOf(shortPath(file));
+  const missing = modules.find((path) => !disk.has(resolve(root, path)));
+  if (missing) {
+    throw new UserError(
+      `A device loads ${missing}, but there is no such file. Give the path of a .ts file from the config's folder.`,
+    );
+  }
   const scratch = mkdtempSync(join(tmpdir(), "espalier-build-"));
   try {
     const { code, projectFiles } = await link(root, projectRoots, stages, scratch);
@@ -117,12 +123,13 @@ async function link(
           tslib,
         }),
       ],
-      onwarn(warning) {
-        if (
-          warning.code === "UNRESOLVED_IMPORT" ||
-          (warning.code === "MISSING_EXPORT" && warning.id?.startsWith("\0"))
-        )
-          throw new Error(warning.message);
+      onwarn({ code, id, message, exporter, binding }) {
+        if (code === "UNRESOLVED_IMPORT") throw new Error(message);
+        if (code === "MISSING_EXPORT" && id?.startsWith("\0")) {
+          throw new Error(
+            `a device calls \`${binding}\`, which ${shortPath(exporter!)} does not export.`,
+          );
+        }
       },
     });
     const { output } = await build.generate({ format: "es", generatedCode: "es5" });
@@ -133,7 +140,9 @@ async function link(
     };
   } catch (error) {
     if (problems.length > 0) throw refusal(problems, projectSources);
-    throw new UserError(`Cannot build the firmware: ${(error as Error).message}`, { cause: error });
+    const { message, binding } = error as RollupError;
+    const reason = binding === "defineDevice" || binding === "field" ? DEVICE_IMPORTED : message;
+    throw new UserError(`Cannot build the firmware: ${reason}`, { cause: error });
   }
 }
 

@@ -62,6 +62,7 @@ function onlyExpressionOf({ body }: ts.FunctionDeclaration): ts.Expression | und
     return (
       ts.isFunctionLike(node) ||
       node.kind === ts.SyntaxKind.ThisKeyword ||
+      (isVariable(node) && node.text === "arguments") ||
       (!!target && ts.isIdentifier(target))
     );
   };

@@ -1,8 +1,7 @@
 import { UserError } from "../../base/errors.js";
 import type { PinJob } from "../../chips/pin-fault.js";
 import type { BusNeed, PinNeed } from "../../devices/device.js";
-import { devicesOf, type Device } from "../../devices/devices.js";
-import type { Project } from "../project.js";
+import { devicesOf, type Device, type Wired } from "../../devices/devices.js";
 
 /** What a pin must be able to do. `servo` is PWM at 50 Hz; `watch` is an input whose edges are timed. */
 export type Ability = "output" | "pwm" | "servo" | "motor-driver" | "input" | "watch" | "analog";
@@ -33,19 +32,21 @@ export interface PinUse extends PinNeed {
 }
 
 /** Every pin that a config names, and what it must be able to do. */
-export function pinUses(project: Pick<Project, "config" | "board">): PinUse[] {
-  return devicesOf(project).flatMap((device) =>
-    device.kind
-      .needs(device)
-      .flatMap((need) => ("bus" in need ? busUses(device, need) : useOf(device, need))),
-  );
+export function pinUses(project: Wired): PinUse[] {
+  return devicesOf(project).flatMap(pinUsesOf);
 }
 
-export function motorUses(project: Project): PinUse[] {
+export function pinUsesOf(device: Device): PinUse[] {
+  return device.kind
+    .needs(device)
+    .flatMap((need) => ("bus" in need ? busUses(device, need) : useOf(device, need)));
+}
+
+export function motorUses(project: Wired): PinUse[] {
   return pinUses(project).filter(({ key }) => key.startsWith("motors."));
 }
 
-export function motorPins(project: Project): string[] {
+export function motorPins(project: Wired): string[] {
   return motorUses(project).map(({ pin }) => pin);
 }
 
