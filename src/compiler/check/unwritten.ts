@@ -51,7 +51,7 @@ export function reportUnwritten(blackboard: Blackboard, lenient: boolean): void 
       : findings.suggest(name, `variables of ${scope.caller?.name}`, () =>
           scope.names().filter(isAlike),
         );
-    const guess = near ?? numberEnum;
+    const guess = near && numberEnum ? `${near} ${numberEnum}` : (near ?? numberEnum);
     return severity === "error"
       ? {
           span,
