@@ -167,3 +167,17 @@ test.each([
     if (file === "t.xml") expect(formatBtc("t.btc", converted)).toBe(converted);
   }
 });
+
+test("the comments of the trees that a chosen one does not use are left out with them", () => {
+  const trees = ["A", "B", "C"].map(
+    (name) => `# about ${name}\ntree ${name} = Sequence {\n    # in ${name}\n    Stop\n}\n`,
+  );
+  const btc = `# heading\n\n${trees.join("\n")}`;
+  const written = [
+    convert("t.btc", btc, { tree: "B" }),
+    convert("t.xml", convert("t.btc", btc), { tree: "B" }),
+  ];
+  for (const text of written) {
+    expect(text.match(/heading|(?:about|in) [ABC]/g)).toEqual(["heading", "about B", "in B"]);
+  }
+});

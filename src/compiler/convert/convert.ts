@@ -1,3 +1,4 @@
+import { readDocument } from "../../language/read.js";
 import { dialectOf } from "../../language/source.js";
 import { hasErrors, type Diagnostic } from "../../base/diagnostics.js";
 import { TreeError, UserError } from "../../base/errors.js";
@@ -40,7 +41,11 @@ export function convertFile(
   };
   refuseIfAny(diagnostics);
 
-  const source = new Source(document, shape, entry?.tree);
+  const whole =
+    options.tree === undefined ? document : readDocument(files, file, options.text).document;
+  const kept = new Set(document.trees.map(({ name }) => name));
+  const leftOut = whole.trees.filter(({ name }) => !kept.has(name));
+  const source = new Source(document, shape, entry?.tree, leftOut);
   const text = to === "btc" ? toBtc(source) : new XmlWriter(source).print();
   refuseIfAny(source.diagnostics);
 

@@ -1,7 +1,8 @@
-import type { Span } from "../../base/span.js";
+import { formatSpan, type Span } from "../../base/span.js";
 import { printable } from "../../base/words.js";
-import { commentsIn, indentOf } from "../../language/comments.js";
+import { commentsIn, indentOf, placesIn } from "../../language/comments.js";
 import type { Annotate, Comment, Subject } from "../../language/comments.js";
+import type { Source } from "./source.js";
 
 /** The comments that go with one printed part. */
 interface Part {
@@ -33,21 +34,24 @@ const newPart = (indent = ""): Part => ({ indent, before: [], beside: [], after:
 /**
  * Prints a converted tree with every comment of its sources. `print` is run twice: to learn which
  * parts of the sources get a line, and then to put each comment by the part that it stood by.
+ * The comments of a tree that is left out go with it.
  */
 export function withComments(
-  sources: ReadonlyMap<string, string>,
+  { document: { sources }, leftOut }: Source,
   to: keyof typeof WRITERS,
   print: (annotate: Annotate) => string,
 ): string {
   const parts: Part[] = [];
   const anchors = new Map<string, Anchor>();
+  for (const { span } of leftOut.flatMap((tree) => [tree, ...placesIn(tree.root)])) {
+    anchors.set(formatSpan(span), { span, part: newPart() });
+  }
   print((subjects, text, indent) => {
     const part = newPart(indent);
     parts.push(part);
     for (const [index, subject] of subjects.toSorted((a, b) => inOrder(a.span, b.span)).entries()) {
       // A place belongs to the innermost part that holds it, unless an outer one starts there too.
-      const { file, line, column } = subject.span;
-      const key = `${line}:${column}:${file}`;
+      const key = formatSpan(subject.span);
       if (index === 0 || !anchors.has(key)) anchors.set(key, { ...subject, part });
     }
     return text;

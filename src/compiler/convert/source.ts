@@ -41,6 +41,8 @@ export class Source {
     readonly document: Document,
     readonly shape: RobotShape,
     entry?: CheckedTree,
+    /** The trees of its files that a chosen tree does not use. */
+    readonly leftOut: readonly TreeDefinition[] = [],
   ) {
     this.findings = new Findings(document);
     this.unheard = new Findings(document);

@@ -140,7 +140,7 @@ export function toBtc(source: Source): string {
         return leaf.fromPalette ? { ...leaf, ports } : leaf;
       }),
   };
-  return withComments(document.sources, "btc", (annotate) => printDocument(spelledOut, annotate));
+  return withComments(source, "btc", (annotate) => printDocument(spelledOut, annotate));
 }
 
 /** The variables that a tree can only be given, as the parameters that `.btc` needs for that. */

@@ -49,7 +49,7 @@ export class XmlWriter implements TagWriter {
   }
 
   print(): string {
-    const { entry, sources } = this.source.document;
+    const { entry } = this.source.document;
     this.noteUnset(this.source.document.globals);
     const trees = [...this.trees].map(([name, { id, keys }], index) => {
       const [child] = keys.tree.children;
@@ -72,7 +72,7 @@ export class XmlWriter implements TagWriter {
     });
     const models = this.models.size > 0 ? [tag("TreeNodesModel", {}, ...this.models.values())] : [];
     const main = this.trees.get(entry)?.id;
-    return withComments(sources, "xml", (annotate) =>
+    return withComments(this.source, "xml", (annotate) =>
       printXml([...trees, ...models], main, annotate),
     );
   }
