@@ -6,7 +6,7 @@ import { withPort, type PortOptions } from "../node/serial/connect.js";
 import { buildTree } from "../robot/built-tree.js";
 import { refuseSlowTick } from "../robot/slow-tick.js";
 import { checkWiring } from "../robot/wiring/check.js";
-import { progressBar, warn, warnAboutTree } from "./robot-output.js";
+import { progressBar, warn, warnAboutStoredParams, warnAboutTree } from "./robot-output.js";
 
 export async function run(
   file: string | undefined,
@@ -20,8 +20,11 @@ export async function run(
   await withPort(options.port, project.board.baud, async (port) => {
     const board = await reachBoard(port, project);
     const firmware = await buildToFit(project, tree);
-    await flashBoard(board, project, firmware, tree, { onProgress: progressBar("Flashing") });
+    const client = await flashBoard(board, project, firmware, tree, {
+      onProgress: progressBar("Flashing"),
+    });
     console.log(`Flashed and verified ${firmware.size} bytes of firmware, and ${tree.file}.`);
+    await warnAboutStoredParams(client);
   });
   const button = project.config.button ? "press its button or " : "";
   console.log(`The robot is stopped. To start it, ${button}run \`espalier start\`.`);

@@ -1,6 +1,7 @@
 import { formatDiagnostic } from "../base/diagnostics.js";
 import type { BoardClient } from "../link/client.js";
 import type { Progress } from "../link/parts.js";
+import { describeOverrides } from "../link/settings.js";
 import { askState, describeFault } from "../link/status.js";
 import { console } from "../node/console.js";
 import type { BuiltTree } from "../robot/built-tree.js";
@@ -26,6 +27,12 @@ export function warnAboutTree(project: Project, tree: BuiltTree): void {
   const { warnings, sources } = tree.compiled;
   for (const warning of [...warnings, ...slowTickWarnings(project, tree)])
     console.error(formatDiagnostic(warning, sources));
+}
+
+/** For after any change of tree, since what `set` has stored outlasts them all. */
+export async function warnAboutStoredParams(client: BoardClient): Promise<void> {
+  const { settings, tunable } = await client.readSettings();
+  warn(describeOverrides(settings, tunable));
 }
 
 /** Says how a command has left the robot, and returns the exit code. */

@@ -9,7 +9,13 @@ import { buildTree } from "../robot/built-tree.js";
 import type { Project } from "../robot/project.js";
 import { refuseSlowTick } from "../robot/slow-tick.js";
 import { reportFailure } from "./failure.js";
-import { progressBar, reportState, warn, warnAboutTree } from "./robot-output.js";
+import {
+  progressBar,
+  reportState,
+  warn,
+  warnAboutStoredParams,
+  warnAboutTree,
+} from "./robot-output.js";
 
 const STALE =
   "The config or the leaves have changed since the board was flashed. Run `espalier flash`.";
@@ -33,6 +39,7 @@ export async function run(
     });
     console.log(`Uploaded and saved ${file} (${tree.image.bytes.length} bytes).`);
     if (stale) warn([STALE]);
+    await warnAboutStoredParams(client);
     return reportState(client, project);
   });
 }
@@ -44,10 +51,11 @@ async function watch(
   name?: string,
 ): Promise<void> {
   const reporter: WatchReporter = {
-    sent(tree, stale) {
+    async sent(tree, stale) {
       warnAboutTree(project, tree);
       console.log(`Sent ${file} to RAM. It is not saved: a restart brings back the stored tree.`);
       if (stale) warn([STALE]);
+      await warnAboutStoredParams(client);
     },
     refused(error) {
       reportFailure(error);

@@ -30,6 +30,20 @@ export function describeSettings({ trims, params }: Settings): string[] {
   ];
 }
 
+/** A line for each param whose value in the tree on the board gives way to a stored one. */
+export function describeOverrides({ params }: Settings, tunable: readonly Tunable[]): string[] {
+  return tunable.flatMap(([name, , fallback, choices]) => {
+    const stored = params[name];
+    const written = choices ? choices[fallback] : fallback;
+    const applies = choices ? choices.includes(stored) : typeof stored === "number";
+    if (!applies || stored === written) return [];
+    return printable(
+      `\`${name}\` is ${JSON.stringify(stored)}, as stored on the board, and not the tree's ` +
+        `${JSON.stringify(written)}. \`espalier set ${name}=\` forgets the stored value.`,
+    );
+  });
+}
+
 /** Checks the changes against the params of the tree on the board, and returns the new settings. */
 export function changeSettings(
   stored: Settings,

@@ -8,7 +8,7 @@ import type { Project } from "../robot/project.js";
 import { refuseSlowTick } from "../robot/slow-tick.js";
 
 export interface WatchReporter {
-  sent(tree: BuiltTree, stale: boolean): void;
+  sent(tree: BuiltTree, stale: boolean): Promise<void>;
   /** The board keeps the tree that it had. */
   refused(error: UserError): void;
 }
@@ -46,7 +46,8 @@ export async function watchTree(
         const tree = buildTree(project, file, { tree: treeName });
         watch(tree.compiled.sources.keys());
         refuseSlowTick(project, tree);
-        report.sent(tree, (await uploadTree(client, project, tree, { save: false })).stale);
+        const { stale } = await uploadTree(client, project, tree, { save: false });
+        await report.sent(tree, stale);
       } catch (error) {
         if (!(error instanceof UserError)) throw error;
         if (error instanceof TreeError) watch(error.diagnostics.map(({ span }) => span.file));

@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { progressBar } from "../../src/cli/robot-output.js";
 import { BoardClient } from "../../src/link/client.js";
 import { reachBoard } from "../../src/link/flash/flash.js";
-import { changeSettings } from "../../src/link/settings.js";
+import { changeSettings, describeOverrides } from "../../src/link/settings.js";
 import { vetBoard } from "../../src/link/vet.js";
 import { resolveProject } from "../../src/node/project.js";
 import { choosePort } from "../../src/node/serial/find-port.js";
@@ -113,6 +113,20 @@ describe("settings", () => {
     ["place", 22, 1, ["", "hall", "a=b"]],
   ];
   const change = (...params: string[]) => changeSettings(stored, tunable, { params }).params;
+
+  test.each([
+    [{ near: 300 }, ["`near` is 300, as stored on the board, and not the tree's 200."]],
+    [
+      { fast: true, place: "a=b" },
+      ["`fast` is true", `the tree's "hall". \`espalier set place=\``],
+    ],
+    [{ near: 200, fast: false, place: "hall" }, []],
+    [{ near: true, fast: 1, place: "attic", gone: 1 }, []],
+  ])("are told of where they apply and differ from the tree: %j", (params, lines) => {
+    expect(describeOverrides({ ...stored, params }, tunable)).toEqual(
+      lines.map((line) => expect.stringContaining(line)),
+    );
+  });
 
   test("change only what is named", () => {
     expect(changeSettings(stored, tunable, { trimRight: 0 })).toEqual({ ...stored, trims: [3, 0] });
