@@ -11,6 +11,8 @@ export async function run(options: PortOptions & { wheelsLifted?: boolean }): Pr
   warn(checkWiring(project));
   const input = createInterface({ input: process.stdin });
   const answers = input[Symbol.asyncIterator]();
+  // A question that nobody can see will get no answer.
+  process.stdout.once("error", () => input.close());
   const talk: Conversation = {
     say: console.log,
     async ask(question) {

@@ -26,9 +26,11 @@ function isSystemError(error: unknown): error is NodeJS.ErrnoException {
   return error instanceof Error && "syscall" in error;
 }
 
-/** `espalier graph | head` closes the pipe early, which is no failure. */
-export function exitQuietlyOnClosedPipe(): void {
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    process.exit(error.code === "EPIPE" ? process.exitCode : reportFailure(error));
-  });
+/** `| head` closes the pipe early. That is no failure, and no reason to leave work half done. */
+export function outlastClosedPipes(): void {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") process.exit(reportFailure(error));
+    });
+  }
 }

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Command, Option } from "commander";
 import { printableLines } from "../node/console.js";
 import { packagePath } from "../node/package-path.js";
-import { exitQuietlyOnClosedPipe, reportFailure } from "./failure.js";
+import { outlastClosedPipes, reportFailure } from "./failure.js";
 import { htmlFile, numberUpTo, wholeNumber } from "./option-parsers.js";
 
 // `never` admits a `run` with any parameters: each takes its own arguments, then its options.
@@ -251,5 +251,5 @@ robotCommand(
   "doctor",
 ).option("--wheels-lifted", "try the motors without asking whether the wheels are lifted");
 
-exitQuietlyOnClosedPipe();
+outlastClosedPipes();
 await program.parseAsync().catch((error) => (process.exitCode = reportFailure(error)));

@@ -14,6 +14,10 @@ export async function run(
     const monitor = await Monitor.attach(client, project, file, options.tree);
     const interrupt = new AbortController();
     for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => interrupt.abort());
+    process.stdout.once("error", () => {
+      if (options.record === undefined && !options.web) interrupt.abort();
+      else if (!options.seconds) console.error("The output is closed. Ctrl-C ends the monitor.");
+    });
     const terminal = { input: process.stdin, output: process.stdout };
     const ticks = await runSession(monitor, terminal, { ...options, signal: interrupt.signal });
     await monitor.detach();

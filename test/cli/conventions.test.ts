@@ -77,10 +77,14 @@ describe("a mistake prints no stack trace", () => {
   });
 });
 
-test("a pipe that closes early is no failure", async () => {
-  const child = startEspalier(["boards"]);
+test.each([
+  [["boards"], 0],
+  [["check", "no such tree.btc"], 1],
+  [["sim", "trees/avoider/main.btc", "--seconds", "1"], 0],
+])("a pipe that closes early changes no exit code: %j", async (args, code) => {
+  const child = startEspalier(args);
   child.stdout!.destroy();
-  expect(await finished(child)).toMatchObject({ code: 0, stderr: "" });
+  expect(await finished(child)).toMatchObject({ code, stderr: "" });
 });
 
 test("what a leaf prints stays out of sim's JSON", async () => {

@@ -15,6 +15,9 @@ import { serveBoard } from "../support/serve.js";
 import { PROJECT } from "../xml/support.js";
 
 const cwd = testRobotFolder();
+// The fake runs no machine code, and `upload` and `doctor` go by the config.
+const config = join(cwd, "espalier.config.ts");
+writeFileSync(config, readFileSync(config, "utf8").replace("board:", 'emitter: "js", board:'));
 const makeRig = await flashedRigs(FAKE, cwd);
 writeFileSync(join(cwd, "trees/main.btc"), WANDERER);
 const patiently = { timeout: 60_000, interval: 5 };
@@ -65,10 +68,7 @@ test("monitor takes commands from a pipe and records; replay agrees, then parts 
 
 test("a tree chosen with --tree is uploaded, and monitor and replay then know which", async () => {
   const { rig, port } = await served();
-  const run = (...args: string[]) => espalier([...args, "--config", "js.config.ts"], { cwd });
-  const config =
-    'import base from "./espalier.config";\nexport default { ...base, emitter: "js" };';
-  writeFileSync(join(cwd, "js.config.ts"), config);
+  const run = (...args: string[]) => espalier(args, { cwd });
   writeFileSync(join(cwd, "two.xml"), PROJECT);
   for (const command of [["build"], ["flash", ...port], ["upload", ...port]]) {
     expect((await run(...command, "two.xml", "--tree", "Dahs")).stderr).toContain("mean `Dash`");
@@ -85,6 +85,52 @@ test("a tree chosen with --tree is uploaded, and monitor and replay then know wh
     code: 1,
     stdout: expect.stringContaining("drives left 20, right 20, where the robot drove left 90"),
   });
+});
+
+describe("once nothing reads its output", () => {
+  async function unread(...args: string[]) {
+    const { rig, port } = await served();
+    rig.drive();
+    const child = startEspalier([...args, ...port], { cwd });
+    onTestFinished(() => void child.kill());
+    child.stdout!.once("data", () => child.stdout!.destroy());
+    return { rig, ...(await finished(child)) };
+  }
+
+  test("monitor --record records to the end", async () => {
+    const args = ["monitor", "--record", "whole.jsonl", "--seconds", "4"];
+    expect(await unread(...args)).toMatchObject({ code: 0, stderr: "" });
+    const { ticks } = readRecording(join(cwd, "whole.jsonl"));
+    expect(ticks.at(-1)!.clock - ticks[0].clock).toBeGreaterThan(3900);
+  });
+
+  test("a monitor with nothing else to do quits", async () => {
+    expect(await unread("monitor")).toMatchObject({ code: 0, stderr: "" });
+  });
+
+  test("doctor waits for no answer", async () => {
+    const { code, rig } = await unread("doctor");
+    expect([code, rig.motorsLow]).toEqual([0, true]);
+  });
+});
+
+test("each command that changes the tree says that a stored param still applies", async () => {
+  const { port } = await served();
+  const warningsOf = async (...args: string[]) =>
+    (await espalier([...args, ...port], { cwd })).stderr;
+  const warning = "warning: `near` is 120, as stored on the board, and not the tree's";
+  await warningsOf("set", "near=120");
+  for (const command of ["upload", "rollback", "flash"]) {
+    expect(await warningsOf(command), command).toContain(warning);
+  }
+
+  const watcher = startEspalier(["upload", "--watch", ...port], { cwd });
+  const watched = finished(watcher);
+  watcher.stderr!.on("data", (text) => text.includes(warning) && watcher.kill("SIGINT"));
+  expect((await watched).code).toBe(0);
+
+  await warningsOf("set", "near=");
+  expect(await warningsOf("upload")).not.toContain("stored");
 });
 
 test("monitor --web serves the run, and its page can stop the robot", async () => {
