@@ -1,11 +1,13 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { runSession } from "../../src/cli/terminal/monitor-session.js";
 import { readRecording } from "../../src/node/desk/recordings.js";
+import { packagePath } from "../../src/node/package-path.js";
 import { FAKE } from "../support/board-kinds.js";
 import { espalier, finished, startEspalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
@@ -203,5 +205,30 @@ describe("a recording's file", async () => {
     [text.replace('"motors":[50,50]', '"motors":[50]'), "`motors` is [ 50 ]"],
   ])("is refused, with the cause, when damaged (%#)", (content, message) => {
     expect(() => read(content)).toThrow(message);
+  });
+
+  test("may have a million lines, and no more", () => {
+    const padded = "\n".repeat(1_000_000 - lines.length) + text;
+    expect(read(padded).ticks).toEqual(watcher.ticks);
+    for (const more of [lines[2], `${lines[2]}\n`, `\n${lines[2]}`]) {
+      expect(() => read(padded + more)).toThrow("too large: a recording may have 1000000 lines");
+    }
+  });
+
+  test("is refused past 200 MB", () => {
+    const file = join(folderWith({ "r.jsonl": text }), "r.jsonl");
+    truncateSync(file, 200 * 1024 * 1024 + 1);
+    expect(() => readRecording(file)).toThrow("too large: a recording may have 200 MB");
+  });
+
+  test.skipIf(process.platform === "win32").each([
+    ["cat r.jsonl", /^Replayed \d+ ticks/],
+    ["yes", /may have 200 MB/],
+  ])("can come from a pipe: %s", async (source, answer) => {
+    writeFileSync(join(cwd, "r.jsonl"), text);
+    const script = `${source} | "$0" "$1" replay /dev/stdin trees/main.btc 2>&1`;
+    const command = [process.execPath, packagePath("dist", "cli.js")];
+    const { stdout } = await finished(spawn("sh", ["-c", script, ...command], { cwd }));
+    expect(stdout).toMatch(answer);
   });
 });

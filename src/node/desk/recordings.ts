@@ -1,11 +1,13 @@
-import { appendFileSync, closeSync, openSync, readFileSync } from "node:fs";
+import { appendFileSync, closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { UserError } from "../../base/errors.js";
 import type { Header, Recording, Tick } from "../../desk/recording/format.js";
-import { parseRecording } from "../../desk/recording/parse.js";
+import { parseRecording, tooLong } from "../../desk/recording/parse.js";
 import { replayOn, type Replay, type ShownReplay } from "../../desk/recording/replay.js";
 import { fileProblem, writingProblem } from "../file-problem.js";
 import { loadProject } from "../project.js";
+
+const MOST_MEGABYTES = 200;
 
 export interface ReplayOptions {
   /** By default, the file that the robot's tree came from, as it is now. */
@@ -31,13 +33,31 @@ export async function replayToShow(
 }
 
 export function readRecording(file: string): Recording {
-  let text: string;
+  let bytes: Buffer | undefined;
   try {
-    text = legacyHookDecode(readFileSync(file), "utf-8");
+    bytes = readAtMost(file, MOST_MEGABYTES * 1024 * 1024);
   } catch (error) {
     throw new UserError(`Cannot read ${file}: ${fileProblem(error)}.`);
   }
-  return parseRecording(file, text);
+  if (!bytes) throw tooLong(file, `${MOST_MEGABYTES} MB`);
+  return parseRecording(file, legacyHookDecode(bytes, "utf-8"));
+}
+
+/** Nothing, if the file has more. It may be a pipe, whose size only reading will tell. */
+function readAtMost(file: string, most: number): Buffer | undefined {
+  const descriptor = openSync(file, "r");
+  try {
+    if (fstatSync(descriptor).size > most) return undefined;
+    const bytes = Buffer.allocUnsafe(most + 1);
+    for (let length = 0; length <= most;) {
+      const count = readSync(descriptor, bytes, { offset: length });
+      if (count === 0) return bytes.subarray(0, length);
+      length += count;
+    }
+    return undefined;
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** Writes a recording as it comes, so that it is whole up to the moment of any crash. */
