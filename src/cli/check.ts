@@ -3,9 +3,11 @@ import { UserError } from "../base/errors.js";
 import { shortPath } from "../base/paths.js";
 import { counted } from "../base/words.js";
 import { checkFile } from "../compiler/check.js";
+import { compiledOf } from "../compiler/compile.js";
 import { console, printJson } from "../node/console.js";
 import { disk } from "../node/disk.js";
 import { loadProject, requireProject } from "../node/project.js";
+import { sizeProblem } from "../robot/too-large.js";
 
 interface Options {
   readonly stubs?: boolean;
@@ -45,10 +47,12 @@ async function defaultTree({ config }: Options): Promise<string> {
 
 /** A file that cannot be read is one more error, so that the other files are still checked. */
 async function check(file: string, { config, stubs, tree }: Options): Promise<Report> {
-  const { shape } = await loadProject({ from: file, config });
+  const project = await loadProject({ from: file, config });
   try {
-    const { diagnostics, document } = checkFile(disk, file, shape, { stubs, tree });
-    return { diagnostics, sources: document.sources };
+    const { diagnostics, document, entry } = checkFile(disk, file, project.shape, { stubs, tree });
+    const { sources } = document;
+    const tooLarge = entry && sizeProblem(project, compiledOf(entry, sources));
+    return { diagnostics: diagnostics.concat(tooLarge ?? []), sources };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const span = { file, line: 1, column: 1, length: 0 };

@@ -55,14 +55,21 @@ function finish({ sources }: Document, checked: Checked, options: CheckOptions):
     const errors = diagnostics.filter(({ severity }) => severity === "error");
     throw new TreeError(errors, sources);
   }
-  const { tree, shape, lowered } = checked.entry;
+  return { ...compiledOf(checked.entry, sources, diagnostics), treeName: options.tree };
+}
+
+/** The entry tree of a document that has been checked. */
+export function compiledOf(
+  { tree, shape, lowered }: NonNullable<Checked["entry"]>,
+  sources: CompiledTree["sources"],
+  warnings: readonly Diagnostic[] = [],
+): CompiledTree {
   const { map, usage, manifest, program, outcomes } = lowered;
   let traced: Program | undefined;
   return {
     shape,
-    treeName: options.tree,
     map,
-    warnings: diagnostics,
+    warnings,
     sources,
     usage,
     manifest,

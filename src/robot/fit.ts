@@ -9,6 +9,9 @@ import { poolWords } from "./firmware-program.js";
 import type { Firmware } from "./firmware.js";
 import type { Project } from "./project.js";
 
+type Tree = Pick<BuiltTree, "compiled" | "image">;
+type FirmwareSize = Pick<Firmware, "size">;
+
 /** One thing of which a board has only so much. */
 export interface Demand {
   readonly what: string;
@@ -37,23 +40,34 @@ const IMAGE_COPIES = 4.4;
 
 const SMALLER = "Make the tree smaller";
 
-export function poolDemands({ compiled, image }: BuiltTree, pools: PoolSizes): Demand[] {
+const POOL_UNITS: [keyof PoolSizes, string][] = [
+  ["nodes", "words"],
+  ["blackboard", "words"],
+  ["refs", "values"],
+  ["code", "bytes"],
+];
+
+export function poolsNeeded({ compiled, image }: Tree): PoolSizes {
   const { usage, manifest } = compiled;
-  const needs: [keyof PoolSizes, string, number][] = [
-    ["nodes", "words", usage.nodes + image.emitted.manifest.words - manifest.words],
-    ["blackboard", "words", usage.blackboard],
-    ["refs", "values", usage.refs],
-    ["code", "bytes", image.emitted.code.length],
-  ];
-  return needs.map(([pool, unit, needed]) => ({
+  return {
+    nodes: usage.nodes + image.emitted.manifest.words - manifest.words,
+    blackboard: usage.blackboard,
+    refs: usage.refs,
+    code: image.emitted.code.length,
+  };
+}
+
+export function poolDemands(tree: Tree, pools: PoolSizes): Demand[] {
+  const needs = poolsNeeded(tree);
+  return POOL_UNITS.map(([pool, unit]) => ({
     what: `${unit} of the ${pool} pool`,
-    needed,
+    needed: needs[pool],
     available: pools[pool],
     cure: `${SMALLER}, or raise \`pools.${pool}\` in the config and run \`espalier flash\``,
   }));
 }
 
-function depthDemands({ image }: BuiltTree, board: Board): Demand[] {
+function depthDemands({ image }: Tree, board: Board): Demand[] {
   if (image.emitter === "thumb") return [];
   const cure = board.thumb
     ? 'Nest the tree less deeply, or use `emitter: "thumb"`'
@@ -73,7 +87,7 @@ function textVariables(bytes: number, board: Board): number {
 }
 
 /** The memory that taking in and loading a tree needs, beyond what the firmware holds. */
-function loadingVariables({ compiled, image }: BuiltTree, board: Board): number {
+function loadingVariables({ compiled, image }: Tree, board: Board): number {
   const { manifest } = image.emitted;
   const leaves = [...compiled.shape.leaves.values()];
   const ports = manifest.uses.map(
@@ -91,7 +105,7 @@ function loadingVariables({ compiled, image }: BuiltTree, board: Board): number 
 export const storedSize = (bytes: number): number => bytes + Space.PerFile;
 
 /** What a whole build asks of a board with empty Storage. Leaves' own data is not counted. */
-export function buildDemands(project: Project, firmware: Firmware, tree: BuiltTree): Demand[] {
+export function buildDemands(project: Project, firmware: FirmwareSize, tree: Tree): Demand[] {
   const { board, config, shape } = project;
   const poolBytes = 4 * poolWords(project) + (config.emitter === "thumb" ? config.pools.code : 0);
   const variables =
@@ -121,15 +135,14 @@ export function buildDemands(project: Project, firmware: Firmware, tree: BuiltTr
   ];
 }
 
-/** The firmware, and the tree in both slots. */
-export function storageFor({ code, bootCode }: Firmware, { image }: BuiltTree): number {
-  const files = [code, bootCode, image.bytes, image.bytes];
-  return files.reduce((sum, { length }) => sum + storedSize(length), SPARE_STORAGE);
+/** The firmware in its two files, and the tree in both slots. */
+export function storageFor({ size }: FirmwareSize, { image }: Tree): number {
+  return size + 2 * Space.PerFile + 2 * storedSize(image.bytes.length) + SPARE_STORAGE;
 }
 
 /** What an upload asks of the board as it is now. */
 export function uploadDemands(
-  tree: BuiltTree,
+  tree: Tree,
   board: Board,
   info: { pools: PoolSizes; freeMemoryBytes: number },
 ): Demand[] {
@@ -150,13 +163,15 @@ export function storageDemand(needed: number, available: number): Demand {
   return { what: "bytes of free Storage", needed, available, cure };
 }
 
+export function exceeded(demands: readonly Demand[]): Demand[] {
+  return demands.filter(({ needed, available }) => needed > available);
+}
+
 export function refuseExcess(demands: readonly Demand[], subject: string): void {
-  const lines = demands
-    .filter(({ needed, available }) => needed > available)
-    .map(
-      ({ what, needed, available, cure }) =>
-        `  It needs ${needed} ${what}, and there are ${available}. ${cure}.`,
-    );
+  const lines = exceeded(demands).map(
+    ({ what, needed, available, cure }) =>
+      `  It needs ${needed} ${what}, and there are ${available}. ${cure}.`,
+  );
   if (lines.length > 0)
     throw new UserError([`${subject} does not fit the board.`, ...lines].join("\n"));
 }

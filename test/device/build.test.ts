@@ -10,6 +10,7 @@ import { buildTree } from "../../src/robot/built-tree.js";
 import type { Config } from "../../src/robot/config.js";
 import { buildDemands, refuseExcess } from "../../src/robot/fit.js";
 import { defaultConfig } from "../../src/robot/project.js";
+import { LEAST_FIRMWARE } from "../../src/robot/too-large.js";
 import { folderWith } from "../support/folders.js";
 import { guards } from "../support/uploading-suite.js";
 import * as initLeaves from "../../templates/leaves.js";
@@ -22,6 +23,12 @@ const firmware = await buildFirmware(project);
 test("the firmware for one sonar and two motors is at most 9,000 bytes", () => {
   expect(firmware.size).toBeLessThanOrEqual(9000);
   expect(firmware.size).toBe(Buffer.byteLength(firmware.code + firmware.bootCode));
+});
+
+test("the barest firmware is no smaller than `check` takes it to be", async () => {
+  const { board, motors } = defaultConfig(findBoard("esp8266"));
+  const bare = resolveProject({ board, motors }, { root: "no such folder" });
+  expect((await buildFirmware(bare)).size).toBeGreaterThanOrEqual(LEAST_FIRMWARE.size);
 });
 
 test("says what a tree costs", () => {

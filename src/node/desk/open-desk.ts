@@ -10,6 +10,7 @@ import type { IRobot, RobotExtension } from "../../runtime/robot.js";
 import { deskText } from "../../views/desk-text.js";
 import { loadProject } from "../project.js";
 import { trackCoverage } from "./coverage.js";
+import { vetSize } from "./vet-size.js";
 import { explainVitestFailures } from "./vitest-hook.js";
 
 export interface DeskOptions<Robot extends IRobot = IRobot> {
@@ -40,6 +41,7 @@ export async function desk<Robot extends IRobot = IRobot>(
   const project = await loadProject({ from: path, config });
   const file = path ?? shortPath(project.config.tree);
   const compiled = compileWithStubs(project.files, file, project.shape, given, tree);
+  vetSize(project, compiled);
   const stubs = new Stubs(compiled.shape.leaves);
   for (const [name, stub] of Object.entries(given)) {
     if (compiled.shape.leaves.has(name)) stubs.set(name, stub as Stub);

@@ -9,6 +9,7 @@ import { disk } from "../disk.js";
 import { loadProject } from "../project.js";
 import { moduleLoader } from "../user-modules.js";
 import { loadRoom } from "./rooms.js";
+import { vetSize } from "./vet-size.js";
 
 const DEFAULT_ROOM = "empty";
 
@@ -35,7 +36,9 @@ export async function planTrial(
   const project = await loadProject({ from: given, config: options.config });
   const file = given ?? shortPath(project.config.tree);
   const room = loadRoom(options.room ?? DEFAULT_ROOM);
-  return trialOf(project, file, room, options, simulatedExtension(project));
+  const trial = trialOf(project, file, room, options, simulatedExtension(project));
+  vetSize(project, trial.compiled);
+  return trial;
 }
 
 /** From `robot.sim.ts`, if there is one beside the project's `robot.ts`. */
