@@ -7,7 +7,7 @@ import { defaultConfig, projectOf, type Project } from "../robot/project.js";
 import type { Leaf } from "../runtime/leaf.js";
 import type { RobotExtension } from "../runtime/robot.js";
 import { disk } from "./disk.js";
-import { moduleLoader } from "./user-modules.js";
+import { moduleLoader, type Loader } from "./user-modules.js";
 
 export const CONFIG_FILE = "espalier.config.ts";
 
@@ -25,8 +25,12 @@ export async function loadProject({ from = ".", config }: ProjectOptions = {}): 
     const project = resolveProject(defaultConfig());
     return { ...project, config: { ...project.config, leaves: undefined, robot: undefined } };
   }
+  return projectAt(configFile, moduleLoader(dirname(configFile)));
+}
+
+/** The project that a config file describes, with the modules that this loader has of it. */
+export function projectAt(configFile: string, load: Loader): Project {
   const root = dirname(configFile);
-  const load = moduleLoader(root);
   const project = projectOf(disk, load(configFile).default, root, shortPath(configFile));
   const { leaves, robot } = project.config;
   return {

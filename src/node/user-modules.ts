@@ -10,6 +10,21 @@ import { transpile } from "./transpile.js";
 import * as espalier from "../index.js";
 
 export type Exports = Record<string, unknown>;
+export type Loader = (file: string) => Exports;
+
+interface Module {
+  exports: Exports;
+}
+
+/** A module's code. Each call runs it anew. */
+export type Body = (module: Module, exports: Exports, require: (name: string) => unknown) => void;
+
+function bodyOf(file: string, root: string): Body {
+  const source = readText(disk, file);
+  if (file.endsWith(".json")) return (module) => (module.exports = JSON.parse(source) as Exports);
+  const code = transpile(file, source, root);
+  return compileFunction(code, ["module", "exports", "require"], { filename: file }) as Body;
+}
 
 /** The file that a relative import means, as TypeScript and the firmware's bundler see it. */
 function resolveImport(specifier: string, importer: string): string {
@@ -22,26 +37,24 @@ function resolveImport(specifier: string, importer: string): string {
 
 /**
  * Makes a function that runs a project's TypeScript modules. Modules that it loads share their
- * imports, as they do on the board; another loader starts afresh, and so sees edits. jiti's own
- * `require` would keep JSON files for good, and cannot read a module saved as UTF-16.
+ * imports, as they do on the board; another loader starts afresh, and sees edits unless it is given
+ * the same `bodies`. jiti's own `require` would keep JSON files for good, and cannot read a module
+ * saved as UTF-16.
  */
-export function moduleLoader(root: string): (file: string) => Exports {
-  const modules = new Map<string, { exports: Exports }>();
+export function moduleLoader(root: string, bodies = new Map<string, Body>()): Loader {
+  const modules = new Map<string, Module>();
 
   function run(file: string): Exports {
     if (modules.has(file)) return modules.get(file)!.exports;
-    const source = readText(disk, file);
-    const module = { exports: file.endsWith(".json") ? (JSON.parse(source) as Exports) : {} };
+    const module = { exports: {} };
     modules.set(file, module);
-    if (file.endsWith(".json")) return module.exports;
     const require = (specifier: string): unknown => {
       if (specifier === "espalier") return espalier;
       const isOwn = specifier.startsWith(".");
       return isOwn ? run(resolveImport(specifier, file)) : createRequire(file)(specifier);
     };
-    const code = transpile(file, source, root);
-    const body = compileFunction(code, ["module", "exports", "require"], { filename: file });
-    body(module, module.exports, require);
+    if (!bodies.has(file)) bodies.set(file, bodyOf(file, root));
+    bodies.get(file)!(module, module.exports, require);
     return module.exports;
   }
 

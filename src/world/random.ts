@@ -21,6 +21,17 @@ export class Random {
     return this.next() < probability;
   }
 
+  /** Runs `work` with these numbers in place of `Math.random`'s. */
+  asMathRandom<Result>(work: () => Result): Result {
+    const unseeded = Math.random;
+    Math.random = () => this.next();
+    try {
+      return work();
+    } finally {
+      Math.random = unseeded;
+    }
+  }
+
   /** Normally distributed about 0. */
   normal(deviation: number): number {
     const radius = Math.sqrt(-2 * Math.log(1 - this.next()));

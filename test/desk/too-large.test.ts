@@ -1,10 +1,10 @@
 import { join } from "node:path";
+import { desk, simulate } from "espalier/testing";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { console } from "../../src/node/console.js";
 import { findBoard } from "../../src/robot/boards.js";
 import type { Config } from "../../src/robot/config.js";
 import { defaultConfig } from "../../src/robot/project.js";
-import { desk, simulate } from "../../src/testing.js";
 import { espalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
 import { guards } from "../support/uploading-suite.js";

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { counted } from "../../base/words.js";
 import type { Frame, Scene } from "../../desk/scene.js";
+import { againIfHung } from "../../desk/simulation/hang.js";
 import type { RunReport } from "../../desk/simulation/report.js";
 import { Simulation } from "../../desk/simulation/simulation.js";
 import { simulatedScene, type Trial } from "../../desk/simulation/trial.js";
@@ -26,7 +27,7 @@ const PICTURE = { width: 72, height: 20 };
 
 /** Shows one run in a terminal. */
 export class TerminalRun {
-  private readonly simulation: Simulation;
+  private simulation: Simulation;
   private readonly scene: Scene;
   private readonly trail: Point[] = [];
   private readonly colour: boolean;
@@ -81,10 +82,11 @@ export class TerminalRun {
   }
 
   private runUntil(ms: number): void {
-    while (!this.simulation.isOver && this.simulation.ms < ms) {
-      this.simulation.step();
-      this.frame = this.takeFrame();
-    }
+    const run = (): void => this.simulation.runUntil(ms, () => (this.frame = this.takeFrame()));
+    againIfHung(run, () => {
+      this.simulation = new Simulation(this.trial, this.simulation.seed);
+      run();
+    });
   }
 
   private takeFrame(): Frame {

@@ -1,5 +1,6 @@
 import type { CompiledTree } from "../../compiler/compile.js";
 import type { Project } from "../../robot/project.js";
+import { Slot } from "../../runtime/abi.js";
 import type { RobotExtension } from "../../runtime/robot.js";
 import { degrees } from "../../world/geometry.js";
 import { Obstacles } from "../../world/obstacles.js";
@@ -8,29 +9,45 @@ import type { Point, Pose, Room } from "../../world/room.js";
 import { randomStart, statedStart } from "../../world/start-pose.js";
 import { surroundingsOf, type Surroundings } from "../../world/surroundings.js";
 import { blaming, explainFault } from "../extension.js";
-import { frameOf } from "../frames.js";
+import { describeFault, frameOf } from "../frames.js";
+import { tracedEngine } from "../mock/engine.js";
 import { TreeRun } from "../mock/tree-run.js";
 import type { Frame, RunEvent, World } from "../scene.js";
+import { Hang, HANG_MS } from "./hang.js";
 import { describeHit, type Position, type RunReport } from "./report.js";
 import { SimulatedRobot } from "./simulated-robot.js";
 
 /** After this many of its motors' lags, a stopped robot has all but come to rest. */
 const LAGS_TO_REST = 5;
 
+/** Timing each tick alone would cost more than the tick. */
+const BATCH = { ticks: 5000, ms: 100 };
+
 const enum Stream {
   Start,
   Robot,
   Tree,
+  ProjectCode,
+}
+
+/** What a run needs of the program that it is in. */
+export interface Host {
+  /** Loads the project's code afresh, so that no run finds what another left in a module. */
+  readonly powerUp: () => {
+    project: Project;
+    makeExtension: (surroundings: Surroundings) => RobotExtension;
+  };
+  /** Runs `work`, but gives up on it after so long, if there is a way to. */
+  readonly finishesWithin: (ms: number, work: () => void) => boolean;
 }
 
 /** What all the runs of one command share. */
-export interface Setting {
+export interface Setting extends Host {
   readonly project: Project;
   readonly compiled: CompiledTree;
   readonly room: Room;
   readonly ms: number;
   readonly startsAtRandom: boolean;
-  readonly makeExtension: (surroundings: Surroundings) => RobotExtension;
 }
 
 /** One run of a tree in a room. Its setting and seed decide everything that happens. */
@@ -38,8 +55,9 @@ export class Simulation {
   readonly robot: SimulatedRobot;
   readonly obstacles: Obstacles;
   readonly world: World;
-  private readonly run: TreeRun;
+  private run!: TreeRun;
   private readonly start: Pose;
+  private readonly random: Random;
   private endMs: number;
   private stoppedAtMs: number | undefined;
   private hitsShown = 0;
@@ -48,7 +66,9 @@ export class Simulation {
     readonly setting: Setting,
     readonly seed: number,
   ) {
-    const { project, compiled, room, startsAtRandom, makeExtension } = setting;
+    const { room, startsAtRandom } = setting;
+    this.random = new Random(seed, Stream.ProjectCode);
+    const { project, makeExtension } = this.random.asMathRandom(setting.powerUp);
     const { radiusMm } = project.config.body;
     this.obstacles = new Obstacles(room);
     this.start = startsAtRandom
@@ -64,20 +84,9 @@ export class Simulation {
     this.world = { room, robotRadius: radiusMm, cones };
     this.endMs = setting.ms;
 
-    const extension = makeExtension(surroundingsOf(chassis, this.obstacles));
-    this.run = blaming(
-      "A leaf's `setup` failed",
-      "simulator",
-      () => new TreeRun(compiled, this.robot, { extension }),
+    this.supervised(() =>
+      this.begin(project, makeExtension(surroundingsOf(chassis, this.obstacles))),
     );
-    while (this.ms < 0) {
-      this.robot.advance(project.shape.tickMs);
-      this.run.tick();
-    }
-    this.run.start(
-      project.config.seed ?? Math.floor(new Random(seed, Stream.Tree).next() * 2 ** 31),
-    );
-    this.step();
   }
 
   get ms(): number {
@@ -88,17 +97,22 @@ export class Simulation {
     return this.ms >= this.endMs;
   }
 
-  step(): void {
-    this.robot.advance(this.setting.project.shape.tickMs);
-    this.run.tick();
-    if (this.run.running || this.stoppedAtMs !== undefined) return;
-    this.stoppedAtMs = this.ms;
-    const { motorLagMs } = this.setting.project.config.body;
-    this.endMs = Math.min(this.endMs, this.ms + LAGS_TO_REST * motorLagMs);
+  /** Ticks until that time, or the run's end. */
+  runUntil(ms: number, afterTick?: () => void): void {
+    const hasMore = (): boolean => !this.isOver && this.ms < ms;
+    while (hasMore()) {
+      this.supervised(() => {
+        const pauseAt = Date.now() + BATCH.ms;
+        for (let i = 0; i < BATCH.ticks && hasMore() && Date.now() < pauseAt; i++) {
+          this.step();
+          afterTick?.();
+        }
+      });
+    }
   }
 
   finish(): RunReport {
-    while (!this.isOver) this.step();
+    this.runUntil(Infinity);
     return this.report();
   }
 
@@ -134,6 +148,48 @@ export class Simulation {
       hits: collisions,
       fault: this.fault,
     };
+  }
+
+  private step(): void {
+    this.robot.advance(this.setting.project.shape.tickMs);
+    this.run.tick();
+    if (this.run.running || this.stoppedAtMs !== undefined) return;
+    this.stoppedAtMs = this.ms;
+    const { motorLagMs } = this.setting.project.config.body;
+    this.endMs = Math.min(this.endMs, this.ms + LAGS_TO_REST * motorLagMs);
+  }
+
+  /** Sets the leaves up, lets the sensors settle, and makes the first tick. */
+  private begin({ shape, config }: Project, extension: RobotExtension): void {
+    const { compiled } = this.setting;
+    const leaves = new Map([...compiled.shape.leaves, ...shape.leaves]);
+    const withFreshLeaves = { ...compiled, shape: { ...compiled.shape, leaves } };
+    const options = { extension, engine: tracedEngine(compiled) };
+    this.run = blaming(
+      "A leaf's `setup` failed",
+      "simulator",
+      () => new TreeRun(withFreshLeaves, this.robot, options),
+    );
+    while (this.ms < 0) {
+      this.robot.advance(shape.tickMs);
+      this.run.tick();
+    }
+    this.run.start(config.seed ?? Math.floor(new Random(this.seed, Stream.Tree).next() * 2 ** 31));
+    this.step();
+  }
+
+  /** For all that calls the project's code. */
+  private supervised(work: () => void): void {
+    const hasFinished = this.random.asMathRandom(() => this.setting.finishesWithin(HANG_MS, work));
+    if (!hasFinished) throw new Hang(this.describeHang());
+  }
+
+  private describeHang(): string {
+    const what = `did not return within ${HANG_MS / 1000} s`;
+    if (!this.run) return `A leaf's \`setup\`, or the robot extension, ${what}.`;
+    const error = `it ${what}, at ${this.ms / 1000} s with seed ${this.seed}`;
+    const fault = { error, node: this.run.pool[Slot.Node] - 1 };
+    return `${describeFault(fault, this.setting.compiled)}. A leaf may not wait: return RUNNING, and go on in the next tick.`;
   }
 
   private get fault(): string | undefined {

@@ -5,8 +5,9 @@ import type { Room } from "../../world/room.js";
 import { realExtension } from "../extension.js";
 import { sceneOf } from "../frames.js";
 import type { Run, Scene } from "../scene.js";
+import { againIfHung } from "./hang.js";
 import { reportOf, type SimulationReport } from "./report.js";
-import { Simulation, type Setting } from "./simulation.js";
+import { Simulation, type Host, type Setting } from "./simulation.js";
 
 const DEFAULT_SECONDS = 60;
 const DEFAULT_SEED = 1;
@@ -28,12 +29,23 @@ export interface Trial extends Setting {
   readonly title: string;
 }
 
+/** For a project that is only in memory. */
+function plainHost(project: Project): Host {
+  return {
+    powerUp: () => ({ project, makeExtension: () => realExtension(project, "simulator") }),
+    finishesWithin(_, work) {
+      work();
+      return true;
+    },
+  };
+}
+
 export function trialOf(
   project: Project,
   title: string,
   room: Room,
   options: TrialOptions & { readonly stubs?: boolean },
-  makeExtension: Setting["makeExtension"] = () => realExtension(project, "simulator"),
+  host = plainHost(project),
 ): Trial {
   const { seconds = DEFAULT_SECONDS, seed = DEFAULT_SEED, runs, stubs, tree } = options;
   if (!(seconds > 0 && seconds < Infinity)) throw new UserError("`seconds` must be above 0.");
@@ -48,13 +60,13 @@ export function trialOf(
     room,
     ms: seconds * 1000,
     startsAtRandom: runs !== undefined,
-    makeExtension,
+    ...host,
     seeds: Array.from({ length: runs ?? 1 }, (_, index) => seed + index),
   };
 }
 
 export function runTrial(trial: Trial): SimulationReport {
-  const runs = trial.seeds.map((seed) => new Simulation(trial, seed).finish());
+  const runs = trial.seeds.map((seed) => againIfHung(() => new Simulation(trial, seed).finish()));
   return reportOf(trial.room.name, runs);
 }
 
@@ -71,11 +83,10 @@ export function filmRun(trial: Trial, seed: number): Run {
   if (trial.ms > longestMs) {
     throw new UserError(`A page holds at most ${longestMs / 1000} s of a run. Lower --seconds.`);
   }
-  const simulation = new Simulation(trial, seed);
-  const frames = [simulation.frame()];
-  while (!simulation.isOver) {
-    simulation.step();
-    frames.push(simulation.frame());
-  }
-  return { ...simulatedScene(trial, simulation), frames };
+  return againIfHung(() => {
+    const simulation = new Simulation(trial, seed);
+    const frames = [simulation.frame()];
+    simulation.runUntil(Infinity, () => frames.push(simulation.frame()));
+    return { ...simulatedScene(trial, simulation), frames };
+  });
 }

@@ -1,14 +1,18 @@
 import { UserError } from "../../base/errors.js";
 import { onlyKeys } from "../../base/only-keys.js";
 import { shortPath } from "../../base/paths.js";
-import { checkedExtension } from "../../desk/extension.js";
+import { checkedExtension, realExtension } from "../../desk/extension.js";
 import type { SimulationReport } from "../../desk/simulation/report.js";
+import type { Host } from "../../desk/simulation/simulation.js";
 import { runTrial, trialOf, type Trial, type TrialOptions } from "../../desk/simulation/trial.js";
 import type { Project } from "../../robot/project.js";
+import type { RobotExtension } from "../../runtime/robot.js";
+import type { Surroundings } from "../../world/surroundings.js";
 import { disk } from "../disk.js";
-import { loadProject } from "../project.js";
-import { moduleLoader } from "../user-modules.js";
+import { loadProject, projectAt } from "../project.js";
+import { moduleLoader, type Body, type Loader } from "../user-modules.js";
 import { loadRoom } from "./rooms.js";
+import { finishesWithin } from "./time-limit.js";
 import { vetSize } from "./vet-size.js";
 
 const DEFAULT_ROOM = "empty";
@@ -36,16 +40,29 @@ export async function planTrial(
   const project = await loadProject({ from: given, config: options.config });
   const file = given ?? shortPath(project.config.tree);
   const room = loadRoom(options.room ?? DEFAULT_ROOM);
-  const trial = trialOf(project, file, room, options, simulatedExtension(project));
+  const trial = trialOf(project, file, room, options, hostFor(project));
   vetSize(project, trial.compiled);
   return trial;
 }
 
+function hostFor({ root, configFile }: Project): Host | undefined {
+  if (!configFile) return undefined;
+  const bodies = new Map<string, Body>();
+  return {
+    finishesWithin,
+    powerUp() {
+      const load = moduleLoader(root, bodies);
+      const project = projectAt(configFile, load);
+      return { project, makeExtension: extensionMaker(project, load) };
+    },
+  };
+}
+
 /** From `robot.sim.ts`, if there is one beside the project's `robot.ts`. */
-function simulatedExtension(project: Project): Trial["makeExtension"] | undefined {
+function extensionMaker(project: Project, load: Loader): (room: Surroundings) => RobotExtension {
   const file = project.config.robot?.replace(/(\.\w+)?$/, ".sim$1");
-  if (!file || !disk.has(file)) return undefined;
-  const make = moduleLoader(project.root)(file).default;
+  if (!file || !disk.has(file)) return () => realExtension(project, "simulator");
+  const make = load(file).default;
   if (typeof make !== "function") {
     throw new UserError(
       `${shortPath(file)}: The default export must be a function that returns the robot's additions.`,
