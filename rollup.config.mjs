@@ -12,7 +12,12 @@ const entries = {
 /** Node is slow to open each module, so what most commands need, with its imports, is in few. */
 const manualChunks = {
   base: ["src/cli/failure.ts", "src/node/package-path.ts"],
-  core: ["src/compiler/check.ts", "src/node/project.ts"],
+  core: [
+    "src/compiler/check.ts",
+    "src/compiler/compile.ts",
+    "src/node/project.ts",
+    "src/robot/too-large.ts",
+  ],
 };
 
 const PAGE = "src/views/page";
