@@ -24,8 +24,9 @@ export function sizeProblem(project: Project, compiled: CompiledTree): Diagnosti
     severity: compiled.shape.leaves.size > project.shape.leaves.size ? "warning" : "error",
     code: "too-large",
     message: `the tree does not fit the ${project.board.name}: it needs at least ${needs.join("; ")}`,
-    // The board's own limits come after the pools, and no larger pool helps with those.
-    hint: `${excess.at(-1)!.cure}.`,
+    hint: couldBeMadeToFit(project, compiled)
+      ? excess.map(({ cure }) => `${cure}.`).join(" ")
+      : "No `pools` would make room. Make the tree smaller, or use a larger board.",
     span: compiled.map.nodes[0].span,
   };
 }

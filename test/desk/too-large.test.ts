@@ -40,6 +40,7 @@ describe.each<[string, string, string, Partial<Config>]>([
     const built = await espalier(["build"], { cwd });
     const figures = new RegExp(`\\d+ ${what}, and there are \\d+`).exec(built.stderr)![0];
     expect(checked).toMatchObject({ code: 1, stdout: expect.stringContaining(figures) });
+    expect(checked.stdout).toMatch(/raise `pools.code`|use `emitter: "thumb"`/);
   });
 
   test("runs in the simulator and at the desk, with one warning", async () => {
@@ -58,7 +59,9 @@ test.each([
   ["nested JavaScript calls", `tree main = ${nested(12)}`, "esp8266"],
 ])("a tree that no config could give enough %s is refused by all", async (what, tree, board) => {
   const cwd = projectWith(tree, board);
-  const error = expect.stringMatching(new RegExp(`error: the tree does not fit .*${what}`));
+  const error = expect.stringMatching(
+    new RegExp(`error: the tree does not fit .*${what}[^]*No .pools. would`),
+  );
   expect(await espalier(["check"], { cwd })).toMatchObject({ code: 1, stdout: error });
   expect(await sim(cwd)).toMatchObject({ code: 1, stderr: error });
   await expect(desk(join(cwd, TREE))).rejects.toThrow(what);
