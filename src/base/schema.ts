@@ -19,29 +19,29 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 /** `accepts` finishes the sentence "It takes ...". */
-export function described<S extends Schema>(
+function described<S extends Schema>(
   accepts: string,
   schema: S,
 ): Schema<v.InferInput<S>, v.InferOutput<S>> {
-  return v.message(v.pipe(schema, v.description(accepts)), `It takes ${accepts}.`);
+  return v.pipe(schema, v.description(accepts));
 }
 
 const acceptedBy = (schema: Schema): string => v.getDescription(schema)!;
 
 export function rule<Value>(accepts: string, test: (value: unknown) => boolean): Schema<Value> {
-  return described(accepts, v.custom<Value>(test));
+  return described(accepts, v.custom<Value>(test, `It takes ${accepts}.`));
 }
 
-export const flag = described("true or false", v.boolean());
+export const flag = rule<boolean>("true or false", (value) => typeof value === "boolean");
 
 export function text(accepts: string, pattern = /\S/): Schema<string> {
-  return described(accepts, v.pipe(v.string(), v.regex(pattern)));
+  return rule(accepts, (value) => typeof value === "string" && pattern.test(value));
 }
 
 export function whole(min: number, max: number, unit?: string): Schema<number> {
-  return described(
+  return rule(
     `a whole number${unit ? ` of ${unit}` : ""} from ${min} to ${max}`,
-    v.pipe(v.number(), v.integer(), v.minValue(min), v.maxValue(max)),
+    (value) => Number.isInteger(value) && Number(value) >= min && Number(value) <= max,
   );
 }
 
@@ -63,7 +63,7 @@ function record<S extends Schema>(
   accepts: string,
   schema: S,
 ): Schema<v.InferInput<S>, v.InferOutput<S>> {
-  return described(accepts, v.pipe(v.custom<v.InferInput<S>>(isRecord), schema));
+  return described(accepts, v.pipe(rule<v.InferInput<S>>(accepts, isRecord), schema));
 }
 
 /** Valibot's own strict object names only the first stray key, and its loose one hides some. */
@@ -137,22 +137,24 @@ export function variants<Tag extends string, All extends ByTag>(tag: Tag, byTag:
 }
 
 /** An object whose keys are the user's own names. */
-export function named<Given, Checked>(entry: Schema<Given, Checked>) {
+export function named<Given, Checked>(
+  entry: Schema<Given, Checked>,
+): Schema<Record<string, Given>, Record<string, Checked>> {
   // By way of a map, as Valibot's record drops keys such as `constructor`.
-  const entries = v.pipe(
-    v.custom<Record<string, Given>>(isRecord),
+  return v.pipe(
+    rule<Record<string, Given>>(`an object that gives each name ${acceptedBy(entry)}`, isRecord),
     v.transform((given) => new Map(Object.entries(given))),
     v.map(v.string(), entry),
     v.transform((checked): Record<string, Checked> => Object.fromEntries(checked)),
   );
-  return described(`an object that gives each name ${acceptedBy(entry)}`, entries);
 }
 
-export function list<Given, Checked>(entry: Schema<Given, Checked>, least = 1) {
-  return described(
-    `a list, each item ${acceptedBy(entry)}`,
-    v.pipe(v.array(entry), v.minLength(least)),
-  );
+export function list<Given, Checked>(
+  entry: Schema<Given, Checked>,
+  least = 1,
+): Schema<Given[], Checked[]> {
+  const isList = (value: unknown) => Array.isArray(value) && value.length >= least;
+  return v.pipe(rule<Given[]>(`a list, each item ${acceptedBy(entry)}`, isList), v.array(entry));
 }
 
 /** One sentence or two for each key at fault. `root` is the name of the value itself. */

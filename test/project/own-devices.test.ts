@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { defineDevice, field } from "../../src/index.js";
 import { buildFirmware } from "../../src/node/build/firmware.js";
 import { planTrial } from "../../src/node/desk/simulate.js";
-import { filmRun, trialOf } from "../../src/desk/simulation/trial.js";
+import { filmRun, runTrial, trialOf } from "../../src/desk/simulation/trial.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { loadProject, resolveProject } from "../../src/node/project.js";
 import { firmwareProgram } from "../../src/robot/firmware-program.js";
@@ -198,6 +198,15 @@ describe("a mistake in a definition is named", () => {
       checkWiring(project);
       firmwareProgram(project, 0);
     }).toThrow(message);
+  });
+
+  test.each(["read", "write"])("in its model's %s, even before the start", (method) => {
+    let calls = 0;
+    const model = () => ({ [method]: () => (calls++ === 0 ? JSON.parse("") : undefined) });
+    const project = projectWith({ model, channels: () => [method === "read" ? reading : output] });
+    const tree = join(folderWith({ "t.btc": "tree main = Stop" }), "t.btc");
+    const trial = trialOf(project, tree, parseRoom("box.yaml", "size: [900, 900]"), { seconds: 1 });
+    expect(runTrial(trial).runs[0].fault).toContain("The probe `it`, in its model: Unexpected end");
   });
 
   test.each([

@@ -174,7 +174,11 @@ export class Simulation {
       this.robot.advance(shape.tickMs);
       this.run.tick();
     }
-    this.run.start(config.seed ?? Math.floor(new Random(this.seed, Stream.Tree).next() * 2 ** 31));
+    // A start would wipe the fault of a device's model.
+    if (!this.fault)
+      this.run.start(
+        config.seed ?? Math.floor(new Random(this.seed, Stream.Tree).next() * 2 ** 31),
+      );
     this.step();
   }
 
