@@ -23,3 +23,8 @@ export function spanFinder(file: string, source: string): (offset: number, lengt
     return { file, line: low + 1, column: offset - starts[low] + 1, length: Math.max(1, length) };
   };
 }
+
+/** The place for what is true of a whole file. */
+export function startOf(file: string): Span {
+  return { file, line: 1, column: 1, length: 0 };
+}

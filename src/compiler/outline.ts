@@ -1,7 +1,8 @@
 import { basename } from "pathe";
 import { hasErrors } from "../base/diagnostics.js";
-import { TreeError, UserError } from "../base/errors.js";
+import { TreeError } from "../base/errors.js";
 import type { Files } from "../base/files.js";
+import { startOf, type Span } from "../base/span.js";
 import { checkFile, type CheckOptions } from "./check.js";
 import { flatten, mapNodes } from "./checked.js";
 import { BUILT_INS } from "./nodes/catalogue.js";
@@ -23,12 +24,19 @@ export function outlineOf(
     throw new TreeError(errors, document.sources);
   }
   if (entry) return mapNodes(flatten(entry.tree.root));
-  const tops = [...unused].map(([name, root]) => heading(subtreeType(new Map()), name, [root]));
-  if (tops.length === 0) throw new UserError(`${file} has no tree to draw.`);
-  return mapNodes(flatten(heading(BUILT_INS.get("Sequence")!, basename(file), tops)));
+  const tops = [...unused].map(([name, root]) =>
+    heading(subtreeType(new Map()), name, root.span, [root]),
+  );
+  return mapNodes(
+    flatten(heading(BUILT_INS.get("Sequence")!, basename(file), startOf(file), tops)),
+  );
 }
 
-function heading(type: NodeType, name: string, children: readonly CheckedNode[]): CheckedNode {
-  const { span } = children[0];
+function heading(
+  type: NodeType,
+  name: string,
+  span: Span,
+  children: readonly CheckedNode[],
+): CheckedNode {
   return { type, name, ports: "", span, inputs: new Map(), outputs: new Map(), children };
 }

@@ -94,6 +94,7 @@ describe("`graph` draws what `check` passes", () => {
   test.each([
     ["t.xml", xml("<Inverter><Beep/></Inverter>", {}, beep), ["Inverter", "Beep"]],
     ["t.btc", "node Beep {}\ntree main = !Beep", ["Inverter", "Beep"]],
+    ["palette.xml", `<root>${beep}</root>`, ["palette.xml"]],
     ["t.xml", PROJECT, ["t.xml", "Creep", "Go", "Drive", "Dash", "Go", "Drive"]],
     ["t.btc", "tree Both(child a) = a && Stop", ["t.btc", "Both", "Sequence", "true", "Stop"]],
   ])("%s (%#)", (name, text, expected) => {
@@ -101,9 +102,8 @@ describe("`graph` draws what `check` passes", () => {
   });
 
   test("and nothing else", () => {
-    const path = filesWith({ "t.xml": xml("<Beep/>"), "palette.xml": `<root>${beep}</root>` });
+    const path = filesWith({ "t.xml": xml("<Beep/>") });
     expect(() => drawn(path("t.xml"))).toThrow("unknown node `Beep`");
     expect(drawn(path("t.xml"), { stubs: true })).toEqual(["Beep"]);
-    expect(() => drawn(path("palette.xml"))).toThrow("has no tree to draw");
   });
 });

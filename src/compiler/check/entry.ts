@@ -1,4 +1,4 @@
-import type { Span } from "../../base/span.js";
+import { startOf } from "../../base/span.js";
 import { didYouMean } from "../../base/words.js";
 import type { Document, TreeDefinition } from "../../language/model.js";
 import { dialectOf } from "../../language/source.js";
@@ -13,10 +13,6 @@ function listTrees(trees: readonly TreeDefinition[]): string {
   const names = listNames(trees.slice(0, MOST_TREES_LISTED).map(({ name }) => name));
   const rest = trees.length - MOST_TREES_LISTED;
   return rest > 0 ? `${names} and ${rest} more` : names;
-}
-
-function startOf(file: string): Span {
-  return { file, line: 1, column: 1, length: 0 };
 }
 
 export function reportNoEntry(
