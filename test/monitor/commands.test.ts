@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, truncateSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { PassThrough } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -133,6 +133,31 @@ test("each command that changes the tree says that a stored param still applies"
 
   await warningsOf("set", "near=");
   expect(await warningsOf("upload")).not.toContain("stored");
+});
+
+test("build and upload --watch keep to the tree chosen with --tree", async () => {
+  const { rig, port } = await served();
+  const built = async (...args: string[]) => {
+    const { code, stdout } = await espalier(["build", ...args], { cwd });
+    expect(code).toBe(0);
+    return readFileSync(resolve(cwd, /IDE can send (.+)\.$/m.exec(stdout)![1]), "utf8");
+  };
+  writeFileSync(join(cwd, "both.xml"), PROJECT);
+  writeFileSync(join(cwd, "dash.xml"), PROJECT.replace(/.*"Creep".*/, ""));
+  const dash = await built("both.xml", "--tree", "Dash");
+  expect(dash).toBe(await built("dash.xml"));
+  expect(dash).not.toBe(await built("both.xml", "--tree", "Creep"));
+
+  rig.drive();
+  const args = ["upload", "both.xml", "--tree", "Dash", "--watch", ...port];
+  const child = startEspalier(args, { cwd });
+  onTestFinished(() => void child.kill());
+  const result = finished(child);
+  await vi.waitFor(() => expect(rig.wheels).toEqual([90, 90]), patiently);
+  writeFileSync(join(cwd, "both.xml"), PROJECT.replace("90", "75"));
+  await vi.waitFor(() => expect(rig.wheels).toEqual([75, 75]), patiently);
+  child.kill("SIGINT");
+  expect(await result).toMatchObject({ code: 0, stderr: "" });
 });
 
 test("monitor --web serves the run, and its page can stop the robot", async () => {
