@@ -81,6 +81,10 @@ export class Problems {
     }
   }
 
+  get hasErrors(): boolean {
+    return this.errors.count > 0;
+  }
+
   /** Whether further warnings are dropped. */
   get isFull(): boolean {
     const causes = this.errors.count + this.warnings.count;

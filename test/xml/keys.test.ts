@@ -181,6 +181,42 @@ describe("a constant passes through a subtree's port", () => {
     expect(said(text, true)).toEqual(only(/queue cannot come from a key that changes/));
   });
 
+  test("and a key that cannot be one is the only thing blamed", () => {
+    const main = all(script("list := '1;2'"), call("S", 'c="{list}"'));
+    const text = xml(main, { S: '<LoopInt queue="{c}"><Stop/></LoopInt>' });
+    expect(said(text)).toEqual(only(/queue cannot come from a key that changes/));
+  });
+
+  test("but not into a node's name", () => {
+    const text = xml(call("S", 'c="1"'), {
+      S: '<LoopInt name="{c}" queue="{c}"><Stop/></LoopInt>',
+    });
+    expect(checkFile(disk, "t.xml", ROBOT, { text }).entry.tree.root.children[0].label).toBe("{c}");
+  });
+
+  describe("until the copies pass a limit, which is then named", () => {
+    const loop = (body = "<Stop/>") => `<LoopInt queue="{c}">${body}</LoopInt>`;
+    const calls = (count, items) =>
+      all(...Array.from({ length: count }, (_, n) => call("S", `c="${`${n};`.repeat(items)}"`)));
+    const doubling = Array.from({ length: 8 }, (_, n) => [
+      `T${n}`,
+      all(...["a", "b"].map((each) => call(`T${n + 1}`, `k${n}="${each}" _autoremap="true"`))),
+    ]);
+    const long = "x".repeat(20_000);
+
+    test.each([
+      ["long queues", xml(calls(30, 200), { S: loop() }), /4096 nodes/],
+      ["a long tree", xml(calls(100, 1), { S: loop(script(`a := '${long}'`)) }), /characters/],
+      [
+        "a long constant",
+        xml(call("T0", `c="1" d="${long}"`), { ...Object.fromEntries(doubling), T8: loop() }),
+        /characters/,
+      ],
+    ])("of %s", (_, text, expected) => {
+      expect(said(text)).toEqual(only(expected));
+    });
+  });
+
   test("and a wrong one is blamed where it is written", () => {
     expect(said(xml(call("S", 'c="1;x"'), { S: LOOP }), true)).toEqual(only(/^2:20 `x` is not/));
   });
@@ -223,10 +259,42 @@ describe("enums", () => {
   test.each([
     [script("seen := Front"), /unknown variable `Front` Did you mean `front`/],
     ['<Stop _skipIf="Ready"/>', /unknown variable `Ready`/],
+    ['<Stop _skipIf="Mode == FAST"/>', /unknown variable `Mode` Set it in a `Script`/],
+    [`<Stop _skipIf="'a' != Mode"/>`, /unknown variable `Mode` Set it in a `Script`/],
+    [all(script("Goal := DOCK"), '<Stop _skipIf="Gaol == DOCK"/>'), /`Gaol` Did you mean `Goal`/],
     [script("mode := fast"), /unknown variable `fast`/],
     [all(script("a := Goal"), '<Log text="at" goal="{Goal}"/>'), /unknown variable `Goal`/],
   ])("are not guessed in %s", (main, expected) => {
     expect(said(xml(main))).toEqual(only(expected));
+  });
+
+  const choose = (first, second, key = "mode") =>
+    `<Switch2 variable="{${key}}" case_1="${first}" case_2="${second}"><Stop/><Stop/><Stop/></Switch2>`;
+  const unless = (condition) => `<Stop _skipIf="${condition}"/>`;
+
+  test.each([
+    [script("mode := FAST") + choose("SLOW", "FSAT"), "FSAT", "FAST"],
+    [script("mode := FASD") + choose("SLOW", "FAST"), "FAST", "FASD"],
+    [script("mode := FAST") + choose("SLOW", "fast"), "fast", "FAST"],
+    [script("mode := FAST") + choose("SLOW", "FAST") + unless("FST != mode"), "FST", "FAST"],
+    [script("a := bumper ? SLOW : FAST; b := a") + unless("b == FSAT"), "FSAT", "FAST"],
+    [call("S", 'mode="FSAT"'), "FAST", "FSAT"],
+  ])("that are misspelt get a warning (%#)", (main, wrong, right) => {
+    const expected = new RegExp(`ever set to \`${wrong}\`.* Did you mean \`${right}\``);
+    const subtrees = { S: choose("SLOW", "FAST") };
+    expect(said(xml(all(main), main.includes("SubTree") ? subtrees : {}))).toEqual(only(expected));
+  });
+
+  test.each([
+    ["a case that is not used yet", script("mode := ON") + choose("OFF", "ON")],
+    ["one of a series", script("mode := GEAR1") + choose("GEAR1", "GEAR12")],
+    ["a key that the program may set", script("@mode := FAST") + choose("A", "LAST", "@mode")],
+    [
+      "a copy of a key that a leaf sets",
+      `<Get to="{a}"/>${script("mode := FAST; mode := a")}${choose("A", "LAST")}`,
+    ],
+  ])("are not doubted in %s", (_, main) => {
+    expect(said(xml(all(main)), true)).toEqual([]);
   });
 });
 

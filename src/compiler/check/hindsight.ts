@@ -42,7 +42,7 @@ export function withHindsight<Result extends Attempt>(
   const writtenIn = attempt({ ...known, constants: { errors, except: last.learnt.firstValues } });
   const left = new Set(placesOfErrors(writtenIn.diagnostics).map(formatSpan));
   const hasHelped = errors.some((span) => !left.has(formatSpan(span)));
-  return hasHelped && writtenIn.learnt ? writtenIn : last;
+  return hasHelped ? writtenIn : last;
 }
 
 /** An unknown node is taken to write a key that it names, if nothing else does. */
@@ -70,9 +70,8 @@ function enums({ unwritten, written }: Learnt, { document }: Attempt): Hindsight
   return names.length > 0 ? { enums: new Set(names) } : undefined;
 }
 
-function droppedKeys({ unwritten }: Learnt, { diagnostics }: Attempt): Hindsight | undefined {
-  const mayBeDropped = unwritten.size > 0 && diagnostics.some(({ code }) => code === "unused-port");
-  return mayBeDropped ? { lacking: new Set(unwritten.keys()) } : undefined;
+function droppedKeys({ unwritten }: Learnt): Hindsight | undefined {
+  return unwritten.size > 0 ? { lacking: new Set(unwritten.keys()) } : undefined;
 }
 
 function isClash({ code }: Diagnostic): boolean {

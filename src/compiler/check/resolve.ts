@@ -4,6 +4,7 @@ import type { CheckedNode } from "../nodes/node-type.js";
 import type { RobotShape } from "../shape.js";
 import type { Variable } from "../value.js";
 import type { Definitions } from "./definitions.js";
+import { comparisonsIn, reportMisspeltEnums } from "./enums.js";
 import { Expander, type Tools } from "./expand.js";
 import { Expressions } from "./expressions.js";
 import type { Findings } from "./findings.js";
@@ -64,8 +65,10 @@ export class Resolver {
     ports.settle(allowStubs);
     parameters.settle();
     ports.reportBadSettings();
-    reportUnwritten(blackboard, allowStubs);
-    for (const node of this.roots.flatMap(flatten)) {
+    const nodes = this.roots.flatMap(flatten);
+    reportUnwritten(blackboard, comparisonsIn(nodes), allowStubs);
+    reportMisspeltEnums(nodes, blackboard);
+    for (const node of nodes) {
       node.type.validate?.(node, findings);
       reportWrongUnits(node, findings);
     }

@@ -89,6 +89,8 @@ export class Scope {
   private readonly localNames = new Map<Variable, string>();
   readonly declared = new Set<string>();
   readonly reads: (Read & { name: string; variable: Variable })[] = [];
+  /** Its caller, that one's caller, and so on. */
+  readonly callers: ReadonlySet<Scope>;
 
   constructor(
     readonly blackboard: Blackboard,
@@ -96,6 +98,7 @@ export class Scope {
     readonly caller?: Caller,
     readonly awaitsCaller = false,
   ) {
+    this.callers = new Set(caller && [caller.scope, ...caller.scope.callers]);
     blackboard.scopes.push(this);
   }
 

@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../../base/diagnostics.js";
 import { looksLikeEnum } from "../../language/loose-text.js";
-import type { Variable } from "../value.js";
+import { variablesIn, type Value, type Variable } from "../value.js";
+import type { Comparison } from "./enums.js";
 import { reportMissingPort, type Blackboard, type Read, type Scope } from "./scope.js";
 
 interface Reading extends Read {
@@ -31,7 +32,11 @@ function unwrittenIn({ scopes }: Blackboard): Map<Variable, Reading[]> {
 }
 
 /** With `lenient`, as when unknown leaves may write anything, these are all warnings. */
-export function reportUnwritten(blackboard: Blackboard, lenient: boolean): void {
+export function reportUnwritten(
+  blackboard: Blackboard,
+  comparisons: readonly Comparison[],
+  lenient: boolean,
+): void {
   const { findings, shared } = blackboard;
   const { learnt } = findings;
   const writers = writersByName(blackboard);
@@ -40,10 +45,24 @@ export function reportUnwritten(blackboard: Blackboard, lenient: boolean): void 
     scope.declared.has(name) || shared.has(name);
   const isError = (read: Reading): boolean => !lenient && !read.lenient && !isDeclared(read);
 
-  function complaintAt(read: Reading, severity: Diagnostic["severity"]): Complaint {
+  const unwritten = unwrittenIn(blackboard);
+
+  function mayBeEnum(value: Value): boolean {
+    const read = value.kind === "variable" && unwritten.get(value.variable)?.[0];
+    return !!read && looksLikeEnum(read.name) && !writers.has(read.name) && !isDeclared(read);
+  }
+
+  // Nobody compares two constants, so in `Mode == 'a'` or `Mode == FAST` the first is a key.
+  const keys = new Set(
+    comparisons
+      .filter((sides) => sides.every((side) => side.kind === "literal" || mayBeEnum(side)))
+      .map((sides) => sides.flatMap(variablesIn)[0]),
+  );
+
+  function complaintAt(read: Reading, severity: Diagnostic["severity"], isKey: boolean): Complaint {
     const { name, scope, span } = read;
     const spelling = findings.spellingAt(span);
-    const numberEnum = spelling.numberEnum?.(name);
+    const numberEnum = isKey ? undefined : spelling.numberEnum?.(name);
     const isAlike = (other: string): boolean =>
       !numberEnum || looksLikeEnum(other) || other === name.toLowerCase();
     const near = isDeclared(read)
@@ -68,9 +87,8 @@ export function reportUnwritten(blackboard: Blackboard, lenient: boolean): void 
   /** If another tree sets a variable of this name, the call that keeps the two apart. */
   function brokenLink({ name, scope }: Holding): Complaint | undefined {
     const setters = writers.get(name) ?? [];
-    const above = callersOf(scope);
-    const inside = setters.find((setter) => callersOf(setter).includes(scope));
-    const isSetAbove = setters.some((setter) => above.includes(setter));
+    const inside = setters.find((setter) => setter.callers.has(scope));
+    const isSetAbove = setters.some((setter) => scope.callers.has(setter));
     const comesIn = isSetAbove || (!inside && setters.length > 0 && scope.caller !== undefined);
     const call = comesIn ? scope.caller : inside?.caller;
     const hint = call && findings.spellingAt(call.span).shareVariable?.(name);
@@ -81,9 +99,10 @@ export function reportUnwritten(blackboard: Blackboard, lenient: boolean): void 
     return { span: call.span, message, hint };
   }
 
-  for (const [variable, all] of unwrittenIn(blackboard)) {
+  for (const [variable, all] of unwritten) {
     const owner = ownerOf(variable, all[0]);
-    const mayBeText = couldBeText(variable, owner);
+    const isKey = keys.has(variable) && !owner.scope.awaitsCaller;
+    const mayBeText = !isKey && couldBeText(variable, owner);
     learnt.unwritten.set(owner.name, mayBeText && learnt.unwritten.get(owner.name) !== false);
     if (owner.scope.awaitsCaller) continue;
     const isUnmapped = (read: Reading): boolean => read.unmappedOn !== undefined && isError(read);
@@ -102,7 +121,11 @@ export function reportUnwritten(blackboard: Blackboard, lenient: boolean): void 
     else {
       for (const read of reads) {
         findings.add(
-          { severity, code, ...complaintAt(read, severity) },
+          {
+            severity,
+            code,
+            ...complaintAt(read, severity, isKey && variable.type.known !== "int"),
+          },
           `unknown-variable ${owner.name}`,
         );
       }
@@ -114,10 +137,6 @@ export function reportUnwritten(blackboard: Blackboard, lenient: boolean): void 
 function couldBeText({ type }: Variable, { name, scope }: Holding): boolean {
   const isSlip = scope.knows(name.charAt(0).toLowerCase() + name.slice(1));
   return (type.known ?? "symbol") === "symbol" && !scope.blackboard.shared.has(name) && !isSlip;
-}
-
-function callersOf({ caller }: Scope): Scope[] {
-  return caller ? [caller.scope, ...callersOf(caller.scope)] : [];
 }
 
 /** The outermost tree that has the variable, which may have been handed down under other names. */

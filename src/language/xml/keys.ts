@@ -123,7 +123,8 @@ export class Keys {
   }
 
   private reportUnused({ name }: Call, port: string, span: Span, { keys }: Board): void {
-    if (this.problems.isFull) return;
+    // A node that could not be read may be the one that uses it.
+    if (this.problems.isFull || this.problems.hasErrors) return;
     const hint = didYouMean(port, keys.keys()) ?? `Use it there as \`{${port}}\`, or remove it.`;
     this.problems.warning("unused-port", span, `\`${name}\` never uses \`${port}\`.`, hint);
   }

@@ -27,7 +27,7 @@ export function readXml(
   const graph = new CallGraph(project);
   const chosen = options.tree === undefined ? undefined : project.trees.get(options.tree);
   const entry = chosen?.id ?? entryOf(project, graph, problems);
-  const variants = new Variants(project, graph, options);
+  const variants = new Variants(project, graph, options, problems);
   const reader = new NodeReader(project, variants, options.hindsight, problems);
 
   const isTop = (tree: XmlTree): boolean => tree.id === entry || !graph.isCalled(tree);

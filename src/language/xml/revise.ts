@@ -32,7 +32,7 @@ export function revised(
   };
 
   function revise(attribute: Attribute): Attribute {
-    const key = keyIn(attribute);
+    const key = isPort(attribute) ? keyIn(attribute) : undefined;
     // A call hands a constant on by itself, as in version 3 its text would name a key.
     const constant = key === undefined || isCall ? undefined : constants.get(key);
     if (constant) return { ...attribute, value: constant.value, spanOf: () => constant.span };

@@ -1,8 +1,9 @@
 import { formatSpan } from "../../base/span.js";
 import type { Expression, PortMapping } from "../model.js";
 import type { Hindsight, ReadOptions } from "../read-options.js";
+import type { Problems } from "../reader.js";
 import type { CallGraph } from "./calls.js";
-import { holds } from "./elements.js";
+import { holds, type Element } from "./elements.js";
 import type { XmlProject, XmlTree } from "./project.js";
 
 /** The keys of a tree that only ever hold the text that a caller gave them. */
@@ -13,6 +14,14 @@ export interface Variant {
   readonly id: string;
   readonly tree: XmlTree;
   readonly constants: Constants;
+}
+
+/** In the copies of trees, and in the constants that each call hands on. */
+const MOST_CHARACTERS = 1_000_000;
+
+function charactersIn({ attributes, children }: Element): number {
+  const own = [...attributes.values()].map(({ name, value }) => name.length + value.length);
+  return [...own, ...children.map(charactersIn)].reduce((sum, each) => sum + each, 0);
 }
 
 /**
@@ -27,8 +36,14 @@ export class Variants {
   private readonly ids: Set<string>;
   private readonly outside: ReadonlySet<string>;
   private readonly wanted: Hindsight["constants"];
+  private characters = 0;
 
-  constructor(project: XmlProject, graph: CallGraph, { hindsight, names = [] }: ReadOptions) {
+  constructor(
+    project: XmlProject,
+    graph: CallGraph,
+    { hindsight, names = [] }: ReadOptions,
+    private readonly problems: Problems,
+  ) {
     this.wanted = hindsight?.constants;
     this.outside = new Set(names);
     this.ids = new Set([...project.trees.keys(), ...names]);
@@ -57,7 +72,9 @@ export class Variants {
     if (!this.byConstants.has(tree)) this.byConstants.set(tree, new Map());
     const known = this.byConstants.get(tree)!;
     const texts = JSON.stringify([...constants].map(([key, { value }]) => [key, value]).sort());
+    if (constants.size > 0) this.spend(texts.length, tree);
     if (!known.has(texts)) {
+      if (known.size > 0) this.spend(charactersIn(tree.element), tree);
       const variant = { id: known.size === 0 ? tree.id : this.newId(tree.id), tree, constants };
       known.set(texts, variant);
       this.unread.push(variant);
@@ -68,6 +85,13 @@ export class Variants {
   /** What a call names. A leaf or a stub that replaces a tree replaces each of its variants. */
   nameOf({ id, tree }: Variant): string {
     return this.outside.has(tree.id) ? tree.id : id;
+  }
+
+  private spend(characters: number, { element }: XmlTree): void {
+    this.characters += characters;
+    if (this.characters <= MOST_CHARACTERS) return;
+    const what = "characters in subtrees copied for their constants";
+    this.problems.tooMany(what, MOST_CHARACTERS, element.span);
   }
 
   private isWrittenIn({ value, span }: Expression & { kind: "text" }, tree: XmlTree): boolean {
