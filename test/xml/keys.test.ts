@@ -99,6 +99,12 @@ describe("an empty attribute is a port left out", () => {
     expect(notes(xml(all(main), subtrees))).toEqual(["none"]);
   });
 
+  test("so it is not drawn", () => {
+    const text = xml('<Drive left="1" right="2" ms=""/>');
+    const { root } = checkFile(disk, "t.xml", ROBOT, { text }).entry.tree;
+    expect(root.ports).toBe("left <- 1, right <- 2");
+  });
+
   test("so a subtree has its default, or the key that `_autoremap` shares", () => {
     const S = '<Note n="{n}"/>';
     const fallback = model('<SubTree ID="S"><input_port name="n" default="5"/></SubTree>');

@@ -1,5 +1,6 @@
 import type { Span } from "../../base/span.js";
 import { printExpression, printPorts } from "../../language/btc/print.js";
+import { isBlank } from "../../language/loose-text.js";
 import {
   MAX_DEPTH,
   MAX_NODES,
@@ -355,7 +356,8 @@ export class Expander {
     }
     const counts = type.childCount ?? CHILD_COUNTS[type.kind];
     expectChildCount({ name, span }, children.length, counts, findings);
-    const ports = printPorts(source.ports ?? []);
+    const given = source.ports?.filter(({ port, value }) => inputs.has(port) || !isBlank(value));
+    const ports = printPorts(given ?? []);
     return { type, name, label, ports, span, inputs, outputs, children };
   }
 }
