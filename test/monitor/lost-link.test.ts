@@ -1,11 +1,12 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { Op } from "../../src/runtime/protocol.js";
 import { FAKE } from "../support/board-kinds.js";
 import { startSession } from "../support/live-session.js";
 import { WANDERER } from "../support/monitoring.js";
 import { flashedRigs, testRobotFolder } from "../support/rig.js";
 
-const makeRig = await flashedRigs(FAKE, testRobotFolder());
+const folder = testRobotFolder();
+const makeRig = await flashedRigs(FAKE, folder);
 
 async function watch(where: "terminal" | "pipe", { isDriving = true } = {}) {
   const rig = makeRig();
@@ -48,6 +49,16 @@ describe("in a terminal", () => {
     line.state = "whole";
     await shows("\nstopped ");
     expect([line.timesOf(Op.Start), rig.motorsLow]).toEqual([[], true]);
+  });
+
+  test("a board that restarts is shown to be counting down, and not stopped", async () => {
+    const rig = (await flashedRigs(FAKE, folder, { startAfterMs: 60_000 }))();
+    await rig.talk((client) => client.stop());
+    const { shows, printed } = await startSession(rig, true);
+    await shows("\nstopped ");
+    rig.board.powerCycle();
+    await shows("counting down to a start");
+    expect(printed()).not.toContain("\nstopped ");
   });
 
   test("a stop does not wait for a start that is unanswered, which is not sent again", async () => {
@@ -126,6 +137,34 @@ describe("in a pipe", () => {
       "Stopped the",
       "The robot",
     ]);
+  });
+
+  test("what was logged on a frozen line is not passed off as live", async () => {
+    const { line, type, shows, pass, printed } = await watch("pipe");
+    line.state = "frozen";
+    type("stop\n");
+    await pass(4000);
+    line.state = "whole";
+    await shows("answers again");
+    await pass(2000);
+    const [before, after] = printed().split("answers again");
+    expect(before.split("Stopped the robot")[1]).toContain("motors 50 50");
+    expect(after).toContain("stopped; motors 0 0");
+    expect(after.match(/motors 50 50/g) ?? []).toEqual([]);
+  });
+
+  test("a line that lets messages through, but no whole tick, is stale", async () => {
+    const { line, shows, pass, printed } = await watch("pipe");
+    const read = line.read.bind(line);
+    let replies = 0;
+    const lossy = vi.spyOn(line, "read").mockImplementation(async (ms) => {
+      const text = await read(ms);
+      return text.includes("@E") && ++replies % 2 ? "" : text;
+    });
+    await pass(5000);
+    expect(printed()).toMatch(/all that is shown is stale.*\n$/);
+    lossy.mockRestore();
+    await shows("answers again");
   });
 
   test("a silent line ends the monitor, so that no script hangs", async () => {

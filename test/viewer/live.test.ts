@@ -43,9 +43,12 @@ describeInChromium("a live page", () => {
     await eventually(clock).toBe("0.02 s / 0.02 s");
     viewer.push(frames[1]);
     await eventually(clock).toBe("0.04 s / 0.04 s");
+    const bar = () => page.getByRole("region", { name: "Robot" }).textContent();
+    expect(await bar()).not.toContain("paused");
     await page.keyboard.press("Space");
     viewer.push(frames[2]);
     await eventually(clock).toBe("0.04 s / 0.06 s");
+    expect(await bar()).toContain("paused, not the robot");
   });
 
   test("on a frozen line goes stale, and shows a stop as failed until the board confirms it", async () => {
@@ -210,5 +213,8 @@ describeInChromium("a live page", () => {
     await page.keyboard.press("Escape");
     await eventually(alarm).toContain("STOP FAILED");
     expect([await isInSight(stop), await isInSight(page.getByRole("alert"))]).toEqual([true, true]);
+    await page.setViewportSize({ ...PHONE, height: 600 });
+    await page.evaluate(() => scrollTo(0, 0));
+    expect(await isInSight(page.getByRole("button", { name: "Pause" }))).toBe(true);
   });
 });

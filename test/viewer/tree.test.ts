@@ -69,4 +69,29 @@ describeInChromium("the tree", () => {
     expect(overflowing).toBe(0);
     expect(await page.locator(".row .text").count()).toBe(avoider.nodes.length);
   });
+
+  test("no line ends between a minus and what it belongs to", async () => {
+    const rows = Array.from({ length: 30 }, (_, pad) => "v".repeat(pad + 1)).map(
+      (name) => `${name} = -50\n Drive (left <- -${name}, right <- -50, ms <- 1)`,
+    );
+    const { page } = await open(await film(`tree main = Sequence {${rows.join("\n")}}`, 1), PHONE);
+    const parted = await page.locator(".row .text").evaluateAll((texts) =>
+      texts.flatMap((text) => {
+        const letters = [];
+        const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
+        for (let node; (node = walker.nextNode());) {
+          for (let at = 0; at < node.length; at++) {
+            const range = new Range();
+            range.setStart(node, at);
+            range.setEnd(node, at + 1);
+            letters.push({ letter: node.data[at], y: range.getBoundingClientRect().y });
+          }
+        }
+        const isParted = ({ letter, y }, at) =>
+          letter === "-" && letters[at + 1].letter !== " " && letters[at + 1].y > y;
+        return letters.some(isParted) ? [text.textContent] : [];
+      }),
+    );
+    expect(parted).toEqual([]);
+  });
 });

@@ -4,6 +4,8 @@ import type { Monitor, Polled } from "./monitor.js";
 
 /** A board that says nothing for this long, or leaves a stop unconfirmed, is taken to be lost. */
 const LOST_MS = 1000;
+/** On a bad line, messages may come and yet make up no tick. This is four of the longest. */
+const NO_TICK_MS = 2000;
 /** A request is repeated ever more slowly, so a stop is begun anew this often. */
 const STOP_ROUND_MS = 1500;
 
@@ -24,12 +26,14 @@ export class Commander {
   private readonly awaitingStop: Settle[] = [];
   private stopAskedAt = 0;
   private isObeying = false;
+  private awaitsTickSince: number;
 
   constructor(
     private readonly monitor: Monitor,
     private readonly listener: Listener,
   ) {
     this.console = monitor.client.console;
+    this.awaitsTickSince = this.now;
   }
 
   get isIdle(): boolean {
@@ -62,6 +66,7 @@ export class Commander {
     if (this.status.stop) await this.tryToStop();
     else if (this.orders.length > 0) await this.obeyNext();
     else return this.poll();
+    this.awaitsTickSince = this.now;
     return undefined;
   }
 
@@ -78,7 +83,11 @@ export class Commander {
       () => this.monitor.poll(),
       () => this.status.stop !== undefined,
     );
-    if (polled?.frames.length) this.update({ isStale: false });
+    if (!polled?.frames.length) return polled;
+    this.awaitsTickSince = this.now;
+    // What was logged during a silence comes first, and is old. A gap follows it if the log filled.
+    const isRecent = !this.monitor.isBehind || polled.ticks.some(({ key }) => key?.dropped);
+    if (isRecent) this.update({ isStale: false });
     return polled;
   }
 
@@ -140,6 +149,7 @@ export class Commander {
 
   /** Notices what the passing of time has brought. */
   private review(): void {
+    if (this.now - this.awaitsTickSince > NO_TICK_MS) this.update({ isStale: true });
     if (this.isSilent) {
       this.update({ isStale: true });
       // A start may be writing to flash, which is worth waiting for unless a stop is waiting too.

@@ -71,7 +71,7 @@ export class Monitor {
   private readonly player: Player;
   private readonly link: TapLink;
   private droppedTicks = 0;
-  /** A state that the tap's log does not show. It can only have begun before the monitor did. */
+  /** A state that the tap's log does not show. It can only have begun before the tap went in. */
   private unlogged?: RobotState;
   private mustAskState = false;
 
@@ -84,7 +84,7 @@ export class Monitor {
     this.scene = sceneOf(compiled, file, `live on ${client.console.port.name}`);
     this.header = headerOf(compiled, relative(project.root, file));
     this.player = new Player(compiled, this.header);
-    this.link = new TapLink(client, project.board, tree);
+    this.link = new TapLink(client, project.board, tree, () => (this.mustAskState = true));
   }
 
   static async attach(
@@ -118,6 +118,11 @@ export class Monitor {
     if (!unlogged) return { ticks, frames };
     this.mustAskState = ticks.some(({ key }) => key) || (ticks.length > 0 && !this.vitals.running);
     return { ticks, frames: frames.map((frame) => ({ ...frame, state: unlogged })) };
+  }
+
+  /** Whether the robot has made ticks that have yet to be fetched. */
+  get isBehind(): boolean {
+    return this.link.isBehind;
   }
 
   get vitals(): Vitals {

@@ -20,16 +20,19 @@ const MOST_LOSSES = 9;
 export class TapLink {
   /** How long the last tick took on the board, with the tap's own work in its leaf calls. */
   tickMicros = 0;
+  /** Whether the board has more of its log waiting. */
+  isBehind = false;
   private readonly reader: TapReader;
   /** The number of the piece that must come next. At 0, the host asks for a new log. */
   private nextPiece = 0;
   private losses = 0;
-  private isBehind = false;
 
   constructor(
     private readonly client: BoardClient,
     private readonly board: Board,
     private readonly tree: BuiltTree,
+    /** Called when the tap has gone, as it does if the board restarts. */
+    private readonly onTapLost: () => void,
   ) {
     this.reader = new TapReader(tree.compiled);
   }
@@ -80,6 +83,7 @@ export class TapLink {
     this.losses = (this.losses + 1) % MOST_LOSSES;
     if (this.losses === 0) throw this.client.console.silence();
     if (this.losses % LOSSES_BEFORE_REATTACHING > 0) return;
+    this.onTapLost();
     await this.attach();
     this.askForKeyframe();
   }

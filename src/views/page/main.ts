@@ -1,6 +1,6 @@
 import { unpackFrames } from "../pack.js";
 import type { Message, Scene } from "../../desk/scene.js";
-import { html } from "./dom.js";
+import { html, setText } from "./dom.js";
 import { EventsView } from "./events-view.js";
 import { Remote } from "./live/remote.js";
 import { RobotBar } from "./live/robot-bar.js";
@@ -22,6 +22,7 @@ const header = html("header");
 const stage = html("div", { class: "stage" });
 let player: Player;
 let setForm: SetForm | undefined;
+const pauseNotice = html("strong", { class: "paused" });
 
 function receive({ scene, frames }: Message): void {
   if (scene) player = new Player(!savedRun);
@@ -39,7 +40,7 @@ function layOut(scene: Scene): void {
     new VariablesView(scene, player, setForm),
     new EventsView(player),
   ];
-  player.views = [badge, ...panels, timeline];
+  player.views = [badge, ...panels, timeline, { element: pauseNotice, show: showPause }];
   document.onkeydown = (event) => timeline.onKey(event);
   header.replaceChildren(
     html("span", { class: "brand" }, "Espalier"),
@@ -55,6 +56,11 @@ function layOut(scene: Scene): void {
   );
 }
 
+/** Space stops the robot in the terminal, so a page that it has stilled must not look stopped. */
+function showPause(): void {
+  setText(pauseNotice, player.playing ? "" : "The view below is paused, not the robot.");
+}
+
 async function open(base64: string): Promise<void> {
   const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -64,7 +70,7 @@ async function open(base64: string): Promise<void> {
 function listen(): void {
   const remote = new Remote(receive);
   const { title } = document;
-  header.after(new RobotBar(remote, canCommand).element);
+  header.after(new RobotBar(remote, canCommand, pauseNotice).element);
   remote.addEventListener("change", () => {
     const { isStale, stop } = remote.status;
     const shown = `${stop === "failed" ? "STOP FAILED · " : isStale ? "Stale · " : ""}${title}`;

@@ -49,8 +49,8 @@ export class TreeRow {
         "span",
         { class: "text" },
         html("span", { class: "label" }, node.label ?? ""),
-        html("span", { class: "name" }, node.name),
-        html("span", { class: "ports" }, node.ports && ` (${node.ports})`),
+        html("span", { class: "name" }, ...keepingMinuses(node.name)),
+        html("span", { class: "ports" }, ...keepingMinuses(node.ports && ` (${node.ports})`)),
       ),
       html("span", { class: "fold", "aria-hidden": "true", "data-count": this.descendants }),
       this.word,
@@ -76,4 +76,11 @@ export class TreeRow {
     setText(this.mark, STATUS_MARKS[status]);
     setText(this.word, status);
   }
+}
+
+/** A browser takes a minus for a hyphen, and would end a line after it. */
+function keepingMinuses(text: string): (Node | string)[] {
+  return text
+    .split(/(\s+)/)
+    .map((word) => (/-./.test(word) ? html("span", { class: "whole" }, word) : word));
 }

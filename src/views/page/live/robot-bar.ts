@@ -19,10 +19,11 @@ export class RobotBar {
   constructor(
     private readonly remote: Remote,
     canCommand: boolean,
+    notice: HTMLElement,
   ) {
     this.start = new StartControl(() => void remote.start());
     const stop = button("Stop the robot (Esc)", () => void remote.stop(), { class: "stop" });
-    const reading = html("div", {}, this.badge.element, this.connection, this.news);
+    const reading = html("div", {}, this.badge.element, this.connection, this.news, notice);
     this.element = html(
       "section",
       { class: "robot-bar", "aria-label": "Robot" },
