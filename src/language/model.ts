@@ -66,7 +66,7 @@ export interface CallNode {
   readonly builtIn?: boolean;
   /** Set where a port that is left out never means the variable of the same name. */
   readonly explicit?: boolean;
-  /** The short form that it is written in. Only the printer need know. */
+  /** The short form that it is written in, for printing and for messages. */
   readonly form?: "until" | "while";
   readonly ports: readonly PortMapping[];
   readonly children: readonly TreeNode[];

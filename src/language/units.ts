@@ -35,3 +35,11 @@ export function notationOf(digits: string, unit?: Unit): Notation | undefined {
 export function inBaseUnits(amount: number, unit: Unit): number {
   return Number((amount * UNITS[unit].size).toPrecision(15));
 }
+
+/** The hint for text such as `2s`, which is a number only in `.btc`, and only out of quotes. */
+export function withoutUnit(text: string): string | undefined {
+  const [, digits, unit = ""] = /^\s*([+-]?\d+(?:\.\d+)?)\s*([a-z]+)\s*$/.exec(text) ?? [];
+  const amount = isUnit(unit) ? inBaseUnits(Number(digits), unit) : undefined;
+  if (!Number.isInteger(amount)) return undefined;
+  return `Write \`${amount}\`. Units are read only in \`.btc\`, and not in quotes.`;
+}

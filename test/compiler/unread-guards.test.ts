@@ -14,6 +14,8 @@ const channels = randomChannels({ switches: ["go"] });
 const shape = { ...RANDOM_ROBOT, ...channels, leaves: new Map(Object.entries(leaves)) };
 const GO = "Drive (left <- 60, right <- 60)";
 const STEP = "Drive (left <- 60, right <- 60, ms <- 100)";
+const LONG = "Drive (left <- 60, right <- 60, ms <- 10s)";
+const spin = (way) => `Drive (left <- ${way} * 40, right <- -${way} * 40) until bumper`;
 const WHILE_GO = `ReactiveSequence { go  ${GO} }`;
 const BRAKE = "Sequence { front < 100  Stop }";
 
@@ -35,6 +37,17 @@ test.each([
   `Fallback { ${BRAKE}  RepeatUntilFailure (num_cycles <- -1) { Sequence { go  ${STEP} } } }`,
   `Fallback { ${BRAKE}  TriggeredSequence { go  ${GO} } }`,
   `Fallback { ${BRAKE}  Cruise }`,
+  `Fallback { ${BRAKE}  ${LONG} }`,
+  `Fallback { ${BRAKE}  Drive (left <- 60, right <- 60, ms <- 2 * leg) }\nparam leg = 2s`,
+  `Fallback { ${BRAKE}  Timeout (ms <- 3min) { ${GO} } }`,
+  `Fallback { ${BRAKE}  ${GO} until now > 3min }`,
+  `Fallback { ${BRAKE}  Parallel (success <- 1) { Wait (ms <- 1min)  ${GO} } }`,
+  `Fallback { ${BRAKE}  Repeat (n <- 1000) { ${STEP} } }`,
+  `Fallback { ${BRAKE}  while (n < 4) { ${GO} until bumper  n += 1 } }`,
+  `Fallback { Sequence { mode == 0  front < 100  Stop }  ${WHILE_GO} }\nparam mode = 0`,
+  `Sequence { front > 100  ${LONG} }`,
+  `Sequence { if (front < 100) { v = 0 } else { v = 60 }  Drive (left <- v, right <- v) until bumper }`,
+  `if (front < 100) { ${spin(1)} } else { ${WHILE_GO} }`,
   `Fallback { ${BRAKE}  ReactiveSequence { now >= 0 && go  ${GO} } }`,
   `Fallback { ${BRAKE}  ${GO} until !(now - 1s > -5s) }`,
   `Fallback { ${BRAKE}  ReactiveSequence { go  Drive (left <- front, right <- 60) } }`,
@@ -97,13 +110,18 @@ test.each([
   `Fallback { ${BRAKE}  Timeout (ms <- 1s) { ${WHILE_GO} } }`,
   `Fallback { ${BRAKE}  Parallel (success <- 1) { Wait (ms <- 1s)  ${GO} } }`,
   `Fallback { ${BRAKE}  Sequence { since = now  ${GO} until now - since > 1s } }`,
-  `Fallback { ${BRAKE}  ReactiveSequence { now < 5s && go  ${GO} } }`,
+  `Fallback { ${BRAKE}  ReactiveSequence { now < 3s && go  ${GO} } }`,
   `Fallback { ${BRAKE}  ReactiveSequence { now % 2s > 1s  ${GO} } }`,
   `Fallback { ${BRAKE}  ReactiveSequence { room = front - 100  room > 0  ${GO} } }`,
   `Fallback { ${BRAKE}  while (n < 4) { ${STEP}  n += 1 } }`,
   `Fallback { ${BRAKE}  ReactiveSequence { go  Drive (left <- 0, right <- 0) } }`,
   `Fallback { Sequence { mode == 1  Stop }  Sequence { ${GO} until bumper  mode = 1 } }`,
   `Fallback { Cliff  Cruise }`,
+  `Fallback { ${BRAKE}  Repeat (n <- 30) { ${STEP} } }`,
+  `Fallback { ${BRAKE}  Count (ticks -> n) { ${GO} } until n > 50 }`,
+  `Fallback { ${BRAKE}  ReactiveSequence { n += 1  ${GO} } until n > 50 }`,
+  `if (front > 300) { ${spin(1)} } else { ${spin("(-1)")} }`,
+  `Sequence { if (front > 300) { way = 1 } else { way = -1 }  ${spin("way")} }`,
   `ReactiveSequence { room = front  ${GO} until room < 100 }`,
   `Parallel { Forever { room = front }  ${GO} until room < 100 }`,
   `Sequence { start = front  ${GO} until front < start - 100 }`,

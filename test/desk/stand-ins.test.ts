@@ -34,6 +34,17 @@ test("a built-in control stands in for an unknown one", async () => {
   expect(await speedAfter(1, RECOVERY, { Recovery: "Sequence", Plan: true })).toBe(30);
 });
 
+test.each(["", "(hz <- 1)"])(
+  "another robot's `TriggeredSequence %s` can be stubbed",
+  async (ports) => {
+    const go = "Drive (left <- 9, right <- 9)";
+    const parent = `tree main = TriggeredSequence ${ports} { ${go} }`;
+    expect(await speedAfter(1, parent, { TriggeredSequence: "Sequence" })).toBe(9);
+    const leaf = `tree main = TriggeredSequence ${ports} || ${go}`;
+    expect(await speedAfter(1, leaf, { TriggeredSequence: false })).toBe(9);
+  },
+);
+
 test("a stand-in is given the ports that it has too", async () => {
   const text = `tree main = Sequence {
     Patience (ms <- 100, style <- "calm") { Drive (left <- 10, right <- 10) }

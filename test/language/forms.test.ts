@@ -165,10 +165,28 @@ describe("a mistake gets one finding", () => {
     ["Beep until\nbumper", /^error unknown-variable 2:6 .*on one line/],
     ["while bumper", /^error unknown-variable 2:1 .*`while \(condition\)/],
     [`${GO} until Wait (ms <- 1s)`, /^warning unreachable 2:1/],
+    [
+      `const near = 9\ntree main = ReactiveFallback { while (front < near) { ${GO} }  Stop }`,
+      /^warning unreachable .*`while` before it never fails.*use `ReactiveSequence`/,
+    ],
     ["TriggeredSequence { bumper }", /^error wrong-child-count .*at least 2/],
     ["TriggeredSequence", /^error unknown-node .*takes children/],
   ])("%j", (source, expected) => {
     expect(findings(whole(source))).toEqual([expect.stringMatching(expected)]);
+  });
+
+  test.each([
+    ["t.yaml", "behavior_tree: { type: Wait, ports: { ms: 2s } }"],
+    ["t.xml", xml('<Drive left="1" right="1" ms="2s"/>')],
+    ["t.xml", xml('<Sleep msec="2 s"/>')],
+    ["t.xml", xml('<ScriptCondition code="front > 2m"/>')],
+    ["t.btc", 'tree main = Wait (ms <- "2.0s")'],
+  ])("a unit where none is read: %s %j", (file, text) => {
+    expect(findings(text, file)).toEqual([expect.stringMatching(/^error .* Write `2000`\./)]);
+  });
+
+  test("a `const` may switch a branch off", () => {
+    expect(findings("const slow = true\ntree main = Fallback { slow  Stop }")).toEqual([]);
   });
 
   test("`map` in `map` cannot grow without limit", () => {
@@ -307,10 +325,15 @@ describe("a program that has the new words as names keeps its meaning", () => {
     }
   });
 
-  test("another robot's `TriggeredSequence` is stubbed as before", () => {
-    const text = "tree main = TriggeredSequence (hz <- 1) { Stop }";
-    const { diagnostics } = checkFile(disk, "t.btc", ROBOT, { text, stubs: true });
-    expect(diagnostics.map(({ code }) => code)).toEqual(["stubbed-parent"]);
+  test.each([
+    ["tree main = TriggeredSequence (hz <- 1) { Stop  Stop }", ["stubbed-parent"]],
+    ["tree main = TriggeredSequence { Stop }", ["stubbed-parent"]],
+    [xml("<TriggeredSequence><Stop/></TriggeredSequence>"), ["stubbed-parent"]],
+    ["tree main = T { bumper  Stop }\ntree T(children all) = TriggeredSequence { all }", []],
+  ])("a `TriggeredSequence` is stubbed if it cannot be ours: %j", (text, codes) => {
+    const file = text.startsWith("<") ? "t.xml" : "t.btc";
+    const { diagnostics } = checkFile(disk, file, ROBOT, { text, stubs: true });
+    expect(diagnostics.map(({ code }) => code)).toEqual(codes);
   });
 
   test("in round brackets and in values the words are still the language's", () => {

@@ -261,6 +261,7 @@ export class Expander {
         );
         return this.stub(node, use, depth);
       case "built-in":
+        if (allowStubs && this.hasTooFewChildren(node, definition.type, use)) break;
         if (!allowStubs || !definitions.reportForeign(node, definition.type)) {
           return typed(definition.type);
         }
@@ -270,6 +271,11 @@ export class Expander {
     }
     ports.bindBlindly(node, use.scope);
     return this.stub(node, use, depth);
+  }
+
+  /** Whether another robot's node must be meant, which had the name before Espalier's did. */
+  private hasTooFewChildren(node: Call, { yieldsName, childCount }: NodeType, use: Use): boolean {
+    return !!yieldsName && !node.builtIn && this.placed(node.children, use).length < childCount![0];
   }
 
   private standIn(node: Call, use: Use, depth: number): CheckedNode {
@@ -344,12 +350,12 @@ export class Expander {
   private make(
     type: NodeType,
     name: string,
-    source: { span: Span; label?: string; ports?: readonly PortMapping[] },
+    source: { span: Span; label?: string; form?: string; ports?: readonly PortMapping[] },
     { inputs, outputs }: BoundPorts,
     children: CheckedNode[],
   ): CheckedNode {
     const { findings } = this.tools;
-    const { span, label } = source;
+    const { span, label, form } = source;
     if (++this.nodeCount > MAX_NODES) {
       const message = `the tree has over ${MAX_NODES} nodes once its subtrees are expanded`;
       findings.giveUp(span, message, "Each use of a subtree counts in full. Use fewer.");
@@ -358,7 +364,7 @@ export class Expander {
     expectChildCount({ name, span }, children.length, counts, findings);
     const given = source.ports?.filter(({ port, value }) => inputs.has(port) || !isBlank(value));
     const ports = printPorts(given ?? []);
-    return { type, name, label, ports, span, inputs, outputs, children };
+    return { type, name, label, form, ports, span, inputs, outputs, children };
   }
 }
 

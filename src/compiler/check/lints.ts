@@ -52,18 +52,24 @@ export function lint(
     findings.warn("skipped-condition", condition.span, message, hint);
   }
 
+  function isFixed(condition: CheckedNode): boolean {
+    return !can(condition, Result.Success) || !can(condition, Result.Failure);
+  }
+
   function reportUnreached(node: CheckedNode, blocker: CheckedNode): void {
-    if (flatten(blocker).some(testsAnArgument)) return;
+    if (flatten(blocker).some((each) => isFixed(each) && testsAnArgument(each))) return;
     const ends = [Result.Success, Result.Failure].filter((result) => can(blocker, result));
     const habit = ends[0] === Result.Success ? "never fails" : "never succeeds";
     const isEndless = can(blocker, Result.Running) && ends.length === 0;
+    const hint =
+      blocker.form && ends[0] === Result.Success
+        ? `\`${blocker.form}\` succeeds when it stops. For a guard, use \`ReactiveSequence\`.`
+        : "Put it earlier, or remove it.";
     findings.warn(
       "unreachable",
       node.span,
-      `\`${node.name}\` can never be reached: \`${blocker.name}\` before it ${isEndless ? "never ends" : habit}`,
-      isEndless
-        ? "Give that an end (`Drive` takes `ms`), or run both in a `Parallel`."
-        : "Put it earlier, or remove it.",
+      `\`${node.form ?? node.name}\` can never be reached: \`${blocker.form ?? blocker.name}\` before it ${isEndless ? "never ends" : habit}`,
+      isEndless ? "Give that an end (`Drive` takes `ms`), or run both in a `Parallel`." : hint,
     );
   }
 
@@ -135,7 +141,7 @@ function isLiveCondition(node: CheckedNode): boolean {
   return node.type === TEST ? reads(node).length > 0 : node.type.kind === "condition";
 }
 
-/** Whether its result was fixed by what a subtree was given, which the next caller may change. */
+/** Whether it tests a `const`, or what a subtree was given, which the next caller may change. */
 function testsAnArgument({ type, inputs }: CheckedNode): boolean {
   const hasArgument = (value: Value): boolean =>
     value.kind === "operation"

@@ -1,7 +1,7 @@
 import type { Span } from "../../base/span.js";
 import { meaningOf } from "../../language/loose-text.js";
 import type { Expression } from "../../language/model.js";
-import { notationOf } from "../../language/units.js";
+import { notationOf, withoutUnit } from "../../language/units.js";
 import type { Spelling } from "../../language/spelling/spelling.js";
 import type { PortType } from "../../runtime/leaf.js";
 import type { Findings } from "./findings.js";
@@ -78,6 +78,7 @@ export class Typing {
       const isName = typeof written === "string" && /^[A-Za-z_]\w*$/.test(written);
       const spelling = this.findings.spellingAt(span);
       const hints: Partial<Record<PortType, string>> = {
+        int: withoutUnit(String(written)),
         bool: spelling.writeBool,
         symbol: spelling.writeText,
       };

@@ -20,6 +20,8 @@ export interface CheckedNode {
   readonly type: NodeType;
   readonly name: string;
   readonly label?: string;
+  /** `until` or `while`, if it was written so. */
+  readonly form?: string;
   /** The port mappings as written, for display. */
   readonly ports: string;
   readonly span: Span;

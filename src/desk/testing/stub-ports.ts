@@ -96,7 +96,7 @@ function standInFor(
 /** Another robot's node may have a built-in node's name, but then has other ports. */
 function isBuiltIn({ name, builtIn, ports }: CallNode, { trees }: Document): boolean {
   const type = BUILT_INS.get(name);
-  if (builtIn || !type) return builtIn === true;
+  if (builtIn || !type || type.yieldsName) return builtIn === true;
   const fits = ports.every(({ port }) => Object.hasOwn(type.ports ?? {}, port));
   return fits && trees.every((tree) => tree.name !== name);
 }

@@ -2,6 +2,7 @@ import type { Span } from "../../base/span.js";
 import { meaningOf } from "../loose-text.js";
 import { literal, type Expression, type TreeNode } from "../model.js";
 import type { Problems } from "../reader.js";
+import { withoutUnit } from "../units.js";
 import type { Attribute } from "./elements.js";
 import { portValue } from "./make.js";
 
@@ -45,7 +46,8 @@ export function parsed({ problems }: Use, text: string, type: string, span: Span
     return literal(meaning, span, text);
   }
   const wanted = { bool: "true or false", int: "a whole number" }[type] ?? "a number";
-  const hint = /^\w+$/.test(text) ? `For a key, write \`{${text}}\`.` : `Write ${wanted}.`;
+  const usual = /^\w+$/.test(text) ? `For a key, write \`{${text}}\`.` : `Write ${wanted}.`;
+  const hint = (type === "int" && withoutUnit(text)) || usual;
   problems.error("type-clash", span, `\`${text.slice(0, 40)}\` is not ${wanted}.`, hint);
   return literal(type === "bool" ? true : 1, span);
 }

@@ -3,6 +3,7 @@ import { FUNCTIONS } from "../btc/operators.js";
 import { literal, MAX_DEPTH, MAX_NODES } from "../model.js";
 import type { BinaryOperator, Expression, UnaryOperator } from "../model.js";
 import type { Problems } from "../reader.js";
+import { withoutUnit } from "../units.js";
 import { tooDeepExpression } from "../walk.js";
 import type { Attribute } from "./elements.js";
 
@@ -107,7 +108,10 @@ class ScriptParser {
       this.refuse(span, "An assignment cannot stand inside a value.", hint);
     }
     const found = token.text ? `\`${token.text.slice(0, 40)}\`` : "the end of the script";
-    const hint = ADVICE[token.text] ?? "A script looks like `count := 0; near := front < 200`.";
+    const hint =
+      ADVICE[token.text] ??
+      withoutUnit(token.text) ??
+      "A script looks like `count := 0; near := front < 200`.";
     this.refuse(span, `Expected ${wanted}, but found ${found}.`, hint);
   }
 

@@ -49,21 +49,21 @@ export class Flow {
     );
   }
 
-  /** The nodes that decide whether a branch is taken: the first that can fail or take time. */
-  guardsOf(node: CheckedNode): CheckedNode[] {
+  /** What decides whether a branch is taken: the first that can take time, or can fail and `matters`. */
+  guardsOf(node: CheckedNode, matters: (node: CheckedNode) => boolean = () => true): CheckedNode[] {
     const { type, children } = node;
     const canFail = this.can(node, Result.Failure);
     if (type.goesOnAfter === Result.Failure && canFail) {
-      return children.flatMap((child) => this.guardsOf(child));
+      return children.flatMap((child) => this.guardsOf(child, matters));
     }
     const leadsIn =
       type.commits ||
       type.goesOnAfter === Result.Success ||
       (canFail && (type.kind === "decorator" || isOneOf(node, DECIDED_BY_THE_FIRST)));
     const first = children.find(
-      (each) => this.can(each, Result.Failure) || this.can(each, Result.Running),
+      (each) => (this.can(each, Result.Failure) && matters(each)) || this.can(each, Result.Running),
     );
-    return leadsIn && first ? this.guardsOf(first) : [node];
+    return leadsIn && first ? this.guardsOf(first, matters) : [node];
   }
 }
 

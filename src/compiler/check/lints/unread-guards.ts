@@ -5,13 +5,13 @@ import type { CheckedNode } from "../../nodes/node-type.js";
 import type { Variable } from "../../value.js";
 import type { Findings } from "../findings.js";
 import { isOneOf, type Flow } from "./flow.js";
-import { MOST_DRIVES, moves, openDrivesIn, type OpenDrive } from "./open-drives.js";
+import { MOST_DRIVES, moves, openDrivesIn, spins, type OpenDrive } from "./open-drives.js";
 import { isLeaf, isReading, Signs, type Sign } from "./signs.js";
 
 const REMEMBERED = ["OneShot", "RunOnce"];
 
 /**
- * Warns of each guard that is not looked at during a move that may go on for ever, unless the move
+ * Warns of each guard that is not looked at during a move that may go on for long, unless the move
  * itself watches all that the guard does. `reported` holds those that have a warning already.
  */
 export function reportUnreadGuards(
@@ -29,6 +29,8 @@ export function reportUnreadGuards(
   function visit(node: CheckedNode, changing: ReadonlySet<Variable>): void {
     let later: readonly OpenDrive[] = [];
     const children = flow.reachable(node);
+    const isLive = (each: CheckedNode): boolean =>
+      [...signs.below(each)].some((sign) => canChange(sign, changing));
     const report = (guards: CheckedNode[], drives: readonly OpenDrive[], hint: string): void => {
       for (const guard of guards) reportIfUnread(guard, drives, changing, hint);
     };
@@ -36,10 +38,12 @@ export function reportUnreadGuards(
     for (const [index, child] of [...children.entries()].toReversed()) {
       const own = drivesIn.get(child)!;
       if (node.type.commits && node.type.goesOnAfter === Result.Failure) {
-        report(flow.guardsOf(child), later, "Use `ReactiveFallback`.");
+        report(flow.guardsOf(child, isLive), later, "Use `ReactiveFallback`.");
         later = [...own, ...later].slice(0, MOST_DRIVES);
       } else if (node.type.goesOnAfter === Result.Success) {
-        if (node.type.commits || (index > 0 && isOneOf(node, ["TriggeredSequence"]))) {
+        const isLeftBehind =
+          node.type.commits || (index > 0 && isOneOf(node, ["TriggeredSequence"]));
+        if (isLeftBehind && !picksATurn(child, later)) {
           report(
             allClearsOf(child),
             later,
@@ -48,7 +52,7 @@ export function reportUnreadGuards(
         }
         // A guard belongs to the first move after it.
         if (own.length > 0 || (child.type !== IF && flatten(child).some(moves))) later = own;
-      } else if (node.type === IF && index > 0) {
+      } else if (node.type === IF && index > 0 && !picksATurn(node, [])) {
         const hint = "Use a `ReactiveFallback` with the condition in a `ReactiveSequence`.";
         report(allClearsIn(children[0], index === 1), own, hint);
       }
@@ -69,7 +73,7 @@ export function reportUnreadGuards(
     if (node.type.goesOnAfter === Result.Failure && !node.type.commits) {
       const first = children.findIndex((child) => drivesIn.get(child)!.length > 0);
       const brakes = first < 0 ? [] : children.slice(first + 1).filter(onlyStops);
-      const guards = brakes.flatMap((brake) => flow.guardsOf(brake));
+      const guards = brakes.flatMap((brake) => flow.guardsOf(brake, isLive));
       report(
         guards,
         drivesIn.get(children[first]) ?? [],
@@ -100,11 +104,7 @@ export function reportUnreadGuards(
     hint: string,
   ): void {
     if (guard.type.kind !== "condition" || reported.has(guard)) return;
-    const isSwitch = ({ role, type }: Variable): boolean =>
-      role === "param" && type.settled === "bool";
-    const canChange = (sign: Sign): boolean =>
-      typeof sign === "string" || isReading(sign) || isSwitch(sign) || changing.has(sign);
-    const live = signs.of(guard).filter(canChange);
+    const live = signs.of(guard).filter((sign) => canChange(sign, changing));
     // A leaf that drives may well watch for itself what another leaf tests.
     const blind = drives.find(({ driver, watched }) =>
       live.some((sign) => !watched.has(sign) && !(typeof sign === "string" && isLeaf(driver))),
@@ -134,6 +134,18 @@ export function reportUnreadGuards(
     const message = `\`${unread.name}\` is not looked at for as long as the \`${driver.name}\` on line ${driver.span.line} goes on`;
     findings.warn("unread-guard", unread.span, message, hint);
   }
+}
+
+function canChange(sign: Sign, changing: ReadonlySet<Variable>): boolean {
+  if (typeof sign === "string" || isReading(sign) || changing.has(sign)) return true;
+  return sign.role === "param" && sign.type.settled === "bool";
+}
+
+/** Whether it is an `if` that only picks the way to turn on the spot, which is done once. */
+function picksATurn(node: CheckedNode, drives: readonly OpenDrive[]): boolean {
+  if (node.type !== IF || node.children.length < 3) return false;
+  const own = flatten(node).filter(({ type }) => type.drives);
+  return [...own, ...drives.map(({ driver }) => driver)].every(spins);
 }
 
 function onlyStops(branch: CheckedNode): boolean {
