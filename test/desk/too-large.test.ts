@@ -7,7 +7,7 @@ import type { Config } from "../../src/robot/config.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { espalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
-import { guards } from "../support/uploading-suite.js";
+import { guards } from "../support/suites/uploading-suite.js";
 
 const TREE = "trees/main.btc";
 const nested = (depth: number): string =>

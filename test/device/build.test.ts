@@ -12,7 +12,7 @@ import { buildDemands, refuseExcess } from "../../src/robot/fit.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { LEAST_FIRMWARE } from "../../src/robot/too-large.js";
 import { folderWith } from "../support/folders.js";
-import { guards } from "../support/uploading-suite.js";
+import { guards } from "../support/suites/uploading-suite.js";
 import * as initLeaves from "../../templates/leaves.js";
 
 const projectOn = (board: string, changes: Partial<Config> = {}) =>

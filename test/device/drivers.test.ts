@@ -9,7 +9,7 @@ import { FAKE } from "../support/board-kinds.js";
 import { FakeEspruino, type FakeOptions } from "../support/fake-espruino.js";
 import { folderWith } from "../support/folders.js";
 import { blankRig, driveAt } from "../support/rig.js";
-import { set } from "../support/uploading-suite.js";
+import { set } from "../support/suites/uploading-suite.js";
 
 async function flashed(config: Config, tree: string, options: FakeOptions = {}) {
   const project = resolveProject({ ...config, emitter: "js" }, { root: folderWith() });

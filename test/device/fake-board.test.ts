@@ -5,11 +5,15 @@ import { packagePath } from "../../src/node/package-path.js";
 import { Event, State } from "../../src/runtime/protocol.js";
 import { FakeEspruino, type FakeOptions } from "../support/fake-espruino.js";
 import { FAKE } from "../support/board-kinds.js";
-import { eventModelSuite } from "../support/event-model.js";
+import { eventModelSuite } from "../support/suites/event-model.js";
 import { driveAt, flashedRigs, testRobotFolder, withConfig, type Rig } from "../support/rig.js";
-import { delayedStartSuite, START_AFTER_MS, startingSuite } from "../support/starting-suite.js";
-import { expectStop, faultOf, stoppingSuite, underWay } from "../support/stopping-suite.js";
-import { fillStorage, guards, uploadingSuite } from "../support/uploading-suite.js";
+import {
+  delayedStartSuite,
+  START_AFTER_MS,
+  startingSuite,
+} from "../support/suites/starting-suite.js";
+import { expectStop, faultOf, stoppingSuite, underWay } from "../support/suites/stopping-suite.js";
+import { fillStorage, guards, uploadingSuite } from "../support/suites/uploading-suite.js";
 
 const folder = testRobotFolder();
 const pools = { nodes: 128, blackboard: 64, refs: 8, code: 3072 };

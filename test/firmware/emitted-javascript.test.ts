@@ -7,7 +7,7 @@ import { layoutOf } from "../../src/compiler/shape.js";
 import { disk } from "../../src/node/disk.js";
 import { Call, Mode, Slot } from "../../src/runtime/abi.js";
 import { linuxEspruinoFile } from "../support/firmware-files.js";
-import { describeOnLinuxEspruino, describeOnRp2040 } from "../support/firmware-suites.js";
+import { describeOnLinuxEspruino, describeOnRp2040 } from "../support/suites/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { AWKWARD_NUMBERS, RANDOM_ROBOT, randomLeaves, randomTree } from "../support/random-tree.js";
 import { Rp2040Board } from "../support/boards/index.js";

@@ -9,10 +9,10 @@ import type { Firmware } from "../../src/robot/firmware.js";
 import { RP2040 } from "../support/board-kinds.js";
 import type { Rp2040Board } from "../support/boards/index.js";
 import { markPaths, MARKS_ADDRESS } from "../support/coverage.js";
-import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { Rig } from "../support/rig.js";
-import { set } from "../support/uploading-suite.js";
+import { set } from "../support/suites/uploading-suite.js";
 
 // Espruino parses a function only as it runs it, so a path that no test takes may not even parse.
 

@@ -7,7 +7,7 @@ import { reportStatus } from "../../src/link/status.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { loadProject } from "../../src/node/project.js";
 import { RP2040 } from "../support/board-kinds.js";
-import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
 import { blankRig, driveAt, testRobotFolder, type Rig } from "../support/rig.js";
 
 /** What the first release wrote for the test robot. */

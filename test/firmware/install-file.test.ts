@@ -12,7 +12,7 @@ import { buildTree } from "../../src/robot/built-tree.js";
 import type { Project } from "../../src/robot/project.js";
 import { RP2040 } from "../support/board-kinds.js";
 import { espalier, finished } from "../support/command.js";
-import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { blankRig, driveAt, testRobotFolder, withConfig, type Rig } from "../support/rig.js";
 import { serveBoard } from "../support/serve.js";

@@ -4,7 +4,7 @@ import { emitJavaScript } from "../../src/backends/emit-js.js";
 import { interpret } from "../../src/ir/interpret.js";
 import { printProgram } from "../../src/ir/print.js";
 import { linuxEspruinoFile } from "../support/firmware-files.js";
-import { describeOnLinuxEspruino } from "../support/firmware-suites.js";
+import { describeOnLinuxEspruino } from "../support/suites/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { AWKWARD_NUMBERS, dice } from "../support/random-tree.js";
 import { SCRATCH } from "../ir/random-program.js";

@@ -11,11 +11,11 @@ import { buildDemands, uploadDemands } from "../../src/robot/fit.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { RP2040 } from "../support/board-kinds.js";
 import type { Rp2040Board } from "../support/boards/index.js";
-import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { blankRig, flashedRigs, testRobotFolder, type Rig } from "../support/rig.js";
-import { busyTree } from "../support/stopping-suite.js";
-import { guards } from "../support/uploading-suite.js";
+import { busyTree } from "../support/suites/stopping-suite.js";
+import { guards } from "../support/suites/uploading-suite.js";
 
 const folder = testRobotFolder();
 const needed = (demands: { what: string; needed: number; available: number }[], what: string) =>

@@ -6,7 +6,7 @@ import { crc32 } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { openPort } from "../../src/node/serial/open-port.js";
 import { espalier } from "../support/command.js";
-import { describeOnLinuxEspruino } from "../support/firmware-suites.js";
+import { describeOnLinuxEspruino } from "../support/suites/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
 import { LinuxEspruino } from "../support/linux-espruino.js";
 import { testRobotFolder } from "../support/rig.js";

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { changeSettings, describeSettings } from "../../src/link/settings.js";
 import { replay } from "../../src/node/desk/recordings.js";
 import { RP2040 } from "../support/board-kinds.js";
-import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
 import { Watcher } from "../support/monitoring.js";
 import { flashedRigs, testRobotFolder } from "../support/rig.js";
 

@@ -6,7 +6,7 @@ import {
   PICO_2V25,
   RP2040,
 } from "../support/board-kinds.js";
-import { stoppingSuiteOn } from "../support/safety-suites.js";
+import { stoppingSuiteOn } from "../support/suites/safety-suites.js";
 
 // The ways of running that the safety tests leave: the cable's other state, and the oldest Espruino.
 const KINDS = [onBattery(RP2040), PICO, onBattery(PICO_2V25), onBattery(MICROBIT_2V25)];

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { stepCycles } from "../../src/compiler/step-cycles.js";
-import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
 import { RP2040 } from "../support/board-kinds.js";
 import { flashedRigs, testRobotFolder } from "../support/rig.js";
 

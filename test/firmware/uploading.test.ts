@@ -2,7 +2,7 @@ import { beforeAll, expect, test } from "vitest";
 import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../support/board-kinds.js";
 import { driveAt, flashedRigs, Rig, testRobotFolder } from "../support/rig.js";
 import type { EmulatedBoard } from "../support/boards/index.js";
-import { fillStorage, guards, uploadingSuite } from "../support/uploading-suite.js";
+import { fillStorage, guards, uploadingSuite } from "../support/suites/uploading-suite.js";
 
 const STORAGE = 'require("Storage")';
 

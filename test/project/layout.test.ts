@@ -3,10 +3,13 @@ import { expect, test } from "vitest";
 import { RELEASE } from "../../src/base/version.js";
 import { packagePath } from "../../src/node/package-path.js";
 
-test("no folder of the source but cli/ has over 20 files side by side", () => {
+test("no folder of code but cli/ has over 20 files side by side", () => {
+  const entries = ["src", "test"].flatMap((top) =>
+    readdirSync(packagePath(top), { recursive: true, withFileTypes: true }),
+  );
   const counts = new Map();
-  for (const entry of readdirSync(packagePath("src"), { recursive: true, withFileTypes: true })) {
-    if (entry.isFile()) counts.set(entry.parentPath, (counts.get(entry.parentPath) ?? 0) + 1);
+  for (const { parentPath } of entries.filter((entry) => entry.isFile())) {
+    counts.set(parentPath, (counts.get(parentPath) ?? 0) + 1);
   }
   const crowded = [...counts].filter(([, count]) => count > 20).map(([folder]) => folder);
   expect(crowded).toEqual([packagePath("src", "cli")]);

@@ -1,7 +1,7 @@
 import type { TestBoard } from "./board-port.js";
 import { MicrobitBoard, PicoBoard, Rp2040Board, type EmulatedBoard } from "./boards/index.js";
 import { FakeEspruino } from "./fake-espruino.js";
-import { describeOnRelease, describeOnRp2040 } from "./firmware-suites.js";
+import { describeOnRelease, describeOnRp2040 } from "./suites/firmware-suites.js";
 import type { Release } from "./firmware-files.js";
 
 /** Where the test robot's parts are. Its files name the RP2040's pins. */

@@ -31,13 +31,13 @@ export class Flow {
     return last < 0 ? children : children.slice(0, last + 1);
   }
 
-  /** The other children that a node may go on ticking while this one runs. */
-  meanwhile(parent: CheckedNode, index: number): readonly CheckedNode[] {
+  /** Whether a node may go on ticking the child at `other` while the one at `running` runs. */
+  ticksMeanwhile(parent: CheckedNode, other: number, running: number): boolean {
     const { type, children } = parent;
-    if (type.commits || isOneOf(parent, ONE_AT_A_TIME)) return [];
-    if (isOneOf(parent, DECIDED_BY_THE_FIRST)) return children.slice(0, Math.min(index, 1));
-    if (type.goesOnAfter !== undefined) return children.slice(0, index);
-    return children.filter((child, at) => at !== index && !this.isAskedOnce(parent, child));
+    if (other === running || type.commits || isOneOf(parent, ONE_AT_A_TIME)) return false;
+    if (isOneOf(parent, DECIDED_BY_THE_FIRST)) return other === 0;
+    if (type.goesOnAfter !== undefined) return other < running;
+    return !this.isAskedOnce(parent, children[other]);
   }
 
   /** Whether it is a parallel's child that ends at once, and then waits for the others. */

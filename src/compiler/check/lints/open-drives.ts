@@ -123,7 +123,7 @@ export function openDrivesIn(
     for (const [index, child] of flow.reachable(node).entries()) {
       if (found.length >= MOST_DRIVES) break;
       if (drives.get(child)!.length === 0) continue;
-      const others = flow.meanwhile(node, index);
+      const others = node.children.filter((_, at) => flow.ticksMeanwhile(node, at, index));
       if (isCutShort(node, others)) continue;
       const beside = new Set(others.flatMap((other) => [...signs.below(other)]));
       const writtenBeside = writtenBy([node, ...others.flatMap(flatten)]);

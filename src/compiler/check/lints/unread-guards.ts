@@ -10,6 +10,9 @@ import { isLeaf, isReading, Signs, type Sign } from "./signs.js";
 
 const REMEMBERED = ["OneShot", "RunOnce"];
 
+/** Whether another branch writes the variable while a node runs. */
+type Changing = (variable: Variable) => boolean;
+
 /**
  * Warns of each guard that is not looked at during a move that may go on for long, unless the move
  * itself watches all that the guard does. `reported` holds those that have a warning already.
@@ -22,13 +25,13 @@ export function reportUnreadGuards(
 ): void {
   const signs = new Signs(root);
   const drivesIn = openDrivesIn(root, flow, signs);
-  visit(root, new Set());
+  visit(root, () => false);
   reportStaleCopies();
 
-  /** `changing` holds the variables that other branches write while this node runs. */
-  function visit(node: CheckedNode, changing: ReadonlySet<Variable>): void {
+  function visit(node: CheckedNode, changing: Changing): void {
     let later: readonly OpenDrive[] = [];
     const children = flow.reachable(node);
+    const writers = writersAmong(node.children);
     const isLive = (each: CheckedNode): boolean =>
       [...signs.below(each)].some((sign) => canChange(sign, changing));
     const report = (guards: CheckedNode[], drives: readonly OpenDrive[], hint: string): void => {
@@ -57,11 +60,9 @@ export function reportUnreadGuards(
         report(allClearsIn(children[0], index === 1), own, hint);
       }
       if (own.length === 0 || child.children.length === 0) continue;
-      const written = flow
-        .meanwhile(node, index)
-        .flatMap(flatten)
-        .flatMap(({ outputs }) => [...outputs.values()]);
-      visit(child, written.length > 0 ? new Set([...changing, ...written]) : changing);
+      const isWrittenMeanwhile: Changing = (variable) =>
+        writers.get(variable)?.some((other) => flow.ticksMeanwhile(node, other, index)) ?? false;
+      visit(child, (variable) => isWrittenMeanwhile(variable) || changing(variable));
     }
 
     const waiting = children.filter((child) => flow.isAskedOnce(node, child));
@@ -100,7 +101,7 @@ export function reportUnreadGuards(
   function reportIfUnread(
     guard: CheckedNode,
     drives: readonly OpenDrive[],
-    changing: ReadonlySet<Variable>,
+    changing: Changing,
     hint: string,
   ): void {
     if (guard.type.kind !== "condition" || reported.has(guard)) return;
@@ -136,8 +137,20 @@ export function reportUnreadGuards(
   }
 }
 
-function canChange(sign: Sign, changing: ReadonlySet<Variable>): boolean {
-  if (typeof sign === "string" || isReading(sign) || changing.has(sign)) return true;
+/** For each variable, the places of the branches that write it. */
+function writersAmong(branches: readonly CheckedNode[]): Map<Variable, number[]> {
+  const writers = new Map<Variable, number[]>();
+  for (const [place, branch] of branches.entries()) {
+    for (const variable of flatten(branch).flatMap(({ outputs }) => [...outputs.values()])) {
+      if (!writers.has(variable)) writers.set(variable, []);
+      writers.get(variable)!.push(place);
+    }
+  }
+  return writers;
+}
+
+function canChange(sign: Sign, changing: Changing): boolean {
+  if (typeof sign === "string" || isReading(sign) || changing(sign)) return true;
   return sign.role === "param" && sign.type.settled === "bool";
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { PicoBoard } from "../support/boards/index.js";
-import type { Release } from "../support/firmware-files.js";
-import { describeOnPico, describeOnRelease } from "../support/firmware-suites.js";
+import { PicoBoard } from "../../support/boards/index.js";
+import type { Release } from "../../support/firmware-files.js";
+import { describeOnPico, describeOnRelease } from "../../support/suites/firmware-suites.js";
 
 /** The longest wait between the ticks of a 20 ms interval, while edges come in on a watched pin. */
 function longestGap(release: Release, usb: boolean, setUp = ""): number {

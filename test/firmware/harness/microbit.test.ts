@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { MicrobitBoard, type MicrobitOptions } from "../support/boards/index.js";
-import { RELEASES } from "../support/firmware-files.js";
-import { describeOnRelease } from "../support/firmware-suites.js";
+import { MicrobitBoard, type MicrobitOptions } from "../../support/boards/index.js";
+import { RELEASES } from "../../support/firmware-files.js";
+import { describeOnRelease } from "../../support/suites/firmware-suites.js";
 
 const BYTE_MS = 10_000 / 9600;
 

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { RunMode, State } from "../../src/runtime/protocol.js";
-import { driveAt, type Rig } from "./rig.js";
+import { RunMode, State } from "../../../src/runtime/protocol.js";
+import { driveAt, type Rig } from "../rig.js";
 import { START_AFTER_MS } from "./starting-suite.js";
 import { set } from "./uploading-suite.js";
 

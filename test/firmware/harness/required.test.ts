@@ -10,7 +10,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 /** Runs the Pico's own tests on a machine that has no C compiler, and no firmware for 2v25. */
 function runSuites(required: string) {
   writeFileSync(join(folder, "pico.bin"), "");
-  const vitest = ["node_modules/vitest/vitest.mjs", "run", "test/firmware/harness-pico.test.ts"];
+  const vitest = ["node_modules/vitest/vitest.mjs", "run", "test/firmware/harness/pico.test.ts"];
   const { status, stdout, stderr } = spawnSync(process.execPath, vitest, {
     encoding: "utf8",
     env: {

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Slot } from "../../src/runtime/abi.js";
-import { RunMode } from "../../src/runtime/protocol.js";
-import { seededRandom, TICK_MS, type Rig } from "./rig.js";
+import { Slot } from "../../../src/runtime/abi.js";
+import { RunMode } from "../../../src/runtime/protocol.js";
+import { seededRandom, TICK_MS, type Rig } from "../rig.js";
 import { expectStop, faultOf, underWay, watchWheels } from "./stopping-suite.js";
 
 /** Pulses a pin to `level`, for `widthMs` in every `periodMs`, until the function returned is called. */

@@ -1,10 +1,10 @@
 import { beforeAll, describe } from "vitest";
-import type { RealKind } from "./board-kinds.js";
-import type { EmulatedBoard } from "./boards/index.js";
+import type { RealKind } from "../board-kinds.js";
+import type { EmulatedBoard } from "../boards/index.js";
 import { eventModelSuite } from "./event-model.js";
 import { interpreterSuite } from "./interpreter-suite.js";
 import { noiseSuite } from "./noise-suite.js";
-import { flashedRigs, testRobotFolder, type Rig } from "./rig.js";
+import { flashedRigs, testRobotFolder, type Rig } from "../rig.js";
 import { delayedStartSuite, START_AFTER_MS, startingSuite } from "./starting-suite.js";
 import { stoppingSuite } from "./stopping-suite.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { EmulatedBoard } from "./boards/index.js";
-import { TICK_MS, type Rig } from "./rig.js";
+import type { EmulatedBoard } from "../boards/index.js";
+import { TICK_MS, type Rig } from "../rig.js";
 import { expectStop, faultOf, underWay } from "./stopping-suite.js";
 
 /** The ways in which Espruino itself loses control, which only real firmware can show. */

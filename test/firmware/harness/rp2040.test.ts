@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { Rp2040Board } from "../support/boards/index.js";
-import { readRp2040Firmware, unpackUf2 } from "../support/firmware-files.js";
-import { describeOnRp2040 } from "../support/firmware-suites.js";
+import { Rp2040Board } from "../../support/boards/index.js";
+import { readRp2040Firmware, unpackUf2 } from "../../support/firmware-files.js";
+import { describeOnRp2040 } from "../../support/suites/firmware-suites.js";
 
 describeOnRp2040("the model of the RP2040", () => {
   test("counts the same cycles, and leaves the same memory, as rp2040js's own core", () => {

@@ -1,17 +1,17 @@
 import { once } from "node:events";
 import { connect } from "node:net";
 import { expect, test } from "vitest";
-import { virtualPort } from "../support/board-port.js";
+import { virtualPort } from "../../support/board-port.js";
 import {
   MicrobitBoard,
   PicoBoard,
   Rp2040Board,
   type BoardOptions,
   type EmulatedBoard,
-} from "../support/boards/index.js";
-import { RELEASES } from "../support/firmware-files.js";
-import { describeOnRelease, describeOnRp2040 } from "../support/firmware-suites.js";
-import { serveBoard } from "../support/serve.js";
+} from "../../support/boards/index.js";
+import { RELEASES } from "../../support/firmware-files.js";
+import { describeOnRelease, describeOnRp2040 } from "../../support/suites/firmware-suites.js";
+import { serveBoard } from "../../support/serve.js";
 
 interface Subject {
   make(options?: BoardOptions): EmulatedBoard;

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { describeFault } from "../../src/link/status.js";
-import { Slot } from "../../src/runtime/abi.js";
-import { RunMode } from "../../src/runtime/protocol.js";
-import { driveAt, TICK_MS, type Rig } from "./rig.js";
+import { describeFault } from "../../../src/link/status.js";
+import { Slot } from "../../../src/runtime/abi.js";
+import { RunMode } from "../../../src/runtime/protocol.js";
+import { driveAt, TICK_MS, type Rig } from "../rig.js";
 
 /** Drives with the lamp and the hooter on, and misbehaves on line 5 once the bumper is hit. */
 export const busyTree = (how = "") => `tree main = ReactiveSequence {

@@ -5,7 +5,7 @@ import {
   rp2040Missing,
   type Release,
   type ReleasedBoard,
-} from "./firmware-files.js";
+} from "../firmware-files.js";
 
 /** With ESPALIER_REQUIRE_FIRMWARE=1, a suite that cannot run fails where it would be skipped. */
 function suiteUnless(whyNot: () => string | undefined) {

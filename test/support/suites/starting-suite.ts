@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { checksum } from "../../src/base/checksum.js";
-import { examine } from "../../src/link/doctor.js";
-import { reportStatus } from "../../src/link/status.js";
-import { Op, RunMode, State } from "../../src/runtime/protocol.js";
-import { driveAt, TICK_MS, type Rig } from "./rig.js";
+import { checksum } from "../../../src/base/checksum.js";
+import { examine } from "../../../src/link/doctor.js";
+import { reportStatus } from "../../../src/link/status.js";
+import { Op, RunMode, State } from "../../../src/runtime/protocol.js";
+import { driveAt, TICK_MS, type Rig } from "../rig.js";
 import { atEachFlashWrite, expectStop, faultOf, underWay, watchWheels } from "./stopping-suite.js";
 
 /** Long enough for a command to get in first, over any line. */

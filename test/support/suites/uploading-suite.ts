@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { changeSettings, type SettingChanges } from "../../src/link/settings.js";
-import { checksum } from "../../src/base/checksum.js";
-import { UserError } from "../../src/base/errors.js";
-import { reportStatus } from "../../src/link/status.js";
-import { uploadTree } from "../../src/link/upload.js";
-import { packagePath } from "../../src/node/package-path.js";
-import { RunMode } from "../../src/runtime/protocol.js";
-import { noisyPort, type Noise } from "./board-port.js";
-import { driveAt, seededRandom, type Rig } from "./rig.js";
+import { changeSettings, type SettingChanges } from "../../../src/link/settings.js";
+import { checksum } from "../../../src/base/checksum.js";
+import { UserError } from "../../../src/base/errors.js";
+import { reportStatus } from "../../../src/link/status.js";
+import { uploadTree } from "../../../src/link/upload.js";
+import { packagePath } from "../../../src/node/package-path.js";
+import { RunMode } from "../../../src/runtime/protocol.js";
+import { noisyPort, type Noise } from "../board-port.js";
+import { driveAt, seededRandom, type Rig } from "../rig.js";
 
 const STORAGE = 'require("Storage")';
 const NOISES: Noise[] = ["drop", "flip", "repeat", "cut"];

@@ -1,4 +1,0 @@
-import { describeOnEach, MICROBIT } from "../support/board-kinds.js";
-import { safetySuites } from "../support/safety-suites.js";
-
-describeOnEach([MICROBIT], "starting and stopping", safetySuites);

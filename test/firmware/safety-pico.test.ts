@@ -1,4 +1,0 @@
-import { describeOnEach, onBattery, PICO } from "../support/board-kinds.js";
-import { safetySuites } from "../support/safety-suites.js";
-
-describeOnEach([onBattery(PICO)], "starting and stopping", safetySuites);

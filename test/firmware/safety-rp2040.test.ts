@@ -1,4 +1,0 @@
-import { describeOnEach, RP2040 } from "../support/board-kinds.js";
-import { safetySuites } from "../support/safety-suites.js";
-
-describeOnEach([RP2040], "starting and stopping", safetySuites);
