@@ -12,6 +12,7 @@ const MAIN_CTRL = 0x40;
 const CONTROLLER_EN = 1;
 const SIE_STATUS = 0x50;
 const SIE_SUSPENDED = 1 << 4;
+const SIE_SETUP_RECEIVED = 1 << 17;
 const PACKET_MS = 0.05;
 
 /** The buffer controls of USB endpoints 1 to 15, towards the host. */
@@ -24,6 +25,7 @@ export class UsbConsole {
   ready = false;
   private cdc?: USBCDC;
   private dtr = false;
+  private isAwaitingStatus = false;
   /** Packets that the host has not asked for, because it has stalled. */
   private readonly unread: (() => void)[] = [];
 
@@ -52,6 +54,10 @@ export class UsbConsole {
     if (host.plugged && !this.cdc) this.connect();
     if (!host.plugged && this.cdc) this.disconnect();
     if (!this.ready || host.open === this.dtr) return;
+    // A host finishes one control transfer before the next. TinyUSB can panic if they overlap.
+    const isUnseen = (this.mcu.usbCtrl as unknown as Controller).sieStatus & SIE_SETUP_RECEIVED;
+    if (this.isAwaitingStatus && !isUnseen) return;
+    this.isAwaitingStatus = true;
     this.dtr = host.open;
     this.cdc!["cdcSetControlLineState"](host.open ? undefined : 0);
   }
@@ -68,14 +74,23 @@ export class UsbConsole {
   private connect(): void {
     const { usbCtrl, clock } = this.mcu;
     const cdc = (this.cdc = new USBCDC(usbCtrl));
-    const soon = (step: () => void) =>
-      clock.createAlarm(() => this.cdc === cdc && step()).schedule(1e6);
+    const soon = (step: () => void, ms = 1) =>
+      clock.createAlarm(() => this.cdc === cdc && step()).schedule(1e6 * ms);
     // USBCDC raises DTR as soon as it has configured the device, where a host would wait.
     cdc.onDeviceConnected = () =>
       soon(() => {
         cdc["cdcSetControlLineState"](0);
         soon(() => (this.ready = true));
       });
+    const onWrite = usbCtrl.onEndpointWrite!;
+    usbCtrl.onEndpointWrite = (endpoint, data) => {
+      onWrite(endpoint, data);
+      if (endpoint !== 0 || !this.isAwaitingStatus) return;
+      soon(() => {
+        this.isAwaitingStatus = false;
+        this.hostChanged();
+      }, PACKET_MS);
+    };
     cdc.onSerialData = (data) => this.host.receive(data);
     if (usbCtrl.readUint32(MAIN_CTRL) & CONTROLLER_EN) usbCtrl.resetDevice();
   }
@@ -84,7 +99,7 @@ export class UsbConsole {
   private disconnect(): void {
     const { usbCtrl } = this.mcu;
     this.cdc = undefined;
-    this.ready = this.dtr = false;
+    this.ready = this.dtr = this.isAwaitingStatus = false;
     usbCtrl.onUSBEnabled = usbCtrl.onResetReceived = undefined;
     usbCtrl.onEndpointRead = usbCtrl.onEndpointWrite = undefined;
     const controller = usbCtrl as unknown as Controller;
