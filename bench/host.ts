@@ -34,7 +34,7 @@ export async function* checkTime(): AsyncGenerator<Measure> {
       spawnSync(process.execPath, args, { cwd, env }).status === 0,
       `${args.join(" ")} to succeed`,
     );
-  const cli = packagePath("dist", "cli.js");
+  const cli = packagePath("dist", "command", "main.cjs");
   try {
     node(cli, "init", ".");
     const [bare, check] = medianTimes(

@@ -2,24 +2,23 @@ import { readFileSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/**
- * These are loaded at first use, so that checking a `.btc` file waits for none in vain. Importing
- * one of Node's own would load all that it has put off.
- */
+/** Packages that are loaded at first use, so that checking a `.btc` file waits for none in vain. */
 const REQUIRED = [
   "commander",
   "crc-32",
   "fastest-levenshtein",
   "htmlparser2",
   "jiti",
-  "node:buffer",
-  "node:fs",
-  "node:util",
   "object-inspect",
   "yaml",
 ];
-/** Packages that every command needs a little of, each with its licence's file. */
-const INLINED = { "@exodus/bytes": "LICENSE", pathe: "LICENSE", valibot: "LICENSE.md" };
+/** Packages that are slow to load whole or that CommonJS cannot, each with its licence's file. */
+const INLINED = {
+  "@exodus/bytes": "LICENSE",
+  "ansi-styles": "license",
+  pathe: "LICENSE",
+  valibot: "LICENSE.md",
+};
 const REQUIRE = "\0require:";
 
 /** A Rollup plugin that leaves dependencies outside the build, but loads them the quickest way. */

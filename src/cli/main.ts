@@ -252,4 +252,4 @@ robotCommand(
 ).option("--wheels-lifted", "try the motors without asking whether the wheels are lifted");
 
 outlastClosedPipes();
-await program.parseAsync().catch((error) => (process.exitCode = reportFailure(error)));
+program.parseAsync().catch((error) => (process.exitCode = reportFailure(error)));

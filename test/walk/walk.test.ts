@@ -91,10 +91,10 @@ describe.each([
     for (const name of ["vitest", "espruino"]) {
       expect(existsSync(join(folder, "node_modules", name)), name).toBe(false);
     }
-    const chunks = join(folder, "node_modules/espalier/dist/chunks");
-    const modules = readdirSync(chunks)
-      .filter((name) => name.endsWith(".js"))
-      .map((name) => pathToFileURL(join(chunks, name)).href)
+    const command = join(folder, "node_modules/espalier/dist/command");
+    const modules = readdirSync(command)
+      .filter((name) => name.endsWith(".cjs") && name !== "main.cjs")
+      .map((name) => pathToFileURL(join(command, name)).href)
       .concat("espalier", "espalier/tree", "espalier/testing");
     const probe = `for (const name of ${JSON.stringify(modules)}) await import(name);`;
     writeFileSync(join(folder, "load.mjs"), `${probe} console.log("loaded");`);
