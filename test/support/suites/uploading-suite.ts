@@ -101,7 +101,10 @@ export function uploadingSuite(
 
   test("names what the firmware lacks, before sending anything", async () => {
     const rig = newRig();
-    const shape = { ...rig.project.shape, inputs: [{ name: "line", type: "int" as const }] };
+    const sensors = rig.project.shape.sensors.map((sensor) =>
+      sensor.name === "bumper" ? { ...sensor, name: "line", type: "int" } : sensor,
+    );
+    const shape = { ...rig.project.shape, sensors };
     Object.assign(rig, { project: { ...rig.project, shape } });
     await expect(rig.upload(driveAt(30))).rejects.toThrow(
       /the project has: input line int\n.*the board has: +input bumper bool\nRun `espalier flash`/,
