@@ -83,7 +83,7 @@ export class Stm32 extends CortexChip {
     bus.attach(0x40004400, new Usart(this, this.rcc, { irq: 38, bus: 1 }));
     bus.attach(0x40007000, new Power());
     bus.attach(0x40011000, this.serial1);
-    bus.attach(0x40012000, new Adc(surroundings));
+    bus.attach(0x40012000, new Adc(this, this.rcc));
     bus.attach(0x40013800, syscfg);
     bus.attach(0x40013c00, exti);
     bus.attach(0x40020000, gpio);

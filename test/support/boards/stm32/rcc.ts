@@ -1,10 +1,12 @@
 import type { Ending } from "../chip.js";
-import { field, Peripheral } from "../cortex-m/bus.js";
+import { bit, field, Peripheral } from "../cortex-m/bus.js";
 import type { Rtc } from "./rtc.js";
 
 const CR = 0x00;
 const PLLCFGR = 0x04;
 const CFGR = 0x08;
+const APB2RSTR = 0x24;
+const APB2ENR = 0x44;
 const BDCR = 0x70;
 const CSR = 0x74;
 
@@ -36,6 +38,8 @@ export type Apb = 1 | 2;
 
 /** Reset and clock control. Oscillators are ready at once, save the missing 32 kHz crystal. */
 export class Rcc extends Peripheral {
+  /** Called when the clocks or resets of the peripherals on APB2 are written. */
+  onApb2Change?: () => void;
   private resetFlags: number;
 
   constructor(
@@ -59,6 +63,14 @@ export class Rcc extends Peripheral {
   /** Timers on a divided bus run at twice its rate. */
   timerDivider(bus: Apb): number {
     return Math.max(1, this.divider(bus) / 2);
+  }
+
+  clocks(apb2Bit: number): boolean {
+    return bit(this.stored(APB2ENR), apb2Bit);
+  }
+
+  holdsInReset(apb2Bit: number): boolean {
+    return bit(this.stored(APB2RSTR), apb2Bit);
   }
 
   override read(offset: number): number {
@@ -85,6 +97,7 @@ export class Rcc extends Peripheral {
       if (value & BDCR_BDRST) this.rtc.reset();
     }
     this.store(offset, value);
+    if (offset === APB2ENR || offset === APB2RSTR) this.onApb2Change?.();
   }
 }
 
