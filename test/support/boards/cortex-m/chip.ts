@@ -74,6 +74,11 @@ export abstract class CortexChip implements Chip {
     return (1000 * this.clock.now) / this.clock.hz;
   }
 
+  /** The first address beyond RAM. */
+  get ramEnd(): number {
+    return RAM_ADDRESS + this.model.memory.ramSize;
+  }
+
   run(ms: number): void {
     if (this.failure) throw this.failure;
     const { clock } = this;
