@@ -34,6 +34,16 @@ describeOnRp2040("the model of the RP2040", () => {
     expect(new Rp2040Board({ flash: unpackUf2(Buffer.concat(blocks)) }).evaluate("6 * 7")).toBe(42);
   });
 
+  test("reads every analogue pin, and has random numbers", () => {
+    const board = new Rp2040Board();
+    const pins = ["D26", "D27", "D28", "D29"];
+    pins.forEach((pin, i) => board.setAnalog(pin, (i + 1) / 5));
+    expect(board.evaluate(`[${pins}].map(function (pin) { return analogRead(pin) })`)).toEqual(
+      pins.map((_, i) => expect.closeTo((i + 1) / 5, 3)),
+    );
+    expect(board.evaluate("Math.random() !== Math.random()")).toBe(true);
+  });
+
   test("sleeps while the port is closed", () => {
     const board = new Rp2040Board();
     board.evaluate("setInterval(function () {}, 100)");

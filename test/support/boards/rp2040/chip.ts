@@ -2,6 +2,7 @@ import { GPIOPinState, RP2040, type Simulator } from "rp2040js";
 import { readBootRom } from "../../firmware-files.js";
 import type { Chip, Ending, FlashOperation, PinState, Surroundings } from "../chip.js";
 import { accelerate, FLASH_SIZE } from "./core.js";
+import { mendPwm } from "./pwm.js";
 import { UsbConsole } from "./usb.js";
 
 const NANOS_PER_CYCLE = 8;
@@ -60,6 +61,7 @@ export class Rp2040 implements Chip {
   ) {
     const { mcu } = this;
     this.runFast = plainCore ? () => 0 : accelerate(mcu);
+    mendPwm(mcu);
     const complain = (source: string, message: string) => {
       if (HARMLESS.test(message)) return;
       throw new Error(`Emulator: ${source}: ${message} (PC ${mcu.core.PC.toString(16)})`);
