@@ -6,6 +6,7 @@ export const jolt: ListedBoard = {
   espruinoIds: ["JOLTJS"],
   family: "nrf52",
   thumb: true,
+  registers: "nrf52",
   megahertz: 64,
   variables: 12000,
   variableBytes: 14,
@@ -20,6 +21,10 @@ export const jolt: ListedBoard = {
     analog: "D2 D3 D29 D31",
     motorDriver: "H0 H1 H2 H3 H4 H5 H6 H7",
     fitted: { D0: "the button", D6: "the red LED", D8: "the green LED", D41: "the blue LED" },
+  },
+  quirks: {
+    invertedOnBoard: "D6 D8 D41",
+    chipPins: { H0: 17, H1: 15, H2: 13, H3: 14, H4: 22, H5: 32, H6: 25, H7: 34 },
   },
   wiring: {
     motors: {

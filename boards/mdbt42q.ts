@@ -6,6 +6,7 @@ export const mdbt42q: ListedBoard = {
   espruinoIds: ["MDBT42Q"],
   family: "nrf52",
   thumb: true,
+  registers: "nrf52",
   megahertz: 64,
   variables: 2950,
   variableBytes: 13,

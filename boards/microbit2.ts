@@ -10,6 +10,7 @@ export const microbit2: ListedBoard = {
   espruinoIds: ["MICROBIT2"],
   family: "nrf52",
   thumb: true,
+  registers: "nrf52",
   megahertz: 64,
   variables: 6000,
   variableBytes: 13,
@@ -28,6 +29,11 @@ export const microbit2: ListedBoard = {
   },
   quirks: {
     inverted: "D5 D11",
+    // prettier-ignore
+    chipPins: {
+      D0: 2, D1: 3, D2: 4, D3: 31, D4: 28, D5: 14, D6: 37, D7: 11, D8: 10, D9: 9, D10: 30, D11: 23,
+      D12: 12, D13: 17, D14: 1, D15: 13, D16: 34, D19: 26, D20: 32,
+    },
     display: { pin: "V0", drives: DISPLAY_COLUMNS },
     pinFaults: [
       {

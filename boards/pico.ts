@@ -6,6 +6,7 @@ export const pico: ListedBoard = {
   espruinoIds: ["PICO_R1_3"],
   family: "stm32",
   thumb: true,
+  registers: "stm32f4",
   megahertz: 84,
   variables: 5100,
   variableBytes: 13,

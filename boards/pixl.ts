@@ -6,6 +6,7 @@ export const pixl: ListedBoard = {
   espruinoIds: ["PIXLJS"],
   family: "nrf52",
   thumb: true,
+  registers: "nrf52",
   megahertz: 64,
   variables: 2950,
   variableBytes: 13,
@@ -20,6 +21,15 @@ export const pixl: ListedBoard = {
     analog: "D3 D4 A0 A1 A2 A3 A4 A5",
     console: "D0 D1",
     fitted: { H0: "the backlight", H1: "button 1", H2: "button 2", H3: "button 3", H4: "button 4" },
+  },
+  quirks: {
+    invertedOnBoard: "H0 H1 H2 H3 H4",
+    // prettier-ignore
+    chipPins: {
+      D0: 25, D1: 26, D2: 27, D3: 30, D4: 31, D5: 0, D6: 1, D7: 6, D8: 7, D9: 8, D10: 17, D11: 18,
+      D12: 19, D13: 20, A0: 2, A1: 3, A2: 4, A3: 5, A4: 28, A5: 29,
+      H0: 16, H1: 23, H2: 21, H3: 22, H4: 24,
+    },
   },
   wiring: {
     motors: {

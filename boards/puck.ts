@@ -6,6 +6,7 @@ export const puck: ListedBoard = {
   espruinoIds: ["PUCKJS"],
   family: "nrf52",
   thumb: true,
+  registers: "nrf52",
   megahertz: 64,
   variables: 2630,
   variableBytes: 13,

@@ -6,6 +6,7 @@ export const rp2040: ListedBoard = {
   espruinoIds: ["ESPR_RP2040_PICO"],
   family: "rp2",
   thumb: true,
+  registers: "rp2040",
   megahertz: 125,
   variables: 12000,
   variableBytes: 14,

@@ -6,6 +6,7 @@ export const wifi: ListedBoard = {
   espruinoIds: ["ESPRUINOWIFI"],
   family: "stm32",
   thumb: true,
+  registers: "stm32f4",
   megahertz: 100,
   variables: 8190,
   variableBytes: 13,

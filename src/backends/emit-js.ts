@@ -254,6 +254,8 @@ class JavaScriptWriter {
         return atom(`${this.names.get(expr.routine)}()`);
       case "request":
         return { text: `c[${expr.call}]()+1`, precedence: Precedence.Sum };
+      case "machine":
+        throw new Error("JavaScript has no machine operations.");
       case "trace":
         return atom(`t(${expr.tag},${this.expr(expr.operand).text})`);
     }

@@ -29,6 +29,10 @@ export interface BoardPins {
 export interface BuildQuirks {
   /** Pins that a wire can reach, and on which Espruino swaps high with low. */
   inverted?: PinList;
+  /** The same, for pins that only the board's own buttons and lights are on. */
+  invertedOnBoard?: PinList;
+  /** The chip's own numbers, for pins whose names do not tell them. */
+  chipPins?: Record<string, number>;
   /** A pin that stands for a whole display, and the real pins that it drives. */
   display?: { pin: string; drives: PinList };
   pinFaults?: PinFault[];
@@ -43,6 +47,8 @@ export interface Board {
   family: Family;
   /** Whether it runs ARM Thumb code. */
   thumb: boolean;
+  /** Its kind of chip, if the drivers in machine code know that. */
+  registers?: "rp2040" | "stm32f4" | "nrf52";
   /** The processor's clock under Espruino. */
   megahertz: number;
   /** How many variables Espruino has, and the bytes in each. */

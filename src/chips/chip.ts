@@ -42,6 +42,8 @@ export interface Chip {
   readonly watchdogLeftUnkicked?: { readonly runningAt: number };
   /** An interrupt that Espruino lets break in on its own queue, and the priority that ends that. */
   readonly tooUrgent?: { readonly interrupt: number; readonly priority: number };
+  /** The interrupt of Espruino's `timer` module, and the priority that puts it before the pins'. */
+  readonly timerBeforePins?: { readonly interrupt: number; readonly priority: number };
   /** Taking one pin off PWM stops its whole unit, and a write at another frequency retunes it. */
   readonly sharesPwmUnits?: boolean;
   /** Espruino can sleep through its timers, unless a task that writes to `idlePin` wakes it. */

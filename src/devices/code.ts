@@ -101,3 +101,17 @@ export function later(calls: readonly Code[]): Code<() => void> {
 export function returning<Value>(value: Value): Code<() => Value> {
   return new Code((linker) => `function () { return ${printed(value, linker)}; }`);
 }
+
+/** Makes only the calls of one list, by a value that is known once the board has booted so far. */
+export function either<Value>(
+  test: Code,
+  ifTrue: readonly Code<Value>[],
+  otherwise: readonly Code<Value>[],
+): Code<Value> {
+  return new Code((linker) => {
+    const [yes, no] = [ifTrue, otherwise].map(
+      (calls) => [...new Set(calls.map((call) => call.print(linker)))].join(", ") || "0",
+    );
+    return `(${test.print(linker)} ? (${yes}) : (${no}))`;
+  });
+}

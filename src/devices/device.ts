@@ -5,6 +5,7 @@ import { chipOf } from "../chips/chips.js";
 import type { PinJob } from "../chips/pin-fault.js";
 import type { Channel } from "../compiler/channels.js";
 import type { I2cBus, Pin } from "../runtime/espruino.js";
+import type { Controls } from "../runtime/machine.js";
 import type { Hold, Motor } from "../runtime/pins/pin-robot.js";
 import type { Event } from "../runtime/protocol.js";
 import type { Signal } from "../runtime/robot.js";
@@ -15,6 +16,7 @@ import type { Random } from "../world/random.js";
 import type { Cone } from "../world/room.js";
 import type { Surroundings } from "../world/surroundings.js";
 import { PIN_NAME, type Callable, type Code } from "./code.js";
+import type { MachineCode, MachineTools } from "./machine-code.js";
 
 /** What a kind of device says of itself. docs/devices.md goes through it with an example. */
 
@@ -67,7 +69,7 @@ export interface BoardTools {
   /** Where a channel is in `readings`. If it can go stale, its age is in the next place. */
   placeOf(channel: string): number;
   /** @internal Left and right. */
-  readonly trims: Code<number[]>;
+  readonly trims: Code<Controls>;
   /** @internal */
   readonly hold: Code<Hold>;
   /** @internal Starts and stops the robot. */
@@ -136,6 +138,8 @@ export interface DeviceKind<F extends Fields = Fields> {
   /** Each has the device's name, or that name, a dot and another. */
   channels?(device: Fitted<Checked<F>>): readonly Channel[];
   code(device: Fitted<Checked<F>>, tools: BoardTools): BoardCode;
+  /** @internal Takes the place of all of `code` but its `setUp`, where the chip allows. */
+  machineCode?(device: Fitted<Checked<F>>, tools: MachineTools): MachineCode;
   /** Without one, its readings stay at rest. */
   model?(device: Fitted<Checked<F>>, habitat: Habitat): Model;
   advice?(device: Fitted<Checked<F>>): Advice;

@@ -41,7 +41,7 @@ export function constant(value: number | boolean): Expr {
   return { kind: "constant", value: Number(value) | 0 };
 }
 
-function toExpr(operand: Operand): Expr {
+export function toExpr(operand: Operand): Expr {
   return typeof operand === "number" ? constant(operand) : operand;
 }
 

@@ -1,4 +1,5 @@
-import type { Block, Expr, Operator, Program, Request, Statement } from "./types.js";
+import type { Block, Entry, Expr, MachineOperation, Operator } from "./types.js";
+import type { Program, Request, Statement } from "./types.js";
 
 /* What a verified program means. It is written to be read, and shares no code with the backends. */
 
@@ -7,12 +8,25 @@ export interface Host {
   /** Makes the call, which may write the pool, and gives its answer as a word. */
   request(request: Request): number;
   trace(tag: number, value: number): void;
+  /** For a library. */
+  machine?(operation: MachineOperation["operation"], operands: number[]): number;
 }
 
 /** Runs one step of the program on the pool. */
 export function interpret(program: Program, pool: Int32Array, argument: number, host: Host): void {
   pool[program.argumentSlot] = argument;
   new Interpreter(pool, host).block(program.main.body);
+}
+
+/** Calls one of a library's functions. */
+export function interpretEntry(
+  { argumentSlots, body }: Entry,
+  slots: Int32Array,
+  given: readonly number[],
+  host: Host,
+): number | undefined {
+  argumentSlots.forEach((slot, place) => (slots[slot] = given[place]));
+  return new Interpreter(slots, host).block(body);
 }
 
 /** In numbers that cannot overflow. Division rounds towards zero. */
@@ -120,6 +134,10 @@ class Interpreter {
         return this.block(expr.routine.body)!;
       case "request":
         return this.host.request(expr);
+      case "machine": {
+        const operands = expr.operands.map((operand) => this.value(operand));
+        return this.host.machine!(expr.operation, operands);
+      }
       case "trace": {
         const value = this.value(expr.operand);
         this.host.trace(expr.tag, value);

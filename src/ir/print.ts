@@ -91,6 +91,8 @@ class Printer {
       case "and":
       case "or":
         return `${expr.kind}(${expr.operands.map((each) => this.expr(each)).join(", ")})`;
+      case "machine":
+        return `${expr.operation}(${expr.operands.map((each) => this.expr(each)).join(", ")})`;
       case "select":
         return `${this.operand(expr.test)} ? ${this.operand(expr.then)} : ${this.operand(expr.otherwise)}`;
       case "call":

@@ -17,6 +17,14 @@ export interface Request {
   readonly writes: readonly number[];
 }
 
+/** Only a `Library` may reach beyond its slots. */
+export interface MachineOperation {
+  readonly kind: "machine";
+  readonly operation: "origin" | "peek" | "poke" | "pokeHalf" | "invoke";
+  /** An address, if it takes one, is the last. */
+  readonly operands: readonly Expr[];
+}
+
 export type Expr =
   | { readonly kind: "constant"; readonly value: number }
   | { readonly kind: "load"; readonly slot: number }
@@ -39,6 +47,7 @@ export type Expr =
   | { readonly kind: "select"; readonly test: Expr; readonly then: Expr; readonly otherwise: Expr }
   | { readonly kind: "call"; readonly routine: Routine }
   | Request
+  | MachineOperation
   /** Tells the host the operand's value, and gives it. Never in code for a board. */
   | { readonly kind: "trace"; readonly tag: number; readonly operand: Expr };
 
@@ -88,5 +97,16 @@ export interface Program {
   /** Slots that only this program looks at, within a step, so a backend may keep them elsewhere. */
   readonly scratchSlots: readonly number[];
   /** One more than the highest slot used. */
+  readonly words: number;
+}
+
+/** A function that C can call, with up to four arguments, which are stored before its body runs. */
+export interface Entry extends Routine {
+  readonly argumentSlots: readonly number[];
+}
+
+/** Functions that share their slots, for a place in memory that never changes. */
+export interface Library {
+  readonly entries: readonly Entry[];
   readonly words: number;
 }

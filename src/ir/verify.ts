@@ -1,6 +1,7 @@
 import { alwaysReturns, isConstant } from "./build.js";
 import { printPlace } from "./print.js";
-import type { Block, Expr, Program, Routine, Statement } from "./types.js";
+import type { Block, Expr, Library, MachineOperation } from "./types.js";
+import type { Program, Routine, Statement } from "./types.js";
 
 /** docs/ir.md states each of these. */
 export type Rule =
@@ -16,7 +17,8 @@ export type Rule =
   | "main"
   | "steady"
   | "scratch"
-  | "trace";
+  | "trace"
+  | "machine";
 
 /** A fault in whatever made the IR, and never in a user's tree. */
 export class IrError extends Error {
@@ -31,8 +33,28 @@ export class IrError extends Error {
 
 /** Throws an `IrError` for the first rule that is broken. Every backend agrees on what passes. */
 export function verify(program: Program, { traced = false } = {}): void {
-  new Verifier(program, traced).verify();
+  new Verifier(program, traced ? "desk" : "board").verify();
 }
+
+export function verifyLibrary({ entries, words }: Library): void {
+  for (const main of entries) {
+    if (main.argumentSlots.length > MOST_ENTRY_ARGUMENTS) {
+      throw new IrError("machine", "an entry has too many arguments", "the declarations");
+    }
+    const steadySlots = new Set<number>();
+    const program = { main, words, argumentSlot: 0, steadySlots, scratchSlots: [] };
+    new Verifier(program, "library").verify(main.argumentSlots);
+  }
+}
+
+const MOST_ENTRY_ARGUMENTS = 4;
+const OPERAND_COUNTS: Record<MachineOperation["operation"], [least: number, most: number]> = {
+  origin: [0, 0],
+  peek: [1, 1],
+  poke: [2, 2],
+  pokeHalf: [2, 2],
+  invoke: [2, 7],
+};
 
 const MOST_SCRATCH_SLOTS = 2;
 
@@ -66,19 +88,19 @@ class Verifier {
 
   constructor(
     private readonly program: Program,
-    private readonly traced: boolean,
+    private readonly use: "board" | "desk" | "library",
   ) {
     this.walk = { routine: program.main, atReturns: UNREACHED };
   }
 
-  verify(): void {
-    const { main, words, argumentSlot, steadySlots, scratchSlots } = this.program;
+  verify(argumentSlots: readonly number[] = [this.program.argumentSlot]): void {
+    const { main, words, steadySlots, scratchSlots } = this.program;
     this.word(words);
     for (const slot of [...steadySlots, ...scratchSlots]) this.slot(slot);
     if (scratchSlots.length > MOST_SCRATCH_SLOTS) {
       this.fail("scratch", `there are over ${MOST_SCRATCH_SLOTS} scratch slots`);
     }
-    this.fill(argumentSlot);
+    for (const slot of argumentSlots) this.fill(slot);
     this.call(main);
   }
 
@@ -123,14 +145,16 @@ class Verifier {
         if (statement.value.kind === "call") this.call(statement.value.routine);
         else this.expr(statement.value);
         return;
-      case "return":
-        if (this.walk.routine === this.program.main && !isConstant(statement.value, 0)) {
+      case "return": {
+        const endsStep = this.use !== "library" && this.walk.routine === this.program.main;
+        if (endsStep && !isConstant(statement.value, 0)) {
           this.fail("main", "`main` returns something other than the constant 0");
         }
         this.expr(statement.value);
         this.walk.atReturns &= this.filled;
         this.filled = UNREACHED;
         return;
+      }
       case "if": {
         this.expr(statement.value);
         const before = this.filled;
@@ -180,14 +204,11 @@ class Verifier {
           this.fail("scratch", `${problem}, since the step began or a request wrote it`);
         }
         return;
-      case "binary": {
+      case "binary":
         this.expr(expr.left);
-        const wasInRightSide = this.isInRightSide;
-        this.isInRightSide = true;
-        this.expr(expr.right);
-        this.isInRightSide = wasInRightSide;
-        return;
-      }
+        return this.rightSide(expr.right);
+      case "machine":
+        return this.machine(expr);
       case "shift":
         if (!Number.isInteger(expr.bits) || expr.bits < 1 || expr.bits > 31) {
           this.fail("shift", `a shift is by ${expr.bits} bits, not by 1 to 31`);
@@ -223,6 +244,7 @@ class Verifier {
         }
         return;
       case "request":
+        if (this.use === "library") this.fail("machine", "a library makes a request");
         this.word(expr.call);
         if (expr.call < 1) this.fail("request", `calls are numbered from 1, not ${expr.call}`);
         for (const slot of expr.writes) {
@@ -231,10 +253,34 @@ class Verifier {
         }
         return;
       case "trace":
-        if (!this.traced) this.fail("trace", "a program for a board has a `trace`");
+        if (this.use !== "desk") this.fail("trace", "a program for a board has a `trace`");
         this.word(expr.tag);
         return this.expr(expr.operand);
     }
+  }
+
+  private rightSide(expr: Expr): void {
+    const wasInRightSide = this.isInRightSide;
+    this.isInRightSide = true;
+    this.expr(expr);
+    this.isInRightSide = wasInRightSide;
+  }
+
+  private machine({ operation, operands }: MachineOperation): void {
+    if (this.use !== "library") this.fail("machine", `a tree's program has a \`${operation}\``);
+    const [least, most] = OPERAND_COUNTS[operation];
+    if (operands.length < least || operands.length > most) {
+      this.fail("machine", `a \`${operation}\` has ${operands.length} operands`);
+    }
+    const [first, ...rest] = operands;
+    if (operation === "invoke") {
+      if (this.isInRightSide) this.fail("right-side", "an `invoke` is inside a right side");
+      if (rest.some(({ kind }) => kind !== "constant" && kind !== "load")) {
+        this.fail("machine", "an `invoke` has to work out more than its first argument");
+      }
+    }
+    if (first) this.expr(first);
+    for (const operand of rest) this.rightSide(operand);
   }
 
   /** A write by the program itself. */

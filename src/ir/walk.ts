@@ -11,6 +11,7 @@ export function operandsOf(expr: Expr): readonly Expr[] {
       return [expr.operand];
     case "and":
     case "or":
+    case "machine":
       return expr.operands;
     case "select":
       return [expr.test, expr.then, expr.otherwise];

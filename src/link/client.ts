@@ -3,7 +3,7 @@ import { asciiJson } from "../compiler/image.js";
 import { checksum } from "../base/checksum.js";
 import { UserError } from "../base/errors.js";
 import { printable } from "../base/words.js";
-import { Slot } from "../runtime/abi.js";
+import { Slot, type Drivers } from "../runtime/abi.js";
 import {
   Op,
   Refusal,
@@ -34,6 +34,10 @@ export interface BoardStatus {
   mode: RunMode;
   /** The first release's firmware does not say. */
   state?: State;
+  /** Nothing, if the firmware has only JavaScript drivers. */
+  drivers?: Drivers;
+  /** How often the lease has held the wheels since the start. */
+  lapses: number;
   /** The loaded image's checksum, or 0 if there is none. */
   image: number;
   /** False for a tree that is only in RAM. */
@@ -111,10 +115,13 @@ export class BoardClient {
   }
 
   async status(): Promise<BoardStatus> {
-    const [mode, image, saved, fault, words, state] = await this.request<StatusReport>(Op.Status);
+    const report = await this.request<StatusReport>(Op.Status);
+    const [mode, image, saved, fault, words, state, drivers, lapses] = report;
     return {
       mode,
       state,
+      drivers: drivers ?? undefined,
+      lapses: lapses ?? 0,
       image,
       saved,
       fault: fault ? { message: fault[0], node: fault[1] < 0 ? undefined : fault[1] } : undefined,

@@ -72,7 +72,9 @@ export function findBoard(wanted: string | Checked<typeof DESCRIPTION>): ListedB
     const { espruinoIds = model.espruinoIds } = differences;
     const isSameBuild = espruinoIds.some((id) => model.espruinoIds.includes(id));
     const quirks = isSameBuild ? model.quirks : undefined;
-    return { ...model, notes: [], emulated: false, quirks, ...differences };
+    const isSameChip = espruinoIds.every((id) => model.espruinoIds.includes(id));
+    const registers = isSameChip ? model.registers : undefined;
+    return { ...model, notes: [], emulated: false, quirks, registers, ...differences };
   }
   const board = BOARDS.find(({ id }) => id === wanted);
   if (board) return board;

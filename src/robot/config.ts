@@ -48,7 +48,7 @@ const CONFIG = {
   /** A module whose default export is a function that makes the project's `RobotExtension`. */
   robot: optional(file),
   /** The watchdog is kicked once a tick, and bites after two seconds. */
-  tickMs: optional(whole(5, 500, "ms"), DEFAULT_TICK_MS),
+  tickMs: optional(whole(1, 500, "ms"), DEFAULT_TICK_MS),
   /** Stop when the root finishes, where the default is to start it again. */
   once: optional(flag, false),
   /** By default Thumb on ARM boards and JavaScript elsewhere. */

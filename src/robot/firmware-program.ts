@@ -6,40 +6,29 @@ import { placeInReadings, readingAtRest, type Sensor } from "../compiler/channel
 import { binderSource } from "../compiler/leaf-glue.js";
 import { partsOf } from "../compiler/parts.js";
 import { layoutOf } from "../compiler/shape.js";
-import {
-  Code,
-  exported,
-  later,
-  once,
-  ownModule,
-  pin,
-  returning,
-  verbatim,
-} from "../devices/code.js";
-import type { BoardCode } from "../devices/device.js";
-import { devicesOf } from "../devices/devices.js";
+import { Code, exported, once, ownModule, pin, returning, verbatim } from "../devices/code.js";
 import { isOwnDevice } from "../devices/own-device.js";
 import { Limit } from "../runtime/abi.js";
-import type { Event } from "../runtime/protocol.js";
-import type { Build } from "../runtime/board.js";
+import type { Board, Build } from "../runtime/board.js";
+import type { Controls } from "../runtime/machine.js";
 import type { IRobot, RobotExtension } from "../runtime/robot.js";
-import { boardCodeOf, READINGS } from "./device-code.js";
+import { READINGS } from "./device-code.js";
+import { driverCalls } from "./driver-calls.js";
 import { imported, linked, type Program, type Step } from "./linker.js";
 import type { Project } from "./project.js";
+import { UNREAD } from "./source-facts.js";
 import { motorUses, type Ability } from "./wiring/pin-uses.js";
 import type * as Boot from "../runtime/boot.js";
 import type * as Engines from "../runtime/engines.js";
 import type * as PinRobot from "../runtime/pins/pin-robot.js";
 import type * as System from "../runtime/pins/system.js";
 import type * as Supervise from "../runtime/supervise.js";
-import type * as Switchboard from "../runtime/switchboard.js";
 
 const runtime = ownModule<typeof Boot>("runtime/boot");
 const engines = ownModule<typeof Engines>("runtime/engines");
 const pinRobot = ownModule<typeof PinRobot>("runtime/pins/pin-robot");
 const system = ownModule<typeof System>("runtime/pins/system");
 const supervisor = ownModule<typeof Supervise>("runtime/supervise");
-const switchboard = ownModule<typeof Switchboard>("runtime/switchboard");
 
 /** The words of the pool that the firmware allocates. */
 export function poolWords({ shape, config: { pools } }: Project): number {
@@ -47,22 +36,13 @@ export function poolWords({ shape, config: { pools } }: Project): number {
 }
 
 /** In three stages: the wheels are made safe, the devices are set up, and the runtime boots. */
-export function firmwareProgram(project: Project, id: number): Program {
+export function firmwareProgram(project: Project, id: number, sources = UNREAD): Program {
   const { config, shape } = project;
-  const trims = once<number[]>([config.motors.left.trim, config.motors.right.trim]);
+  const robot = once(pinRobot.createPinRobot(wheelStop(project)));
   // The button is wired to the runtime, which is in turn made of the devices.
-  const report: Code<(event: Event) => void> = new Code((linker) =>
-    switchboard.reporterTo(board).print(linker),
-  );
-  const codes = devicesOf(project).map((device) => boardCodeOf(device, project, { trims, report }));
-  const all = <Part extends keyof BoardCode>(part: Part) =>
-    codes.map((code) => code[part]).filter((call) => call !== undefined);
-
-  const [left, right] = all("drive");
-  const robot = once(pinRobot.createPinRobot(left, right, wheelStop(project)));
-  const board = once(boot(project, id, robot, trims));
-  const outputs = all("outputs").flat();
-  const senses = all("sense");
+  const board: Code<Board> = new Code((linker) => booted.print(linker));
+  const drivers = driverCalls(project, { robot, board }, sources);
+  const booted = once(boot(project, id, robot, drivers.controls));
   const ownModules = [config.leaves, config.robot].filter((file) => file !== undefined);
   const hasOwnCode = ownModules.length > 0 || Object.values(config.devices).some(isOwnDevice);
 
@@ -70,34 +50,17 @@ export function firmwareProgram(project: Project, id: number): Program {
     [
       runtime.makeSafe(robot),
       hasOwnCode && runtime.forgetInit(),
-      ...all("show").map((show) => pinRobot.addShow(robot, show)),
       ...consoleCalls(project),
       ...quirkCalls(project),
     ],
-    [
-      ...all("setUp"),
-      ...(outputs.length > 0
-        ? [
-            pinRobot.addOutputs(
-              robot,
-              outputs,
-              shape.outputs.map(({ safe }) => safe),
-            ),
-            runtime.makeSafe(robot),
-          ]
-        : []),
-      // The runtime must know at boot that there is one, but the real one may need `readings`.
-      senses.length > 0 && pinRobot.addSense(robot, verbatim("Object")),
-    ],
+    [...drivers.setUp, shape.outputs.length > 0 && runtime.makeSafe(robot)],
     [
       ...ownModules.map(imported),
       board,
       ...shape.sensors.flatMap(presets),
-      // Written out, since a loop over the devices would cost every tick three times as much.
-      senses.length > 0 && pinRobot.addSense(robot, later(senses)),
-      ...all("start"),
+      ...drivers.start,
       config.once && runtime.stopOnFinish(board),
-      supervisor.supervise(board, robot),
+      supervisor.supervise(board, robot, ...(drivers.tick ? [drivers.tick] : [])),
       // After the supervisor, whose `kill` handler stops the wheels before this one's writes to flash.
       config.startAfterMs !== undefined &&
         runtime.startAfter(board, config.startAfterMs, watchdogFlag(project)),
@@ -137,11 +100,8 @@ function consoleCalls({ board, config }: Project): Step[] {
 }
 
 function quirkCalls({ board }: Project): Step[] {
-  const { tooUrgent, oversleeps } = chipOf(board);
-  return [
-    tooUrgent && system.setPriority(tooUrgent.interrupt, tooUrgent.priority),
-    oversleeps && system.keepWaking(pin(oversleeps.idlePin), oversleeps.wakeMs),
-  ];
+  const { tooUrgent } = chipOf(board);
+  return [tooUrgent && system.setPriority(tooUrgent.interrupt, tooUrgent.priority)];
 }
 
 /** The mark in flash tells of a reset while running. The chip can also tell of one while stopped. */
@@ -151,7 +111,7 @@ function watchdogFlag({ board }: Project): Code<number> | 0 {
   return address ? system.bitAt(address, flag.bit) : 0;
 }
 
-function boot(project: Project, id: number, robot: Code<IRobot>, trims: Code<number[]>) {
+function boot(project: Project, id: number, robot: Code<IRobot>, controls: Code<Controls>) {
   const { config, shape } = project;
   const { nodes, blackboard, refs, code } = config.pools;
   const words = poolWords(project);
@@ -174,5 +134,5 @@ function boot(project: Project, id: number, robot: Code<IRobot>, trims: Code<num
   const makeExtension: Code<() => RobotExtension> = config.robot
     ? exported(config.robot, "default")
     : verbatim("Object");
-  return runtime.boot(robot, engine, returning(build), trims, binders, makeExtension);
+  return runtime.boot(robot, engine, returning(build), controls, binders, makeExtension);
 }

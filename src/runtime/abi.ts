@@ -99,6 +99,40 @@ export const enum Phase {
   Count,
 }
 
+/** The words that the runtime shares with the drivers. In machine code, they are its first slots. */
+export const enum Control {
+  /** The trims in force. */
+  TrimLeft,
+  TrimRight,
+  /** 1 while the tree's requests are kept from the wheels. */
+  WheelsStill,
+  /** The word of the pool at which the tree's step begins. Unless positive, JavaScript ticks. */
+  Step,
+  /** The `Event` that a press of the button has yet to raise. */
+  Press,
+  /** How often the lease has run out on turning wheels, since the start. */
+  Lapses,
+  /** A `Drivers`, if the firmware has machine code. */
+  Drivers,
+  Count,
+}
+
+/** Which drivers are in use: machine code, or else JavaScript and why. */
+export const enum Drivers {
+  MachineCode = 1,
+  NoRoom,
+  NoTimerModule,
+  WrongClock,
+  WrongPins,
+}
+
+/** The JavaScript that a tick in machine code may call, apart from each `Call`. */
+export const enum Hook {
+  Tick,
+  Press,
+  Sense,
+}
+
 export const enum Limit {
   /** A reading's age stops growing here, and a sensor that never answered starts here. */
   Age = 0x40000000,

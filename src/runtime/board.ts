@@ -1,5 +1,5 @@
 import type { Manifest } from "./abi.js";
-import type { Machine } from "./machine.js";
+import type { Controls, Machine } from "./machine.js";
 import type { PoolReport, RunMode, State, Tunable } from "./protocol.js";
 
 /** What the build fixed about this firmware. */
@@ -30,8 +30,7 @@ export interface Board {
   load: Loader;
   /** A function, so that the facts stay in flash. */
   build: () => Build;
-  /** The trims in force, which the motor drivers read. */
-  trims: number[];
+  controls: Controls;
   /** The loaded image's checksum, or 0. */
   id: number;
   tunable?: Tunable[];

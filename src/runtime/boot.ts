@@ -4,7 +4,7 @@ import type { Engine } from "./engines.js";
 import type { EspruinoUtilities, SetTimer } from "./espruino.js";
 import { openFiles, storage } from "./files.js";
 import type { Leaf } from "./leaf.js";
-import { createMachine, type Binder } from "./machine.js";
+import { createMachine, type Binder, type Controls } from "./machine.js";
 import { BoardFault, Event, FileName, Mark, State, Watchdog } from "./protocol.js";
 import type { IRobot, RobotExtension } from "./robot.js";
 import { handle } from "./switchboard.js";
@@ -25,7 +25,7 @@ export function boot(
   robot: IRobot,
   engine: Engine,
   build: () => Build,
-  trims: number[],
+  controls: Controls,
   binders: Binder[],
   makeExtension: () => RobotExtension,
 ): Board {
@@ -42,13 +42,21 @@ export function boot(
   }
 
   const refs = new Array<unknown>(build().pools[2]);
-  const machine = createMachine(robot, extension, engine[0], refs, binders, E.kickWatchdog);
+  const machine = createMachine(
+    robot,
+    extension,
+    engine[0],
+    refs,
+    binders,
+    E.kickWatchdog,
+    controls,
+  );
   const board: Board = {
     machine,
     pool: engine[0],
     load: engine[1],
     build,
-    trims,
+    controls,
     id: 0,
     state: State.Stopped,
   };

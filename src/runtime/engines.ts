@@ -9,12 +9,17 @@ declare function peek32(address: number): number;
 /** The pool, and the way to run code on it. A firmware has one of the two engines. */
 export type Engine = [pool: Int32Array, load: Loader];
 
+/** Espruino moves what is not locked, and 2v29 may move code to an odd address. */
+export function lockInPlace(memory: string): void {
+  // This is the interpreter's first export.
+  E.nativeCall(peek32(process.env.EXPTR), "void(JsVar)")(memory);
+}
+
 /** Pool and code share one flat string. */
 export function thumbEngine(words: number, bytes: number): Engine {
   const memory = E.toFlatString({ data: 0, count: bytes });
   if (!memory) throw Error("no room for the pools");
-  // The interpreter's first export locks it in place, as 2v29 may defragment it to an odd address.
-  E.nativeCall(peek32(process.env.EXPTR), "void(JsVar)")(memory);
+  lockInPlace(memory);
   return [
     new Int32Array(E.toArrayBuffer(memory), 0, words),
     function (machine, manifest, code) {

@@ -35,14 +35,16 @@ export interface EspruinoUtilities {
   enableWatchdog(seconds: number, automatic?: boolean): void;
   kickWatchdog: () => void;
   getErrorFlags(): string[];
-  nativeCall(offset: number, signature: string, code?: string): (value: unknown) => number;
+  nativeCall(offset: number, signature: string, code?: string): (...given: unknown[]) => number;
   on(event: "kill", handler: () => void): void;
   on(event: "errorFlag", handler: (flags: string[]) => void): void;
   emit(event: "init"): void;
   removeAllListeners(event: "init"): void;
   toArrayBuffer(text: string): ArrayBuffer;
   toString(bytes: ArrayBufferLike): string;
-  toFlatString(fill: { data: number; count: number }): string | undefined;
+  toFlatString(fill: { data: number; count: number }, then?: string): string | undefined;
+  /** Of the variable itself, or with `ofData` of the bytes that it holds. */
+  getAddressOf(value: unknown, ofData: boolean): number;
 }
 
 export interface EspruinoProcess {

@@ -1,5 +1,8 @@
-import { Call, Mode, Slot, type Manifest } from "./abi.js";
+import { Call, Control, Mode, Slot, type Manifest } from "./abi.js";
 import { Signal, type IRobot, type LeafRobot, type RobotExtension } from "./robot.js";
+
+/** By `Control`. */
+export type Controls = Record<number, number>;
 
 export type Calls = (() => unknown)[];
 
@@ -47,6 +50,7 @@ export function createMachine(
   refs: unknown[],
   binders: Binder[],
   kickWatchdog: () => void,
+  controls: Controls,
 ): Machine {
   let step: Step = function () {
     return 0;
@@ -61,7 +65,6 @@ export function createMachine(
   let resume: Step;
   const calls: Calls = [];
   let manifest: Manifest | undefined;
-  let wheelsStill: boolean | undefined;
   let hasRun = false;
 
   function assign(pairs: number[]): void {
@@ -115,6 +118,8 @@ export function createMachine(
     swapStep: function (next) {
       const previous = step;
       step = next;
+      // Machine code calls only the tree's own step by itself. Swapping back restores the sign.
+      controls[Control.Step] *= -1;
       return previous;
     },
 
@@ -126,6 +131,7 @@ export function createMachine(
       if (machine.fault) machine.fault.node = -1;
       step = treeStep;
       resume = treeResume!;
+      controls[Control.Step] = tree.words;
       for (const name in tree.params) assign(tree.params[name]);
       assign(tree.safe);
       rewind(tree);
@@ -148,7 +154,8 @@ export function createMachine(
       if (manifest) {
         if (hasRun) rewind(manifest);
         hasRun = true;
-        wheelsStill = still;
+        controls[Control.WheelsStill] = +!!still;
+        controls[Control.Lapses] = 0;
         machine.fault = undefined;
         pool[Slot.Seed] = seed;
         if (!pool[Slot.Seed]) pool[Slot.Seed] = 1;
@@ -181,7 +188,7 @@ export function createMachine(
   };
 
   calls[Call.Drive] = function () {
-    if (!wheelsStill) robot.drive(pool[Slot.Left], pool[Slot.Right]);
+    if (!controls[Control.WheelsStill]) robot.drive(pool[Slot.Left], pool[Slot.Right]);
   };
   calls[Call.Output] = function () {
     robot.output!(pool[Slot.A], pool[Slot.B]);

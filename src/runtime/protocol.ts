@@ -1,4 +1,4 @@
-import type { Manifest } from "./abi.js";
+import type { Drivers, Manifest } from "./abi.js";
 
 /** What the host and the board agree on; docs/protocol.md spells it out. The build inlines it. */
 
@@ -137,6 +137,9 @@ export type StatusReport = [
   words: number[],
   /** The first release's firmware leaves it out. */
   state?: State,
+  /** Nothing, unless the firmware has machine code. */
+  drivers?: Drivers | null,
+  lapses?: number | null,
 ];
 
 export interface Settings {

@@ -1,4 +1,4 @@
-import { Slot } from "./abi.js";
+import { Control, Slot } from "./abi.js";
 import type { Board, Done } from "./board.js";
 import type { EspruinoProcess, SetTimer } from "./espruino.js";
 import { openFiles, storage } from "./files.js";
@@ -21,6 +21,8 @@ export function serveRequest(board: Board, op: Op, data: string, done: Done): vo
       fault ? [("" + (fault.error as string)).substr(0, 200), fault.node] : 0,
       [].slice.call(board.pool, 0, build.reportedWords),
       handle(board),
+      board.controls[Control.Drivers],
+      board.controls[Control.Lapses],
     ] satisfies StatusReport);
   }
 

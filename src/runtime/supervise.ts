@@ -15,10 +15,13 @@ declare const clearInterval: ClearTimer;
 declare const clearWatch: ClearTimer;
 declare function load(): void;
 
-/** Starts the timer and the link, and stops the robot on each way that Espruino can lose control. */
-export function supervise(board: Board, robot: IRobot): void {
+/**
+ * Starts the timer and the link, and stops the robot on each way that Espruino can lose control.
+ * A `tick` in machine code takes the place of the machine's.
+ */
+export function supervise(board: Board, robot: IRobot, tick?: () => void): void {
   const machine = board.machine;
-  let timer = setInterval(machine.tick, board.build().tickMs);
+  let timer = setInterval(tick || machine.tick, board.build().tickMs);
   // From here only the tick kicks it, so it catches a lost timer as well as a hang.
   E.enableWatchdog(Watchdog.Seconds, false);
 
@@ -56,7 +59,7 @@ export function supervise(board: Board, robot: IRobot): void {
       } catch {
         // Espruino has deleted the timer that it interrupted.
       }
-      timer = setInterval(machine.tick, board.build().tickMs);
+      timer = setInterval(tick || machine.tick, board.build().tickMs);
     }
     E.getErrorFlags();
   });

@@ -54,7 +54,7 @@ export function openTrees(board: Board, files: Files): Trees {
       if (settings.version !== Version.Settings) settings = { trims: [], params: {} } as never;
       build.trims.forEach(function (trim, side) {
         const stored = settings.trims[side];
-        board.trims[side] = typeof stored === "number" ? stored : trim;
+        board.controls[side] = typeof stored === "number" ? stored : trim;
       });
       (board.id ? board.tunable! : []).forEach(function (param) {
         const choices = param[3];

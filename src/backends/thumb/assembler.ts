@@ -71,6 +71,12 @@ export class Assembler {
     this.jump(head, again);
   }
 
+  /** In bytes. Nothing may be added afterwards. */
+  offsetsOf(labels: readonly Label[]): number[] {
+    const addresses = this.relax();
+    return labels.map(({ index }) => 2 * addresses[index]);
+  }
+
   assemble(): Uint8Array {
     const addresses = this.relax();
     const bytes = new DataView(new ArrayBuffer(2 * addresses[this.items.length]));

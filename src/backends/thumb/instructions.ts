@@ -2,6 +2,7 @@
 
 export type Register = number;
 export const [R0, R1, R2, R3, R4, R5, R6, R7] = [0, 1, 2, 3, 4, 5, 6, 7];
+export const IP = 12;
 export const LR = 14;
 export const PC = 15;
 
@@ -46,6 +47,9 @@ export const muls = withTwo(0x4340);
 export const mvns = withTwo(0x43c0);
 /** The source may be a high register; the target is a low one. */
 export const mov = withTwo(0x4600);
+export const movToIp = (source: Register): number => mov(IP & 7, source) | 0x80;
+export const bx = (address: Register): number => 0x4700 | (address << 3);
+export const blx = (address: Register): number => 0x4780 | (address << 3);
 
 export const lsls = withThree(0x0000);
 export const lsrs = withThree(0x0800);
@@ -56,10 +60,13 @@ export const strIndexed = withThree(0x5000);
 export const ldrIndexed = withThree(0x5800);
 export const str = withThree(0x6000);
 export const ldr = withThree(0x6800);
+export const strh = withThree(0x8000);
 
 /** The one high register allowed is LR for a push and PC for a pop. */
 export const push = withList(0xb400);
 export const pop = withList(0xbc00);
+
+export const dropWords = (count: number): number => 0xb000 | count;
 
 export const stmia = (base: Register, source: Register): number =>
   0xc000 | (base << 8) | (1 << source);

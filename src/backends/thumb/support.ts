@@ -21,6 +21,14 @@ export interface Memory {
   readonly depth: number;
 }
 
+/** Given the first of the `BASES`, sets as many more as the slots need. */
+export function setFurtherBases(slots: number): number[] {
+  return BASES.slice(1, Math.ceil(slots / arm.WORDS_IN_REACH)).flatMap((base, index) => [
+    arm.mov(base, BASES[index]),
+    arm.addsByte(base, 4 * arm.WORDS_IN_REACH),
+  ]);
+}
+
 /** On the stack at a request: a marker, a return address for each routine, and the request's. */
 const framesOf = ({ depth }: Memory): number => depth + 2;
 
@@ -46,10 +54,7 @@ export function writeEntries(
     arm.mov(R7, PC),
     ...arm.loadConstant(R1, 4 * wordsBeforeCode(memory) + pcOffset),
     arm.subs(R7, R7, R1),
-    ...BASES.slice(1, Math.ceil(memory.slots / arm.WORDS_IN_REACH)).flatMap((base, index) => [
-      arm.mov(base, BASES[index]),
-      arm.addsByte(base, 4 * arm.WORDS_IN_REACH),
-    ]),
+    ...setFurtherBases(memory.slots),
     arm.cmpByte(R2, 0),
   );
   const resume = new Label();

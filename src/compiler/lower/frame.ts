@@ -94,7 +94,9 @@ export function lowerTree(
 function readClock({ tickMs }: RobotShape): Block {
   const isOutside = (least: number, most: number): Expr =>
     or([slotIs(ELAPSED, "<", least), slotIs(ELAPSED, ">", most)]);
-  const [earliest, latest] = [Math.ceil(tickMs / 2), Math.floor(1.5 * tickMs)];
+  // A clock of whole milliseconds can be out by one.
+  const earliest = Math.min(Math.ceil(tickMs / 2), tickMs - 1);
+  const latest = Math.max(Math.floor(1.5 * tickMs), tickMs + 1);
   const isDropped = routine(
     block(
       when(isOutside(0, Math.max(LONGEST_PAUSE_MS, 2 * tickMs)), [store(ELAPSED, tickMs), exit(0)]),

@@ -58,7 +58,15 @@ export class TreeRun {
     this.logsByNode = new Map(map.logs.map((log) => [log.node, log]));
 
     const binders = bindersOf(compiled, leaves);
-    this.machine = createMachine(robot, extension, this.pool, this.refs, binders, () => undefined);
+    this.machine = createMachine(
+      robot,
+      extension,
+      this.pool,
+      this.refs,
+      binders,
+      () => undefined,
+      {},
+    );
     const { step, resume } = engine.connect(this.pool, this.machine.calls, (node, result) => {
       this.note(node, Number(result));
       return result;

@@ -2,6 +2,7 @@ import { oneOf, optional } from "../../base/schema.js";
 import { isInverted } from "../../chips/board.js";
 import { ownModule } from "../code.js";
 import { deviceKind, pinField, PULL_MODES, watchInterrupts } from "../device.js";
+import { buttonInMachineCode } from "./machine-code.js";
 import type * as BoardSide from "./board.js";
 
 const code = ownModule<typeof BoardSide>("devices/button/board");
@@ -24,4 +25,6 @@ export const button = deviceKind({
     const [mode, down] = [PULL_MODES[PULLS[config.pressed]], Number(config.pressed === "high")];
     return { start: code.watchButton(pin(config.pin), mode, down, watchInterrupts(board), report) };
   },
+  machineCode: ({ config: { pin, pressed } }, tools) =>
+    buttonInMachineCode(tools, pin, PULL_MODES[PULLS[pressed]], Number(pressed === "high")),
 });

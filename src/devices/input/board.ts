@@ -1,12 +1,7 @@
-import type { DigitalRead, Pin, PinMode } from "../../runtime/espruino.js";
+import type { DigitalRead, Pin } from "../../runtime/espruino.js";
 
 declare const digitalRead: DigitalRead;
-declare const pinMode: PinMode;
 declare function analogRead(pin: Pin): number;
-
-export function setPull(pin: Pin, mode: string): void {
-  pinMode(pin, mode);
-}
 
 export function sampleLevel(readings: Int32Array, place: number, pin: Pin): void {
   readings[place] = digitalRead(pin);

@@ -1,11 +1,15 @@
 import { flag, oneOf, optional, whole } from "../../base/schema.js";
+import { not } from "../../ir/build.js";
 import { mounting, mountOn } from "../../world/body.js";
 import { ownModule } from "../code.js";
 import { deviceKind, pinField, PULL_MODES } from "../device.js";
+import { voltageInMachineCode } from "./machine-code.js";
 import { stimulus } from "./model.js";
+import type * as System from "../../runtime/pins/system.js";
 import type * as BoardSide from "./board.js";
 
 const code = ownModule<typeof BoardSide>("devices/input/board");
+const system = ownModule<typeof System>("runtime/pins/system");
 
 const COMMON = {
   pin: pinField,
@@ -29,9 +33,13 @@ export const digitalInput = deviceKind({
   code({ name, config }, { pin, readings, placeOf }) {
     const sample = config.invert ? code.sampleInverted : code.sampleLevel;
     return {
-      setUp: code.setPull(pin(config.pin), PULL_MODES[config.pull]),
+      setUp: system.setMode(pin(config.pin), PULL_MODES[config.pull]),
       sense: sample(readings, placeOf(name), pin(config.pin)),
     };
+  },
+  machineCode({ name, config }, tools) {
+    const level = tools.input(config.pin, PULL_MODES[config.pull]);
+    return { sense: tools.answer(name, config.invert ? not(level) : level) };
   },
   model({ config: { senses, at } }, habitat) {
     if (!senses) return {};
@@ -54,6 +62,7 @@ export const analogInput = deviceKind({
   code: ({ name, config: { min, max, ...config } }, { pin, readings, placeOf }) => ({
     sense: code.sampleVoltage(readings, placeOf(name), pin(config.pin), max - min, min),
   }),
+  machineCode: ({ name, config }, tools) => voltageInMachineCode(tools, name, config),
   model({ config: { senses, at, min, max } }, habitat) {
     if (!senses) return {};
     const share = stimulus(senses, mountOn(habitat.chassis.body, at), habitat);

@@ -1,4 +1,5 @@
 import type { AnalogWrite, DigitalWrite, Pin } from "../../runtime/espruino.js";
+import type { Controls } from "../../runtime/machine.js";
 import { SERVO_PULSES, type Hold, type Motor } from "../../runtime/pins/pin-robot.js";
 
 declare const analogWrite: AnalogWrite;
@@ -9,7 +10,7 @@ declare const Jolt: { setDriverMode(driver: number, mode: string): void };
 export type Curve = (speed: number) => number;
 
 /** Speed 1 gives `minDuty` percent and speed 100 gives full duty, before the trim. */
-export function dutyCurve(minDuty: number, trims: number[], side: number): Curve {
+export function dutyCurve(minDuty: number, trims: Controls, side: number): Curve {
   const slope = (100 - minDuty) / 990000;
   const floor = minDuty / 100 - 100 * slope;
   return function (speed) {
@@ -70,7 +71,7 @@ export function servoMotor(
   pin: Pin,
   sign: number,
   minDuty: number,
-  trims: number[],
+  trims: Controls,
   side: number,
   idle: number,
   hold: Hold,

@@ -2,6 +2,8 @@ import { flag, oneOf, optional, whole, type Checked } from "../../base/schema.js
 import { pinNumber } from "../../chips/chip.js";
 import { ownModule } from "../code.js";
 import { deviceKind, pinField, type BoardTools, type Fitted } from "../device.js";
+import { directionPwmWheel, servoWheel, threePinWheel, twoInputWheel } from "./machine-code.js";
+import type { Tuning } from "./machine-code.js";
 import type * as BoardSide from "./board.js";
 
 const code = ownModule<typeof BoardSide>("devices/motor/board");
@@ -18,22 +20,19 @@ const TUNING = {
 };
 const TWO_INPUTS = { ...TUNING, in1: pinField, in2: pinField };
 
-/** The tuning as the board's code takes it. A wheel's name is its side. */
-function tuningOf({ name, config }: Fitted<Checked<typeof TUNING>>, { trims }: BoardTools) {
-  const side = name === "left" ? 0 : 1;
-  const minDuty = Math.max(1, config.minDuty);
-  const curve = code.dutyCurve(minDuty, trims, side);
-  return {
-    side,
-    minDuty,
-    curve,
-    idle: Number(config.idle === "brake"),
-    sign: config.invert ? -1 : 1,
-  };
+function tuningOf({ minDuty, idle, invert }: Checked<typeof TUNING>): Tuning {
+  return { minDuty: Math.max(1, minDuty), idle: Number(idle === "brake"), sign: invert ? -1 : 1 };
 }
 
-function inputsOf({ in1, in2, invert }: Checked<typeof TWO_INPUTS>, { pin }: BoardTools) {
-  return invert ? ([pin(in2), pin(in1)] as const) : ([pin(in1), pin(in2)] as const);
+/** A wheel's name is its side. */
+const sideOf = ({ name }: Fitted<unknown>): number => (name === "left" ? 0 : 1);
+
+function curveOf(wheel: Fitted<Checked<typeof TUNING>>, { trims }: BoardTools) {
+  return code.dutyCurve(tuningOf(wheel.config).minDuty, trims, sideOf(wheel));
+}
+
+function inputsOf({ in1, in2, invert }: Checked<typeof TWO_INPUTS>): string[] {
+  return invert ? [in2, in1] : [in1, in2];
 }
 
 const POWER = "Power the motors from the battery, not from the board, and join all the grounds.";
@@ -57,9 +56,13 @@ const twoInput = deviceKind({
     { key: "in2", job: "motor", goesTo: `${name} motor's driver, IN2` },
   ],
   code(wheel, tools) {
-    const { curve, idle } = tuningOf(wheel, tools);
-    return { drive: code.twoInputMotor(...inputsOf(wheel.config, tools), curve, idle, tools.hold) };
+    const [in1, in2] = inputsOf(wheel.config).map(tools.pin);
+    const { idle } = tuningOf(wheel.config);
+    return { drive: code.twoInputMotor(in1, in2, curveOf(wheel, tools), idle, tools.hold) };
   },
+  machineCode: ({ config }, tools) => ({
+    wheel: twoInputWheel(tools, inputsOf(config), tuningOf(config)),
+  }),
 });
 
 const threePin = deviceKind({
@@ -71,12 +74,13 @@ const threePin = deviceKind({
     { key: "pwm", job: "motor", goesTo: `${name} motor's driver, EN or PWM` },
   ],
   code(wheel, tools) {
-    const { curve, idle } = tuningOf(wheel, tools);
-    const pwm = tools.pin(wheel.config.pwm);
-    return {
-      drive: code.threePinMotor(...inputsOf(wheel.config, tools), pwm, curve, idle, tools.hold),
-    };
+    const [in1, in2, pwm] = [...inputsOf(wheel.config), wheel.config.pwm].map(tools.pin);
+    const { idle } = tuningOf(wheel.config);
+    return { drive: code.threePinMotor(in1, in2, pwm, curveOf(wheel, tools), idle, tools.hold) };
   },
+  machineCode: ({ config }, tools) => ({
+    wheel: threePinWheel(tools, inputsOf(config), config.pwm, tuningOf(config)),
+  }),
 });
 
 const directionPwm = deviceKind({
@@ -92,10 +96,13 @@ const directionPwm = deviceKind({
     { key: "pwm", job: "motor", goesTo: `${name} motor's driver, PWM` },
   ],
   code(wheel, tools) {
-    const { curve, sign } = tuningOf(wheel, tools);
+    const [curve, { sign }] = [curveOf(wheel, tools), tuningOf(wheel.config)];
     const [direction, pwm] = [wheel.config.direction, wheel.config.pwm].map(tools.pin);
     return { drive: code.directionPwmMotor(direction, pwm, sign, curve, tools.hold) };
   },
+  machineCode: ({ config }, tools) => ({
+    wheel: directionPwmWheel(tools, config, tuningOf(config)),
+  }),
 });
 
 const servo = deviceKind({
@@ -105,12 +112,13 @@ const servo = deviceKind({
     { key: "pin", job: "motor", signal: "servo", goesTo: `${name} wheel's servo, signal` },
   ],
   code(wheel, tools) {
-    const { sign, minDuty, side, idle } = tuningOf(wheel, tools);
+    const [side, { sign, minDuty, idle }] = [sideOf(wheel), tuningOf(wheel.config)];
     const { pin, trims, hold } = tools;
     return {
       drive: code.servoMotor(pin(wheel.config.pin), sign, minDuty, trims, side, idle, hold),
     };
   },
+  machineCode: ({ config }, tools) => ({ wheel: servoWheel(tools, config.pin, tuningOf(config)) }),
   advice: () => ({ notes: [POWER] }),
 });
 
@@ -126,6 +134,7 @@ const jolt = deviceKind({
     // Jolt.js has one driver chip for H0 to H3, and one for H4 to H7.
     setUp: code.wakeJoltDriver(pinNumber(wheel.config.in1) >> 2),
   }),
+  machineCode: (wheel, tools) => twoInput.machineCode!(wheel, tools),
 });
 
 export const MOTOR_DRIVERS = {

@@ -1,6 +1,8 @@
 import { flag, optional, whole } from "../../base/schema.js";
+import { binary, not } from "../../ir/build.js";
 import { ownModule } from "../code.js";
 import { deviceKind, pinField } from "../device.js";
+import { dutyOf } from "../machine-code.js";
 import type * as BoardSide from "./board.js";
 
 const code = ownModule<typeof BoardSide>("devices/output/board");
@@ -19,6 +21,10 @@ export const digitalOutput = deviceKind({
   code: ({ config }, { pin }) => ({
     outputs: [code.digitalOutput(pin(config.pin), Number(config.invert))],
   }),
+  machineCode({ config: { pin, invert, safe } }, tools) {
+    const set = tools.output(pin, Number(safe !== invert));
+    return { outputs: [(value) => set(invert ? not(value) : value)] };
+  },
 });
 
 export const pwmOutput = deviceKind({
@@ -29,6 +35,10 @@ export const pwmOutput = deviceKind({
     { direction: "out", name, type: "int", min: 0, max: 100, safe },
   ],
   code: ({ config }, { pin, hold }) => ({ outputs: [code.pwmOutput(pin(config.pin), hold)] }),
+  machineCode({ config }, tools) {
+    const set = tools.pwm(config.pin);
+    return { outputs: [(percent) => set(dutyOf(percent, 100))] };
+  },
 });
 
 export const servoOutput = deviceKind({
@@ -39,4 +49,8 @@ export const servoOutput = deviceKind({
     { direction: "out", name, type: "int", min: 0, max: 180, safe },
   ],
   code: ({ config }, { pin }) => ({ outputs: [code.servoOutput(pin(config.pin))] }),
+  machineCode({ config }, tools) {
+    const set = tools.pwm(config.pin, "servo");
+    return { outputs: [(degrees) => set(dutyOf(binary(degrees, "+", 60), 2000))] };
+  },
 });

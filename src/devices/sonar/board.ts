@@ -5,12 +5,12 @@ declare const setInterval: SetTimer;
 declare const pinMode: PinMode;
 declare const digitalWrite: DigitalWrite;
 
-const enum Sound {
+export const enum Sound {
   /** Half of 343 m/s, since it goes there and back. */
   MmPerSecondOfEcho = 171500,
 }
 
-const enum Noise {
+export const enum Noise {
   /** An HC-SR04's nearest is 20 mm, and the nRF52's clock steps by 5 mm. Less is a blip. */
   LeastMm = 10,
   /** So many in a turn, blips included, blow the fuse. */

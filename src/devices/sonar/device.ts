@@ -1,9 +1,10 @@
 import { flag, oneOf, optional, whole } from "../../base/schema.js";
-import { takesFiveVolts } from "../../chips/board.js";
+import { takesFiveVolts, type Board } from "../../chips/board.js";
 import { chipOf } from "../../chips/chips.js";
 import { mounting, mountOn } from "../../world/body.js";
 import { ownModule } from "../code.js";
 import { deviceKind, pinField, PULL_MODES, watchInterrupts } from "../device.js";
+import { sonarsInMachineCode } from "./machine-code.js";
 import { sonarModel } from "./model.js";
 import type * as BoardSide from "./board.js";
 
@@ -14,6 +15,11 @@ const GRACE_MS = 250;
 
 /** The time from one ping to the next sonar's. An echo lasts up to 38 ms. */
 export const pingGapMs = optional(whole(40, 1000, "ms"), 60);
+
+/** A pull-down keeps a loose wire quiet, but a pin stands 5 V only with its pulls off. */
+function echoModeOn(board: Board, echoVolts: number): string {
+  return PULL_MODES[echoVolts === 5 || chipOf(board).lacksPullDowns ? "none" : "down"];
+}
 
 /** An HC-SR04. */
 export const sonar = deviceKind({
@@ -62,19 +68,28 @@ export const sonar = deviceKind({
 
   code({ board, fellows, pingGapMs }, { pin, readings, placeOf }) {
     const pings = fellows.map(({ name, config: { trigger, echo, echoVolts, maxMm } }) => {
-      // A pull-down keeps a loose wire quiet, but a pin stands 5 V only with its pulls off.
-      const mode = PULL_MODES[echoVolts === 5 || chipOf(board).lacksPullDowns ? "none" : "down"];
       return code.sonar(
         readings,
         placeOf(name),
         pin(trigger),
         pin(echo),
-        mode,
+        echoModeOn(board, echoVolts),
         maxMm,
         watchInterrupts(board),
       );
     });
     return { start: code.pingInTurn(pings, pingGapMs) };
+  },
+
+  machineCode({ name, board, fellows, pingGapMs }, tools) {
+    // They take turns, so the first brings the code for all.
+    if (name !== fellows[0].name) return {};
+    const wired = fellows.map(({ name, config }) => ({
+      ...config,
+      name,
+      echoMode: echoModeOn(board, config.echoVolts),
+    }));
+    return sonarsInMachineCode(tools, wired, pingGapMs);
   },
 
   model({ name, config, fellows, pingGapMs }, habitat) {

@@ -6,7 +6,7 @@ declare const setInterval: SetTimer;
 declare const clearInterval: ClearTimer;
 
 /** The status LED's patterns: one bit for each eighth of a second, lowest first. */
-const enum Blink {
+export const enum Blink {
   StepMs = 125,
   Steps = 8,
   Stopped = 0b00000001,

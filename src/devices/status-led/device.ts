@@ -1,5 +1,6 @@
 import { ownModule } from "../code.js";
 import { deviceKind, pinField } from "../device.js";
+import { statusLedInMachineCode } from "./machine-code.js";
 import type * as BoardSide from "./board.js";
 
 const code = ownModule<typeof BoardSide>("devices/status-led/board");
@@ -18,4 +19,5 @@ export const statusLed = deviceKind({
     },
   ],
   code: ({ config }, { pin }) => ({ show: code.statusLed(pin(config.statusLed)) }),
+  machineCode: ({ config }, tools) => statusLedInMachineCode(tools, config.statusLed),
 });

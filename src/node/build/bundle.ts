@@ -8,12 +8,14 @@ import { TreeError, UserError } from "../../base/errors.js";
 import { shortPath } from "../../base/paths.js";
 import { OWN_CODE } from "../../devices/code.js";
 import { STAGE } from "../../robot/linker.js";
+import { UNREAD, type SourceFacts } from "../../robot/source-facts.js";
 import { disk } from "../disk.js";
 import { packagePath } from "../package-path.js";
 import { checkBoardCode } from "./board-code-check.js";
 import { inlineWrittenCalls } from "./inline.js";
 import { mendProjectCode } from "./mend.js";
 import { shortenProperties, shrink } from "./shrink.js";
+import { namesIn } from "./syntax.js";
 import typescript from "@rollup/plugin-typescript";
 import type ts from "typescript";
 
@@ -34,7 +36,7 @@ const tslib = createRequire(import.meta.url).resolve("tslib/tslib.es6.js");
 const sourceFile = (path: string): string => packagePath("src", path);
 
 /** Writes the program's stages, given all the project's files that it will reach. */
-type Stages = (projectFiles: string[]) => readonly string[];
+type Stages = (projectFiles: string[], facts: SourceFacts) => readonly string[];
 
 /** Bundles a program with the TypeScript that it imports. Its modules' paths are from `root`. */
 export async function bundle(
@@ -77,12 +79,14 @@ async function link(
 
   let projectSources: ts.SourceFile[] = [];
   let problems: Diagnostic[] = [];
+  let facts = UNREAD;
   function inspect(program: ts.Program): ts.CustomTransformers {
     const isOwn = (file: string): boolean => resolve(file).startsWith(sourceFile("") + sep);
     projectSources = program
       .getSourceFiles()
       .filter((file) => !file.isDeclarationFile && !isOwn(file.fileName));
     problems = checkBoardCode(program, projectSources);
+    facts = { names: namesIn(projectSources) };
     return {
       before: [shortenProperties(program.getTypeChecker(), isOwn)],
       after: [mendProjectCode(program, projectSources)],
@@ -100,7 +104,7 @@ async function link(
     },
     load(id) {
       if (problems.length > 0) this.error("refused");
-      written ??= stages(projectFiles());
+      written ??= stages(projectFiles(), facts);
       if (id === `\0${ENTRY}`) return `import "${STAGE}${written.length - 1}";`;
       if (id.startsWith(`\0${STAGE}`)) return written[Number(id.split(":")[1])];
       // Anything else would reach the board neither lowered nor checked.

@@ -15,7 +15,8 @@ export async function buildFirmware(project: Project): Promise<Firmware> {
   const { code, projectFiles } = await bundle(
     project.root,
     firmwareProgram(project, 0).projectModules,
-    (sources) => firmwareProgram(project, firmwareId(project, fromRoot(sources))).stages,
+    (sources, facts) =>
+      firmwareProgram(project, firmwareId(project, fromRoot(sources)), facts).stages,
   );
   const files = fromRoot(projectFiles);
   const id = firmwareId(project, files);

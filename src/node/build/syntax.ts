@@ -34,3 +34,13 @@ export function isBuiltIn(symbol: ts.Symbol | undefined, program: ts.Program): b
   const file = symbol?.declarations?.[0]?.getSourceFile();
   return file !== undefined && program.isSourceFileDefaultLibrary(file);
 }
+
+export function namesIn(files: readonly ts.SourceFile[]): Set<string> {
+  const names = new Set<string>();
+  function visit(node: ts.Node): void {
+    if (ts.isIdentifier(node)) names.add(node.text);
+    node.forEachChild(visit);
+  }
+  files.forEach(visit);
+  return names;
+}

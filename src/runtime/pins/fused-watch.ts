@@ -10,7 +10,7 @@ const enum Fuse {
 }
 
 /** A bit for each interrupt, on every Cortex-M. */
-const enum Nvic {
+export const enum Nvic {
   Enable = 0xe000e100,
   Disable = 0xe000e180,
 }

@@ -21,19 +21,22 @@ export type Setter = (value: number) => void;
 /** What sensors write to, once the runtime has booted. */
 export let readings: Int32Array;
 
-/** The `IRobot` of a board, as yet with only its wheels. */
-export function createPinRobot(left: Motor, right: Motor, stop: IRobot["stop"]): IRobot {
+/** The `IRobot` of a board, which as yet can only stop. */
+export function createPinRobot(stop: IRobot["stop"]): IRobot {
   return {
     // Native, so reading the clock runs no JavaScript.
     now: Date.now,
     attach: function (attached) {
       readings = attached;
     },
-    drive: function (leftSpeed, rightSpeed) {
-      left(leftSpeed);
-      right(rightSpeed);
-    },
     stop: stop,
+  } as IRobot;
+}
+
+export function addWheels(robot: IRobot, left: Motor, right: Motor): void {
+  robot.drive = function (leftSpeed, rightSpeed) {
+    left(leftSpeed);
+    right(rightSpeed);
   };
 }
 

@@ -1,4 +1,5 @@
-import type { I2cBus, Pin } from "../espruino.js";
+import type { AnalogWrite, DigitalWrite, I2cBus, Pin, PinMode } from "../espruino.js";
+import { SERVO_PULSES } from "./pin-robot.js";
 
 declare function require(module: "timer"): {
   add(task: { type: "SET"; pin: Pin; interval: number }): void;
@@ -9,12 +10,36 @@ declare const global: {
 };
 declare const E: { setConsole(device: string, options: { force: boolean }): void };
 declare const I2C: new () => I2cBus & { setup(pins: { scl: Pin; sda: Pin }): void };
+declare const pinMode: PinMode;
+declare const digitalWrite: DigitalWrite;
+declare const analogWrite: AnalogWrite;
+declare function analogRead(pin: Pin): number;
 declare function peek32(address: number): number;
 declare function poke8(address: number, value: number): void;
 
 const enum Nvic {
   /** A byte for each interrupt, on every Cortex-M. */
   Priorities = 0xe000e400,
+}
+
+export function setMode(pin: Pin, mode: string): void {
+  pinMode(pin, mode);
+}
+
+export function openOutput(pin: Pin, level: number): void {
+  digitalWrite(pin, level);
+}
+
+export function openPwm(pin: Pin): void {
+  analogWrite(pin, 0);
+}
+
+export function openServo(pin: Pin): void {
+  analogWrite(pin, 0, SERVO_PULSES);
+}
+
+export function openAnalog(pin: Pin): void {
+  analogRead(pin);
 }
 
 export function setPriority(interrupt: number, priority: number): void {

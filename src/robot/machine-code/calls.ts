@@ -1,0 +1,87 @@
+import { emitLibrary } from "../../backends/emit-library.js";
+import { byteString } from "../../base/bytes.js";
+import { chipOf } from "../../chips/chips.js";
+import { either, exported, OWN_CODE, ownModule, pin, type Code } from "../../devices/code.js";
+import { watchInterrupts } from "../../devices/device.js";
+import type { Entry } from "../../ir/types.js";
+import type { Board } from "../../runtime/board.js";
+import type { Controls } from "../../runtime/machine.js";
+import type { IRobot } from "../../runtime/robot.js";
+import type { Project } from "../project.js";
+import type { DriverLibrary } from "./library.js";
+import type * as Loader from "../../runtime/pins/machine-code.js";
+import type * as PinRobot from "../../runtime/pins/pin-robot.js";
+import type * as System from "../../runtime/pins/system.js";
+
+const LOADER = "runtime/pins/machine-code";
+const loader = ownModule<typeof Loader>(LOADER);
+const pinRobot = ownModule<typeof PinRobot>("runtime/pins/pin-robot");
+const system = ownModule<typeof System>("runtime/pins/system");
+
+export interface Joints {
+  readonly robot: Code<IRobot>;
+  readonly board: Code<Board>;
+}
+
+/** The calls that load a library of drivers, and use it. */
+export interface MachineCodeCalls {
+  readonly setUp: readonly Code[];
+  load(trims: number[]): Code<Controls>;
+  /** Whether it has loaded, and passed its check. What follows is only for if it has. */
+  readonly isInUse: Code;
+  readonly join: readonly Code[];
+  output(index: number): Code<Loader.Entry> | undefined;
+  /** Nothing, unless it is in use. */
+  readonly tick: Code<() => void>;
+}
+
+export function machineCodeCalls(
+  { board }: Project,
+  joints: Joints,
+  library: DriverLibrary,
+): MachineCodeCalls {
+  const { named, outputs, watches, words, pollMs } = library;
+  const { bytes, offsets } = emitLibrary(library);
+  const at = (entry: Entry): number => offsets.get(entry)!;
+  const setter = (entry?: Entry) => entry && loader.entry(at(entry), "void(int)");
+  const isInUse = exported(OWN_CODE + LOADER, "origin");
+  const { timerBeforePins: urgent } = chipOf(board);
+  const show = setter(named.show);
+
+  return {
+    setUp: library.setUp,
+    load: (trims) =>
+      loader.loadMachineCode(
+        loader.bytesOf(btoa(byteString(bytes))),
+        words,
+        at(named.start),
+        at(named.interrupt),
+        at(named.end),
+        trims,
+        ...(pollMs ? [loader.poller(pollMs)] : []),
+      ),
+    isInUse,
+    join: [
+      loader.addMachineCode(joints.robot, at(named.now), at(named.drive), at(named.stop)),
+      ...(show ? [pinRobot.addShow(joints.robot, show)] : []),
+      ...(urgent ? [system.setPriority(urgent.interrupt, urgent.priority)] : []),
+      ...[...watches].map(([name, handler]) =>
+        loader.watchEdges(pin(name), at(handler), watchInterrupts(board)),
+      ),
+    ],
+    output: (index) => setter(outputs.get(index)),
+    tick: either(
+      isInUse,
+      [
+        loader.attach(
+          joints.board,
+          joints.robot,
+          at(named.attach),
+          at(named.probe),
+          at(named.tick),
+        ),
+      ],
+      [],
+    ),
+  };
+}

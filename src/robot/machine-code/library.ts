@@ -1,0 +1,134 @@
+import { registersOf } from "../../chips/registers/kinds.js";
+import type { Code } from "../../devices/code.js";
+import { channelsOf, type Device } from "../../devices/devices.js";
+import type { MachineCode, MachineTools } from "../../devices/machine-code.js";
+import { and, binary, block, exit, load, not, shared, store, when } from "../../ir/build.js";
+import type { Parts } from "../../ir/build.js";
+import { poke } from "../../ir/machine.js";
+import type { Block, Entry, Expr, Library } from "../../ir/types.js";
+import { verifyLibrary } from "../../ir/verify.js";
+import { Control, Drivers } from "../../runtime/abi.js";
+import type { Project } from "../project.js";
+import { Interpreter } from "./interpreter.js";
+import { pinsOf } from "./pins.js";
+import { millisecondClock, tickBody } from "./tick.js";
+import { Timers } from "./timers.js";
+import { Wheels } from "./wheels.js";
+
+type EntryName =
+  "start" | "interrupt" | "end" | "attach" | "probe" | "tick" | "now" | "drive" | "stop";
+
+/** One robot's drivers and tick, as IR. */
+export interface DriverLibrary extends Library {
+  readonly named: Readonly<Record<EntryName, Entry>> & { readonly show?: Entry };
+  /** By their numbers among all the robot's outputs. */
+  readonly outputs: ReadonlyMap<number, Entry>;
+  /** By pin. */
+  readonly watches: ReadonlyMap<string, Entry>;
+  /** What Espruino must do before `start`. */
+  readonly setUp: readonly Code[];
+  /** How often Espruino must call `interrupt`, unless it has an alarm. */
+  readonly pollMs?: number;
+}
+
+const POLL_MS = 2;
+
+/** `served` begins with the two wheels. */
+export function driverLibrary(
+  project: Project,
+  served: readonly Device[],
+  sensesInJavaScript: boolean,
+): DriverLibrary {
+  const { board, shape } = project;
+  let words: number = Control.Count;
+  const newWord = (): number => words++;
+  const entryOf = (body: Parts, ...argumentSlots: number[]): Entry => ({
+    argumentSlots,
+    body: block(body),
+  });
+
+  const registers = registersOf(board)!(board, newWord);
+  const pollMs = Math.min(POLL_MS, shape.tickMs);
+  const timers = new Timers(registers, newWord, pollMs);
+  const pins = pinsOf(board, registers);
+  const interpreter = new Interpreter(newWord);
+  // No entry that takes these is called from within another.
+  const [pool, given, alsoGiven] = [newWord(), newWord(), newWord()];
+  const inPool = (slot: number): Expr => (slot ? binary(load(pool), "+", 4 * slot) : load(pool));
+
+  const tools: Omit<MachineTools, "press"> = {
+    ...pins.tools,
+    word: newWord,
+    countsPerMs: registers.countsPerMs,
+    readClock: registers.clock.use,
+    timer: (ms, body) => timers.add(ms, body),
+    answer(channel, value) {
+      const { slot, stale } = shape.sensors.find(({ name }) => name === channel)!;
+      return block(poke(inPool(slot), value), stale && poke(inPool(stale.ageSlot), 0));
+    },
+    giveUp: [exit(0)],
+  };
+  const codeOf = (device: Device, press: Block): MachineCode =>
+    device.kind.machineCode!(device, { ...tools, press });
+  const [left, right, ...others] = served;
+  const bothWheels = [left, right].map((device) => codeOf(device, []).wheel!);
+  const wheels = new Wheels(bothWheels, timers, shape.tickMs, newWord);
+  const codes = others.map((device) => ({ device, ...codeOf(device, wheels.press) }));
+
+  const setters = new Map(
+    codes.flatMap(({ device, outputs = [] }) =>
+      outputs.map((set, place) => {
+        const { name } = channelsOf(device).filter(({ direction }) => direction === "out")[place];
+        const index = shape.outputs.findIndex((output) => output.name === name);
+        return [index, shared(set(load(given)))] as const;
+      }),
+    ),
+  );
+  const now = millisecondClock(registers, newWord);
+  const hasEnded = newWord();
+  const tick = tickBody({
+    ...{ registers, interpreter, wheels, newWord, inPool, now, tickMs: shape.tickMs },
+    sense: codes.map(({ sense }) => sense),
+    sensesInJavaScript,
+    outputs: setters,
+    outputValue: given,
+  });
+  const attach = interpreter.attach();
+  const start = block(
+    when(not(registers.clock.isSetUp), exit(Drivers.WrongClock)),
+    when(not(and(pins.checks)), exit(Drivers.WrongPins)),
+    interpreter.link(alsoGiven),
+    codes.map(({ start }) => start),
+    wheels.renewLease,
+    timers.alarm && [timers.alarm.hook(load(given)), timers.alarm.ringNow],
+    exit(Drivers.MachineCode),
+  );
+
+  const show = codes.find(({ show }) => show)?.show;
+  const named = {
+    start: entryOf(start, given, alsoGiven),
+    interrupt: entryOf(timers.handler()),
+    end: entryOf([wheels.stop, timers.alarm?.unhook, store(hasEnded, 1)]),
+    attach: entryOf(attach, pool, ...interpreter.given),
+    probe: interpreter.probe,
+    // `save()` ends the interrupts, but not Espruino's timers.
+    tick: entryOf([when(load(hasEnded), exit(0)), tick]),
+    now: entryOf(exit(now)),
+    drive: entryOf(wheels.drive, ...wheels.speeds),
+    stop: entryOf(wheels.stop),
+    ...(show && { show: entryOf(show(load(given)), given) }),
+  };
+  const outputs = new Map([...setters].map(([index, set]) => [index, entryOf(set, given)]));
+  const { watches, setUp } = pins;
+  const entries = [...Object.values(named), ...outputs.values(), ...watches.values()];
+  verifyLibrary({ entries, words });
+  return {
+    entries,
+    words,
+    named,
+    outputs,
+    watches,
+    setUp,
+    pollMs: timers.alarm ? undefined : pollMs,
+  };
+}

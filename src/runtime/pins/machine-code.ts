@@ -1,0 +1,114 @@
+import { Control, Drivers } from "../abi.js";
+import type { Board } from "../board.js";
+import { lockInPlace } from "../engines.js";
+import type { EspruinoUtilities, Pin } from "../espruino.js";
+import type { Controls } from "../machine.js";
+import type { IRobot } from "../robot.js";
+import { handle } from "../switchboard.js";
+import { Nvic } from "./fused-watch.js";
+
+/** Loads the drivers that are in machine code, and joins them to the runtime. */
+
+declare const E: EspruinoUtilities;
+declare const process: { env: { EXPTR: number } };
+declare function require(module: "timer"): {
+  add(task: { type: "EXEC"; ptr: number; interval: number }): number;
+};
+declare function setWatch(handler: Entry, pin: Pin, options: object): void;
+declare function poke32(address: number, value: number): void;
+declare function atob(base64: string): string;
+
+export type Entry = (...given: unknown[]) => number;
+
+/** Where the machine code lies. It is 0 if the JavaScript drivers must do the work. */
+export let origin = 0;
+
+export function entry(offset: number, signature: string): Entry {
+  return E.nativeCall(origin + offset, signature);
+}
+
+export function bytesOf(base64: string): string {
+  return atob(base64);
+}
+
+/** Makes a function that has Espruino call an address from its timer's interrupt, if it can. */
+export function poller(everyMs: number): (address: number) => boolean {
+  return function (address) {
+    try {
+      return require("timer").add({ type: "EXEC", ptr: address, interval: everyMs }) >= 0;
+    } catch {
+      return false;
+    }
+  };
+}
+
+/**
+ * Puts the code after its words, and lets it check the registers. If they are as it expects, its
+ * timers start. The three offsets are its entries', and `poll` is for a chip with no alarm of ours.
+ */
+export function loadMachineCode(
+  code: string,
+  words: number,
+  start: number,
+  interrupt: number,
+  end: number,
+  trims: number[],
+  poll?: (address: number) => boolean,
+): Controls {
+  const memory = E.toFlatString({ data: 0, count: 4 * words }, code);
+  let controls: Controls = trims;
+  let drivers = Drivers.NoRoom;
+  if (memory) {
+    origin = E.getAddressOf(memory, true);
+    drivers = entry(start, "int(int,int)")(origin + interrupt, process.env.EXPTR);
+  }
+  if (drivers === Drivers.MachineCode && poll && !poll(origin + interrupt)) {
+    drivers = Drivers.NoTimerModule;
+  }
+  if (drivers === Drivers.MachineCode) {
+    lockInPlace(memory!);
+    E.on("kill", entry(end, "void()"));
+    controls = new Int32Array(E.toArrayBuffer(memory!));
+    (controls as Int32Array).set(trims);
+  } else origin = 0;
+  controls[Control.Drivers] = drivers;
+  return controls;
+}
+
+export function addMachineCode(robot: IRobot, now: number, drive: number, stop: number): void {
+  robot.now = entry(now, "int()");
+  robot.drive = entry(drive, "void(int,int)");
+  robot.stop = entry(stop, "void()");
+}
+
+/** `interrupts` are held off meanwhile, on chips where an edge just then would crash Espruino. */
+export function watchEdges(pin: Pin, handler: number, interrupts: number): void {
+  if (interrupts) poke32(Nvic.Disable, interrupts);
+  setWatch(entry(handler, "void()"), pin, { repeat: true, irq: true, hispeed: true, debounce: 0 });
+  if (interrupts) poke32(Nvic.Enable, interrupts);
+}
+
+/** Tells the machine code where the pool and the JavaScript are, and returns its tick. */
+export function attach(
+  board: Board,
+  robot: IRobot,
+  attach: number,
+  probe: number,
+  tick: number,
+): Entry {
+  // In the order of `Hook`.
+  const hooks = [
+    board.machine.tick,
+    function () {
+      handle(board, board.controls[Control.Press]);
+    },
+    robot.sense,
+  ];
+  entry(attach, "void(int,JsVar,JsVar,JsVar)")(
+    E.getAddressOf(board.pool, true),
+    board.machine.calls,
+    hooks,
+    entry(probe, "void()"),
+  );
+  return entry(tick, "void()");
+}
