@@ -3,7 +3,7 @@ import type { Entry, Expr, Library, MachineOperation } from "../ir/types.js";
 import { callDepths } from "../ir/walk.js";
 import { Label } from "./thumb/assembler.js";
 import * as arm from "./thumb/instructions.js";
-import { IP, LR, PC, R0, R1, R2, R3, R4, R5, R6, R7 } from "./thumb/instructions.js";
+import { IP, LR, R0, R1, R2, R3, R4, R5, R6, R7 } from "./thumb/instructions.js";
 import { BASES, setFurtherBases } from "./thumb/support.js";
 import { ThumbWriter } from "./thumb/writer.js";
 
@@ -54,7 +54,7 @@ class LibraryWriter extends ThumbWriter {
     const findSlots = new Label();
     asm.place(findSlots);
     asm.returnWith(
-      arm.mov(R7, PC),
+      arm.adr(R7, 0),
       ...arm.loadConstant(R6, 4 * slots + 4),
       arm.subs(R7, R7, R6),
       ...setFurtherBases(slots),

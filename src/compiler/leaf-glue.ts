@@ -53,47 +53,96 @@ const WRITE: Record<PortType, (word: string, wrote: string) => string> = {
   ref: (word, wrote) => `f[${word}]=v,${wrote}=1`,
 };
 
+/** What a function may take from a leaf's context, apart from its inputs. */
+export type Member = "state" | "robot" | "drive" | `outputs.${string}`;
+
+/** How the build has rewritten a `tick` or `test` that uses its context plainly. */
+export interface Unwrapped {
+  /** Its arguments. */
+  readonly inputs: readonly string[];
+  /** If there are any, it is now a function that takes these and returns the real one. */
+  readonly members: readonly Member[];
+  /** It returns the value of this output, as its status is always the same. */
+  readonly result?: { readonly output: string; readonly status: number };
+}
+
+/** Expressions for functions in machine code that do what the JavaScript here would. */
+export interface MachineGlue {
+  readonly isInUse: string;
+  readonly setters: ReadonlyMap<string, string>;
+  readonly drive?: string;
+  /** Calls the unwrapped function that it is given. */
+  readonly call?: string;
+}
+
+interface GlueOptions {
+  /** For the desk: `outputs.x = 1` throws, where it would write nothing in silence. */
+  readonly frozen?: boolean;
+  readonly unwrapped?: Unwrapped;
+  readonly machine?: MachineGlue;
+}
+
 /**
  * ES5 source of a function that is a `Binder` once the leaf is bound as its first argument. It is
  * generated, since a loop over the ports would cost Espruino three times as much on every call, and
  * it is one function, since Espruino copies a chain of scopes on every call too.
  * A function that is one `return` takes a quicker way through the interpreter.
- * With `frozen`, for the desk, `outputs.x = 1` throws, where it would write nothing in silence.
  *
  * Its names: `d` the leaf, `m` the pool, `c` the calls, `r` the robot, `f` the refs, `y` the texts
  * and `n` their limit, `x` the leaf's context, `i` its inputs, `t` its `tick` or `test`.
  */
-export function binderSource(leaf: Leaf, layout: Layout, { frozen = false } = {}): string {
+export function binderSource(leaf: Leaf, layout: Layout, options: GlueOptions = {}): string {
+  const { frozen, unwrapped, machine } = options;
   const { inputs, outputs } = portSlots(leaf, layout);
-  const word = (slot: number): string => `m[${slot}]`;
-  const read = inputs
-    .map(({ name, type, slot }) => `i${member(name)}=${READ[type](word(slot))},`)
-    .join("");
-  const setters = outputs.map(
-    ({ name, type, slot, wrote }) =>
-      `${JSON.stringify(name)}:function(v){${TOKENISE}return ${WRITE[type](word(slot), word(wrote))}}`,
-  );
+  const orScript = (native: string | undefined, script: string): string =>
+    native ? `${machine!.isInUse}?${native}:${script}` : script;
+
+  const read = inputs.map((input) => `i${member(input.name)}=${valueOf(input)},`).join("");
+  const setters = outputs.map(({ name, type, slot, wrote }) => {
+    const script = `function(v){${TOKENISE}return ${WRITE[type](word(slot), word(wrote))}}`;
+    return `${JSON.stringify(name)}:${orScript(machine?.setters.get(name), script)}`;
+  });
   const drive = `${word(Slot.Asked)}=(${word(Slot.A)}=a|0)===a&&(${word(Slot.B)}=b|0)===b`;
   const context = [
     "inputs:i",
     frozen ? `outputs:Object.freeze({${setters.join(",")}})` : `outputs:{${setters.join(",")}}`,
     "robot:r",
     leaf.setup && "state:d.setup(r)",
-    leaf.drives && `drive:function(a,b){return ${drive}}`,
+    leaf.drives && `drive:${orScript(machine?.drive, `function(a,b){return ${drive}}`)}`,
   ];
 
   const start = leaf.start ? `function(){return ${read}d.start(x)}` : "0";
   const end = leaf.end ? `function(){d.end(x,${word(Slot.A)})}` : "0";
-  const tick = read ? `function(){${TOKENISE}return ${read}t(x)}` : "t.bind(d,x)";
+  const wrapped = read ? `function(){${TOKENISE}return ${read}t(x)}` : "t.bind(d,x)";
+  const tick = unwrapped
+    ? orScript(machine?.call && `${machine.call}.bind(0,t)`, unwrappedCall(unwrapped, inputs))
+    : wrapped;
 
+  const members = unwrapped?.members.map(pathTo).join(",");
   const locals = [
-    `t=d.${leaf.test ? "test" : "tick"}`,
     "i={}",
     outputs.some(({ type }) => type === "symbol") && `n=y.length+${Limit.NewTexts}`,
     `x={${context.filter(Boolean).join(",")}}`,
+    `t=d.${leaf.test ? "test" : "tick"}${members ? `(${members})` : ""}`,
   ];
   const body = `var ${locals.filter(Boolean).join(",")};c.push(${start},${tick},${end})`;
   return `function(d,m,c,r,f,y){${body}}`;
+}
+
+function unwrappedCall({ inputs, result }: Unwrapped, slots: readonly InputSlot[]): string {
+  if (inputs.length === 0 && !result) return "t";
+  const call = `t(${inputs.map((input) => valueOf(slots.find(({ name }) => name === input)!)).join()})`;
+  const value = result ? `x.outputs${member(result.output)}(${call}),${result.status}` : call;
+  return `function(){${TOKENISE}return ${value}}`;
+}
+
+const word = (slot: number): string => `m[${slot}]`;
+
+const valueOf = ({ type, slot }: InputSlot): string => READ[type](word(slot));
+
+function pathTo(taken: Member): string {
+  const output = /^outputs\.(.*)/s.exec(taken);
+  return output ? `x.outputs${member(output[1])}` : `x.${taken}`;
 }
 
 function member(name: string): string {

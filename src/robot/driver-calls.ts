@@ -3,7 +3,7 @@
 import { chipOf } from "../chips/chips.js";
 import { Code, either, later, once, ownModule, pin, verbatim } from "../devices/code.js";
 import type { BoardCode } from "../devices/device.js";
-import { devicesOf } from "../devices/devices.js";
+import { devicesOf, type Device } from "../devices/devices.js";
 import type { Controls } from "../runtime/machine.js";
 import type { IRobot } from "../runtime/robot.js";
 import { boardCodeOf } from "./device-code.js";
@@ -26,7 +26,9 @@ export interface DriverCalls {
   readonly setUp: readonly Code[];
   /** Once the runtime has booted. */
   readonly start: readonly Code[];
-  readonly tick?: Code<() => void>;
+  readonly machine?: MachineCodeCalls;
+  /** The devices that keep their JavaScript beside the machine code, or all if there is none. */
+  readonly inJavaScript: readonly Device[];
 }
 
 export function driverCalls(project: Project, joints: Joints, sources: SourceFacts): DriverCalls {
@@ -46,7 +48,7 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
       ? machineCodeCalls(
           project,
           joints,
-          driverLibrary(project, served, partsOf(rest, "sense").length > 0),
+          driverLibrary(project, served, partsOf(rest, "sense").length > 0, sources),
         )
       : undefined;
   const loaded = machine?.load(trims) ?? verbatim<Controls>(JSON.stringify(trims));
@@ -60,7 +62,7 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
   const addOutputs = outputs.length > 0 ? [pinRobot.addOutputs(robot, setters, safeValues)] : [];
   if (!machine) {
     const setUp = [...inScript.setUp, ...partsOf(codes, "setUp"), ...addOutputs];
-    return { controls, setUp, start: inScript.start };
+    return { controls, setUp, start: inScript.start, inJavaScript: devices };
   }
 
   const beside = scriptCalls(project, robot, rest);
@@ -74,7 +76,8 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
       ...addOutputs,
     ],
     start: [either(machine.isInUse, beside.start, inScript.start)],
-    tick: machine.tick,
+    machine,
+    inJavaScript: devices.filter((device) => !served.includes(device)),
   };
 }
 

@@ -10,13 +10,12 @@ import { Code, exported, once, ownModule, pin, returning, verbatim } from "../de
 import { isOwnDevice } from "../devices/own-device.js";
 import { Limit } from "../runtime/abi.js";
 import type { Board, Build } from "../runtime/board.js";
-import type { Controls } from "../runtime/machine.js";
 import type { IRobot, RobotExtension } from "../runtime/robot.js";
 import { READINGS } from "./device-code.js";
-import { driverCalls } from "./driver-calls.js";
+import { driverCalls, type DriverCalls } from "./driver-calls.js";
 import { imported, linked, type Program, type Step } from "./linker.js";
 import type { Project } from "./project.js";
-import { UNREAD } from "./source-facts.js";
+import { UNREAD, type SourceFacts } from "./source-facts.js";
 import { motorUses, type Ability } from "./wiring/pin-uses.js";
 import type * as Boot from "../runtime/boot.js";
 import type * as Engines from "../runtime/engines.js";
@@ -36,17 +35,21 @@ export function poolWords({ shape, config: { pools } }: Project): number {
 }
 
 /** In three stages: the wheels are made safe, the devices are set up, and the runtime boots. */
-export function firmwareProgram(project: Project, id: number, sources = UNREAD): Program {
+export function firmwareProgram(
+  project: Project,
+  id: number,
+  sources = UNREAD,
+): Program & { drivers: DriverCalls } {
   const { config, shape } = project;
   const robot = once(pinRobot.createPinRobot(wheelStop(project)));
   // The button is wired to the runtime, which is in turn made of the devices.
   const board: Code<Board> = new Code((linker) => booted.print(linker));
   const drivers = driverCalls(project, { robot, board }, sources);
-  const booted = once(boot(project, id, robot, drivers.controls));
+  const booted = once(boot(project, id, robot, drivers, sources));
   const ownModules = [config.leaves, config.robot].filter((file) => file !== undefined);
   const hasOwnCode = ownModules.length > 0 || Object.values(config.devices).some(isOwnDevice);
 
-  return linked([
+  const program = linked([
     [
       runtime.makeSafe(robot),
       hasOwnCode && runtime.forgetInit(),
@@ -60,13 +63,14 @@ export function firmwareProgram(project: Project, id: number, sources = UNREAD):
       ...shape.sensors.flatMap(presets),
       ...drivers.start,
       config.once && runtime.stopOnFinish(board),
-      supervisor.supervise(board, robot, ...(drivers.tick ? [drivers.tick] : [])),
+      supervisor.supervise(board, robot, ...(drivers.machine ? [drivers.machine.tick] : [])),
       // After the supervisor, whose `kill` handler stops the wheels before this one's writes to flash.
       config.startAfterMs !== undefined &&
         runtime.startAfter(board, config.startAfterMs, watchdogFlag(project)),
       hasOwnCode && runtime.announceInit(),
     ],
   ]);
+  return { ...program, drivers };
 }
 
 /** A sensor that can go stale is dead until it first answers. */
@@ -111,7 +115,13 @@ function watchdogFlag({ board }: Project): Code<number> | 0 {
   return address ? system.bitAt(address, flag.bit) : 0;
 }
 
-function boot(project: Project, id: number, robot: Code<IRobot>, controls: Code<Controls>) {
+function boot(
+  project: Project,
+  id: number,
+  robot: Code<IRobot>,
+  { controls, machine }: DriverCalls,
+  sources: SourceFacts,
+) {
   const { config, shape } = project;
   const { nodes, blackboard, refs, code } = config.pools;
   const words = poolWords(project);
@@ -128,9 +138,13 @@ function boot(project: Project, id: number, robot: Code<IRobot>, controls: Code<
     trims: [config.motors.left.trim, config.motors.right.trim],
     seed: config.seed,
   };
-  const binders = [...shape.leaves].map(([name, leaf]) =>
-    runtime.bindLeaf(verbatim(binderSource(leaf, layoutOf(shape))), exported(config.leaves!, name)),
-  );
+  const binders = [...shape.leaves].map(([name, leaf]) => {
+    const unwrapped = sources.unwrapped.get(name);
+    const glue = new Code<() => void>((linker) =>
+      binderSource(leaf, layoutOf(shape), { unwrapped, machine: machine?.glueFor(name, linker) }),
+    );
+    return runtime.bindLeaf(glue, exported(config.leaves!, name));
+  });
   const makeExtension: Code<() => RobotExtension> = config.robot
     ? exported(config.robot, "default")
     : verbatim("Object");

@@ -2,14 +2,23 @@ import { resolve } from "pathe";
 import { textChecksum } from "../base/checksum.js";
 import { readText } from "../base/files.js";
 import { RELEASE } from "../base/version.js";
+import type { Device } from "../devices/devices.js";
 import { firmwareProgram } from "./firmware-program.js";
 import type { Project } from "./project.js";
 
 export const BOOT_FILE = ".bootcde";
 
 export interface Firmware {
-  /** For the file `FileName.Firmware`. */
+  /** Minified ES5, in ASCII. */
+  readonly source: string;
+  /** The same, for the file `FileName.Firmware`. One character is one byte. */
   readonly code: string;
+  /** How many bytes of machine code it holds. */
+  readonly machineCodeBytes: number;
+  /** The devices that only JavaScript drives. */
+  readonly inJavaScript: readonly Device[];
+  /** The leaves that take their inputs as arguments. */
+  readonly unwrapped: readonly string[];
   /** For `BOOT_FILE`: stops the motors, and runs the code only if it is whole. */
   readonly bootCode: string;
   /** Both together, in bytes. */

@@ -1,8 +1,12 @@
+import type { Unwrapped } from "../compiler/leaf-glue.js";
+
 /** What the build learns by reading the project's code. */
 export interface SourceFacts {
   /** Every name that it uses, pins' among them. */
   readonly names: ReadonlySet<string>;
+  /** By the leaf's name. */
+  readonly unwrapped: ReadonlyMap<string, Unwrapped>;
 }
 
 /** For whoever needs a program without the time that a build takes. */
-export const UNREAD: SourceFacts = { names: new Set() };
+export const UNREAD: SourceFacts = { names: new Set(), unwrapped: new Map() };

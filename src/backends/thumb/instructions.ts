@@ -38,6 +38,9 @@ export const cmpByte = withByte(0x2800);
 export const addsByte = withByte(0x3000);
 export const subsByte = withByte(0x3800);
 
+/** The address so many words after the first aligned one that lies four bytes ahead. */
+export const adr = withByte(0xa000);
+
 export const ands = withTwo(0x4000);
 export const eors = withTwo(0x4040);
 export const adcs = withTwo(0x4140);

@@ -2,7 +2,7 @@ import { and, binary, block, exit, isConstant, load, not, routine } from "../../
 import { select, shift, store, when } from "../../ir/build.js";
 import { peek, poke } from "../../ir/machine.js";
 import type { Block, Expr } from "../../ir/types.js";
-import { bitOf, DUTY_BITS, holds, lazily, soon } from "./registers.js";
+import { bitOf, DUTY_BITS, lazily, soon } from "./registers.js";
 import type { Alarm, RegistersFor } from "./registers.js";
 
 /* The names are those of the Pico SDK's headers. */
@@ -20,8 +20,7 @@ const ALIAS = { XOR: 0x1000, SET: 0x2000, CLR: 0x3000 };
 const FUNCTION = { PWM: 4, SIO: 5 };
 const ADC_CS = { EN: 1, START_ONCE: 4, READY_BIT: 8, AINSEL_BIT: 12 };
 const FIRST_ADC_PIN = 26;
-/** On, and counting 12 cycles of the crystal to a microsecond. */
-const TICK_OF_1_US = 0x20c;
+const TICK_RUNNING_BIT = 10;
 /** Two seconds, as it counts twice a microsecond. */
 const WATCHDOG_COUNT = 4_000_000;
 /** The SDK has alarm 3, and Espruino takes 0. Of equal priorities, its number beats the pins'. */
@@ -86,7 +85,7 @@ export const rp2040Registers: RegistersFor = (_, newWord) => {
     countsPerMs: 1000,
     clock: {
       isSetUp: and([
-        holds(WATCHDOG.TICK, 0x3ff, TICK_OF_1_US),
+        bitOf(WATCHDOG.TICK, TICK_RUNNING_BIT),
         not(bitOf(TIMER.INTE, ALARM)),
         // The vectors are in RAM.
         binary(shift(peek(CORE.VTOR), ">>>", 28), "==", 2),

@@ -19,7 +19,10 @@ export async function buildToFit(project: Project, tree: BuiltTree): Promise<Fir
 /** Writes what `flash` would send, and returns the folder. */
 export function writeBuild(project: Project, firmware: Firmware, { image }: BuiltTree): string {
   project.files.write(outputPath(project, "build", "boot.js"), firmware.bootCode);
-  project.files.write(outputPath(project, "build", "firmware.js"), firmware.code);
+  project.files.write(
+    outputPath(project, "build", "firmware.js"),
+    Buffer.from(firmware.code, "latin1"),
+  );
   project.files.write(
     outputPath(project, "build", "tree.image"),
     Buffer.from(image.bytes, "latin1"),

@@ -13,6 +13,7 @@ import { disk } from "../disk.js";
 import { packagePath } from "../package-path.js";
 import { checkBoardCode } from "./board-code-check.js";
 import { inlineWrittenCalls } from "./inline.js";
+import { unwrapLeaves, type Leaves } from "./leaves/unwrap.js";
 import { mendProjectCode } from "./mend.js";
 import { shortenProperties, shrink } from "./shrink.js";
 import { namesIn } from "./syntax.js";
@@ -21,7 +22,8 @@ import type ts from "typescript";
 
 export interface Bundle {
   /** Minified ES5, in ASCII. */
-  code: string;
+  source: string;
+  facts: SourceFacts;
   /** The project's own files that went into it. */
   projectFiles: string[];
 }
@@ -43,6 +45,7 @@ export async function bundle(
   root: string,
   modules: readonly string[],
   stages: Stages,
+  leaves?: Leaves,
 ): Promise<Bundle> {
   const projectRoots = modules.map((path) => resolve(root, path));
   const missing = modules.find((path) => !disk.has(resolve(root, path)));
@@ -53,8 +56,8 @@ export async function bundle(
   }
   const scratch = mkdtempSync(join(tmpdir(), "espalier-build-"));
   try {
-    const { code, projectFiles } = await link(root, projectRoots, stages, scratch);
-    return { code: await shrink(inlineWrittenCalls(code)), projectFiles };
+    const linked = await link(root, projectRoots, stages, scratch, leaves);
+    return { ...linked, source: await shrink(inlineWrittenCalls(linked.source)) };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -65,6 +68,7 @@ async function link(
   projectRoots: readonly string[],
   stages: Stages,
   scratch: string,
+  leaves?: Leaves,
 ): Promise<Bundle> {
   const ownFiles = readdirSync(sourceFile(""), { recursive: true, encoding: "utf8" })
     .filter((file) => BOARD_CODE.test(file))
@@ -86,9 +90,10 @@ async function link(
       .getSourceFiles()
       .filter((file) => !file.isDeclarationFile && !isOwn(file.fileName));
     problems = checkBoardCode(program, projectSources);
-    facts = { names: namesIn(projectSources) };
+    const { unwrapped, rewrite } = unwrapLeaves(program, projectSources, leaves);
+    facts = { names: namesIn(projectSources), unwrapped };
     return {
-      before: [shortenProperties(program.getTypeChecker(), isOwn)],
+      before: [shortenProperties(program.getTypeChecker(), isOwn), rewrite],
       after: [mendProjectCode(program, projectSources)],
     };
   }
@@ -139,7 +144,8 @@ async function link(
     const { output } = await build.generate({ format: "es", generatedCode: "es5" });
     await build.close();
     return {
-      code: output[0].code,
+      source: output[0].code,
+      facts,
       projectFiles: projectFiles(),
     };
   } catch (error) {

@@ -9,19 +9,31 @@ import { FileName } from "../../runtime/protocol.js";
 /** Bundles the runtime, the drivers in use, and the project's leaves and robot extension. */
 export async function buildFirmware(project: Project): Promise<Firmware> {
   // TypeScript and rollup take a second to load, which `upload` need not pay.
-  const { bundle } = await import("./bundle.js");
-  const fromRoot = (paths: readonly string[]) =>
-    paths.map((path) => relative(project.root, path)).sort();
-  const { code, projectFiles } = await bundle(
-    project.root,
+  const [{ bundle }, { tokenise }] = [await import("./bundle.js"), await import("./tokenise.js")];
+  const { root, config, shape } = project;
+  const fromRoot = (paths: readonly string[]) => paths.map((path) => relative(root, path)).sort();
+  const { source, projectFiles, facts } = await bundle(
+    root,
     firmwareProgram(project, 0).projectModules,
     (sources, facts) =>
       firmwareProgram(project, firmwareId(project, fromRoot(sources)), facts).stages,
+    config.leaves ? { path: config.leaves, byName: shape.leaves } : undefined,
   );
   const files = fromRoot(projectFiles);
-  const id = firmwareId(project, files);
+  const { machine, inJavaScript } = firmwareProgram(project, 0, facts).drivers;
+  const code = machine ? tokenise(source, machine.base64) : source;
   const read = `require("Storage").read("${FileName.Firmware}")`;
   // From a timer it starts with the stack all but empty, and alike at power-up and under `flash`.
   const bootCode = `digitalWrite([${motorPins(project).join()}],0);if(E.CRC32(${read}||"")==${checksum(code)})setTimeout(${read},0)`;
-  return { code, bootCode, size: code.length + bootCode.length, id, files };
+  return {
+    source,
+    code,
+    bootCode,
+    size: code.length + bootCode.length,
+    machineCodeBytes: atob(machine?.base64 ?? "").length,
+    inJavaScript,
+    unwrapped: [...facts.unwrapped.keys()],
+    id: firmwareId(project, files),
+    files,
+  };
 }

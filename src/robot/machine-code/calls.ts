@@ -1,7 +1,16 @@
 import { emitLibrary } from "../../backends/emit-library.js";
 import { byteString } from "../../base/bytes.js";
 import { chipOf } from "../../chips/chips.js";
-import { either, exported, OWN_CODE, ownModule, pin, type Code } from "../../devices/code.js";
+import type { MachineGlue } from "../../compiler/leaf-glue.js";
+import {
+  either,
+  exported,
+  OWN_CODE,
+  ownModule,
+  pin,
+  type Code,
+  type Linker,
+} from "../../devices/code.js";
 import { watchInterrupts } from "../../devices/device.js";
 import type { Entry } from "../../ir/types.js";
 import type { Board } from "../../runtime/board.js";
@@ -25,12 +34,15 @@ export interface Joints {
 
 /** The calls that load a library of drivers, and use it. */
 export interface MachineCodeCalls {
+  /** The library's bytes, as the program has them. */
+  readonly base64: string;
   readonly setUp: readonly Code[];
   load(trims: number[]): Code<Controls>;
   /** Whether it has loaded, and passed its check. What follows is only for if it has. */
   readonly isInUse: Code;
   readonly join: readonly Code[];
   output(index: number): Code<Loader.Entry> | undefined;
+  glueFor(leaf: string, linker: Linker): MachineGlue;
   /** Nothing, unless it is in use. */
   readonly tick: Code<() => void>;
 }
@@ -47,12 +59,14 @@ export function machineCodeCalls(
   const isInUse = exported(OWN_CODE + LOADER, "origin");
   const { timerBeforePins: urgent } = chipOf(board);
   const show = setter(named.show);
+  const base64 = btoa(byteString(bytes));
 
   return {
+    base64,
     setUp: library.setUp,
     load: (trims) =>
       loader.loadMachineCode(
-        loader.bytesOf(btoa(byteString(bytes))),
+        loader.bytesOf(base64),
         words,
         at(named.start),
         at(named.interrupt),
@@ -70,6 +84,17 @@ export function machineCodeCalls(
       ),
     ],
     output: (index) => setter(outputs.get(index)),
+    glueFor(leaf, linker) {
+      const { setters, drive, call } = library.leaves.get(leaf)!;
+      const text = (entry: Entry, signature: string) =>
+        loader.entry(at(entry), signature).print(linker);
+      return {
+        isInUse: isInUse.print(linker),
+        setters: new Map([...setters].map(([name, set]) => [name, text(set, "void(JsVar)")])),
+        drive: drive && text(drive, "void(JsVar,JsVar)"),
+        call: call && text(call, "JsVar(JsVar)"),
+      };
+    },
     tick: either(
       isInUse,
       [

@@ -9,7 +9,9 @@ import type { Block, Entry, Expr, Library } from "../../ir/types.js";
 import { verifyLibrary } from "../../ir/verify.js";
 import { Control, Drivers } from "../../runtime/abi.js";
 import type { Project } from "../project.js";
+import type { SourceFacts } from "../source-facts.js";
 import { Interpreter } from "./interpreter.js";
+import { leafEntries, type LeafEntries } from "./leaves.js";
 import { pinsOf } from "./pins.js";
 import { millisecondClock, tickBody } from "./tick.js";
 import { Timers } from "./timers.js";
@@ -25,6 +27,7 @@ export interface DriverLibrary extends Library {
   readonly outputs: ReadonlyMap<number, Entry>;
   /** By pin. */
   readonly watches: ReadonlyMap<string, Entry>;
+  readonly leaves: ReadonlyMap<string, LeafEntries>;
   /** What Espruino must do before `start`. */
   readonly setUp: readonly Code[];
   /** How often Espruino must call `interrupt`, unless it has an alarm. */
@@ -38,6 +41,7 @@ export function driverLibrary(
   project: Project,
   served: readonly Device[],
   sensesInJavaScript: boolean,
+  { unwrapped }: SourceFacts,
 ): DriverLibrary {
   const { board, shape } = project;
   let words: number = Control.Count;
@@ -93,6 +97,7 @@ export function driverLibrary(
     outputs: setters,
     outputValue: given,
   });
+  const leaves = leafEntries(shape, unwrapped, { interpreter, newWord, inPool });
   const attach = interpreter.attach();
   const start = block(
     when(not(registers.clock.isSetUp), exit(Drivers.WrongClock)),
@@ -120,7 +125,13 @@ export function driverLibrary(
   };
   const outputs = new Map([...setters].map(([index, set]) => [index, entryOf(set, given)]));
   const { watches, setUp } = pins;
-  const entries = [...Object.values(named), ...outputs.values(), ...watches.values()];
+  const glue = [...leaves.values()].flatMap(({ setters, drive, call }) => [
+    ...setters.values(),
+    drive,
+    call,
+  ]);
+  const all = [...Object.values(named), ...outputs.values(), ...watches.values(), ...glue];
+  const entries = [...new Set(all)].filter((entry) => entry !== undefined);
   verifyLibrary({ entries, words });
   return {
     entries,
@@ -128,6 +139,7 @@ export function driverLibrary(
     named,
     outputs,
     watches,
+    leaves,
     setUp,
     pollMs: timers.alarm ? undefined : pollMs,
   };

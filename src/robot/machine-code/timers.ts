@@ -63,7 +63,8 @@ export class Timers {
       store(soonest, tasks[0].counts),
       looks,
       registers.clock.use(left),
-      increase(soonest, load(left)),
+      // A count later, to be sure that it is due by then.
+      increase(soonest, binary(load(left), "+", 1)),
       registers.timer.setFor(load(soonest)),
     );
   }
