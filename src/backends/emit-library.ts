@@ -32,8 +32,6 @@ export function emitLibrary({ entries, words }: Library): LibraryCode {
 
 const bytesOf = (word: number): number[] => [0, 8, 16, 24].map((bits) => word >>> bits);
 
-type Simple = Expr & { kind: "constant" | "load" };
-
 const OFFSET_BITS = 4 * (arm.WORDS_IN_REACH - 1);
 const ARGUMENT_REGISTERS = 4;
 /** With LR, each list is even, since C wants the stack aligned to eight bytes. */
@@ -71,15 +69,25 @@ class LibraryWriter extends ThumbWriter {
     this.finish();
   }
 
-  protected override fetch(register: arm.Register, expr: Simple): void {
+  protected override canFetch(expr: Expr): boolean {
+    const isPeek = expr.kind === "machine" && expr.operation === "peek";
+    return isPeek ? this.canFetch(splitAddress(expr.operands[0])[0]) : super.canFetch(expr);
+  }
+
+  protected override fetch(register: arm.Register, expr: Expr): void {
     const { constants, words } = this;
-    if (expr.kind === "load" || arm.loadConstant(register, expr.value).length <= 2) {
+    if (expr.kind === "machine") {
+      const [base, offset] = splitAddress(expr.operands[0]);
+      this.fetch(register, base);
+      return this.asm.code(arm.ldr(register, register, offset));
+    }
+    if (expr.kind !== "constant" || arm.loadConstant(register, expr.value).length <= 2) {
       return super.fetch(register, expr);
     }
     const hasRoom = words + constants.length < BASES.length * arm.WORDS_IN_REACH;
     if (hasRoom && !constants.includes(expr.value)) constants.push(expr.value);
     const place = constants.indexOf(expr.value);
-    super.fetch(register, place < 0 ? expr : (load(words + place) as Simple));
+    super.fetch(register, place < 0 ? expr : load(words + place));
   }
 
   protected override machine({ operation, operands }: MachineOperation): void {
@@ -101,7 +109,7 @@ class LibraryWriter extends ThumbWriter {
         this.evaluateBoth(operands[0], operands[1]);
         return asm.code(arm.strh(R0, R1, 0));
       case "invoke":
-        return this.invoke(operands.slice(0, -1), operands.at(-1) as Simple);
+        return this.invoke(operands.slice(0, -1), operands.at(-1)!);
     }
   }
 
@@ -117,9 +125,8 @@ class LibraryWriter extends ThumbWriter {
     this.store(third, R0);
   }
 
-  private invoke([first, ...others]: readonly Expr[], address: Simple): void {
+  private invoke([first, ...rest]: readonly Expr[], address: Expr): void {
     const { asm } = this;
-    const rest = others as Simple[];
     const onStack = rest.slice(ARGUMENT_REGISTERS - 1);
     this.evaluate(first);
     onStack.forEach((operand, place) => this.fetch(R1 + place, operand));

@@ -25,6 +25,10 @@ const SIMPLE = {
   "^": arm.eors(R0, R1),
 };
 
+const EITHER_WAY_ROUND = ["+", "*", "&", "|", "^", "min", "max"];
+const WITH_BYTE = { "+": arm.addsByte, "-": arm.subsByte };
+const SHIFTS = { "<<": arm.lsls, ">>>": arm.lsrs };
+
 /** Values are worked out in R0, with R1 for a second operand and R2 for a far store's offset. */
 export class ThumbWriter {
   readonly asm = new Assembler();
@@ -34,6 +38,8 @@ export class ThumbWriter {
   private divide?: Label;
   /** The instruction that returns from the routine that is being written. */
   private leave = 0;
+  /** What is known of R0, for as long as the assembler has so many items. */
+  private known: { items: number; equals?: readonly Expr[]; setFlags?: boolean } = { items: 0 };
 
   labelOf(routine: Routine): Label {
     if (!this.labels.has(routine)) this.labels.set(routine, new Label());
@@ -72,7 +78,8 @@ export class ThumbWriter {
     switch (statement.kind) {
       case "store":
         this.evaluate(statement.value);
-        return this.store(statement.slot);
+        this.store(statement.slot);
+        return this.note({ equals: [load(statement.slot), statement.value] });
       case "run":
         return this.evaluate(statement.value);
       case "return":
@@ -156,7 +163,7 @@ export class ThumbWriter {
   /** The same, and leaves the expression's value in R0. */
   private branchOnValue(expr: Expr, truth: boolean, label: Label): void {
     this.evaluate(expr);
-    this.asm.code(arm.cmpByte(R0, 0));
+    if (!this.stillKnown.setFlags) this.asm.code(arm.cmpByte(R0, 0));
     this.asm.jump(label, truth ? Condition.NotEqual : Condition.Equal);
   }
 
@@ -165,12 +172,14 @@ export class ThumbWriter {
     switch (expr.kind) {
       case "constant":
       case "load":
+        if (this.stillKnown.equals?.some((held) => isSame(held, expr))) return;
         return this.fetch(R0, expr);
       case "binary":
         return this.binary(expr);
       case "shift":
         this.evaluate(expr.operand);
-        return asm.code((expr.operator === "<<" ? arm.lsls : arm.lsrs)(R0, R0, expr.bits));
+        asm.code(SHIFTS[expr.operator](R0, R0, expr.bits));
+        return this.note({ setFlags: true });
       case "not":
       case "and":
       case "or":
@@ -240,9 +249,9 @@ export class ThumbWriter {
     const byte = asByte(right);
     if (byte !== undefined && (operator === "+" || operator === "-")) {
       this.evaluate(left);
-      return asm.code((operator === "+" ? arm.addsByte : arm.subsByte)(R0, byte));
+      return asm.code(WITH_BYTE[operator](R0, byte));
     }
-    this.evaluateBoth(left, right);
+    this.evaluateBoth(left, right, EITHER_WAY_ROUND.includes(operator));
     if (operator === "/" || operator === "%") {
       asm.call((this.divide ??= new Label()));
       if (operator === "%") asm.code(arm.mov(R0, R1));
@@ -254,20 +263,48 @@ export class ThumbWriter {
       asm.place(keep);
     } else {
       asm.code(SIMPLE[operator]);
+      this.note({ setFlags: true });
     }
   }
 
-  protected evaluateBoth(left: Expr, right: Expr): void {
+  /** Into R0 and R1. */
+  protected evaluateBoth(left: Expr, right: Expr, maySwap = false): void {
     this.evaluate(left);
-    if (right.kind === "constant" || right.kind === "load") return this.fetch(R1, right);
+    if (this.canFetch(right)) return this.fetch(R1, right);
     this.asm.code(arm.push(R0));
     this.evaluate(right);
-    this.asm.code(arm.mov(R1, R0), arm.pop(R0));
+    this.asm.code(...(maySwap ? [arm.pop(R1)] : [arm.mov(R1, R0), arm.pop(R0)]));
   }
 
-  protected fetch(register: Register, expr: Expr & { kind: "constant" | "load" }): void {
-    if (expr.kind === "constant") this.asm.code(...arm.loadConstant(register, expr.value));
-    else this.access(register, expr.slot, arm.ldr, arm.ldrIndexed, register);
+  /** Whether it can be worked out in one register. */
+  protected canFetch(expr: Expr): boolean {
+    if (expr.kind === "shift") return this.canFetch(expr.operand);
+    if (expr.kind !== "binary") return expr.kind === "constant" || expr.kind === "load";
+    return (
+      expr.operator in WITH_BYTE && asByte(expr.right) !== undefined && this.canFetch(expr.left)
+    );
+  }
+
+  protected fetch(register: Register, expr: Expr): void {
+    const { asm } = this;
+    if (expr.kind === "constant") asm.code(...arm.loadConstant(register, expr.value));
+    if (expr.kind === "load") this.access(register, expr.slot, arm.ldr, arm.ldrIndexed, register);
+    if (expr.kind === "shift") {
+      this.fetch(register, expr.operand);
+      asm.code(SHIFTS[expr.operator](register, register, expr.bits));
+    }
+    if (expr.kind === "binary") {
+      this.fetch(register, expr.left);
+      asm.code(WITH_BYTE[expr.operator as "+" | "-"](register, asByte(expr.right)!));
+    }
+  }
+
+  protected note(facts: Omit<typeof this.known, "items">): void {
+    this.known = { ...facts, items: this.asm.items.length };
+  }
+
+  private get stillKnown(): Partial<typeof this.known> {
+    return this.known.items === this.asm.items.length ? this.known : {};
   }
 
   private access(
@@ -281,6 +318,11 @@ export class ThumbWriter {
     if (base !== undefined) this.asm.code(near(register, base, slot % arm.WORDS_IN_REACH));
     else this.asm.code(...arm.loadConstant(spare, 4 * slot), far(register, BASES[0], spare));
   }
+}
+
+function isSame(a: Expr, b: Expr): boolean {
+  if (a.kind === "load") return b.kind === "load" && a.slot === b.slot;
+  return a.kind === "constant" && b.kind === "constant" && a.value === b.value;
 }
 
 function isByte(value: number): boolean {

@@ -1,6 +1,6 @@
-import { binary, block, exit, loop, routine, when, type Operand } from "../../ir/build.js";
+import { binary, block, exit, loop, routine, shift, when, type Operand } from "../../ir/build.js";
 import { peek } from "../../ir/machine.js";
-import type { Block, Expr } from "../../ir/types.js";
+import type { Block, Expr, ShiftBits } from "../../ir/types.js";
 import type { Board } from "../board.js";
 
 /** A duty is a share of 2 to this power. */
@@ -58,7 +58,9 @@ export function holds(address: Operand, mask: number, bits: number): Expr {
 }
 
 export function bitOf(address: number, place: number): Expr {
-  return binary(binary(peek(address), "&", 1 << place), "!=", 0);
+  const atTop =
+    place === 31 ? peek(address) : shift(peek(address), "<<", (31 - place) as ShiftBits);
+  return shift(atTop, ">>>", 31);
 }
 
 /** Ten times what the slowest conversion takes. */

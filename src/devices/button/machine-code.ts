@@ -1,4 +1,4 @@
-import { binary, block, load, not, store, when } from "../../ir/build.js";
+import { binary, block, load, store, when } from "../../ir/build.js";
 import type { MachineCode, MachineTools } from "../machine-code.js";
 
 /** The pin has settled once it has had no edge for so long. Bounce and noise never have. */
@@ -11,7 +11,7 @@ export function buttonInMachineCode(
   downLevel: number,
 ): MachineCode {
   const level = tools.input(pin, mode);
-  const isDown = downLevel ? level : not(level);
+  const isDown = downLevel ? level : binary(level, "^", 1);
   // It is not armed at first, as a button that is down at boot is no press.
   const [wasDown, isArmed] = [tools.word(), tools.word()];
 

@@ -97,15 +97,7 @@ export function machineCodeCalls(
     },
     tick: either(
       isInUse,
-      [
-        loader.attach(
-          joints.board,
-          joints.robot,
-          at(named.attach),
-          at(named.probe),
-          at(named.tick),
-        ),
-      ],
+      [loader.attach(joints.board, joints.robot, at(named.attach), at(named.tick))],
       [],
     ),
   };

@@ -1,7 +1,6 @@
-import { block, exit, load, routine, run, store, type Operand } from "../../ir/build.js";
-import { invoke, peek } from "../../ir/machine.js";
-import { binary } from "../../ir/build.js";
-import type { Block, Entry, Expr } from "../../ir/types.js";
+import { binary, block, exit, load, routine, run, store, type Operand } from "../../ir/build.js";
+import { addressOf, invoke, peek } from "../../ir/machine.js";
+import type { Block, Expr } from "../../ir/types.js";
 
 /** Places in the table at `process.env.EXPTR`, which is the same on every board. */
 const EXPORTS = {
@@ -12,11 +11,14 @@ const EXPORTS = {
   newBoolean: 8,
   integerOf: 10,
   call: 13,
+  variableNamed: 14,
   fieldOf: 16,
 };
 
 export type Export = keyof typeof EXPORTS;
 
+/** As a C string, the name of the global that holds Espruino's own state. */
+const FIRST_VARIABLE = 0xff;
 const PLUS = "+".charCodeAt(0);
 
 /** Calls JavaScript from machine code. None of this may run in an interrupt. */
@@ -26,9 +28,7 @@ export class Interpreter {
   readonly hooks: number;
   /** What the last call returned, plus 1. */
   readonly answer: number;
-  /** The one function that is sure to run, unless something has been thrown. */
-  readonly probe: Entry;
-  private readonly probeAddress: number;
+  private readonly name: number;
   private readonly one: number;
   private readonly index: number;
   private readonly array: number;
@@ -37,10 +37,9 @@ export class Interpreter {
 
   constructor(private readonly newWord: () => number) {
     [this.calls, this.hooks, this.answer] = [newWord(), newWord(), newWord()];
-    [this.probeAddress, this.one] = [newWord(), newWord()];
+    [this.name, this.one] = [newWord(), newWord()];
     [this.index, this.array] = [newWord(), newWord()];
-    const [first, second, isAlive] = [newWord(), newWord(), newWord()];
-    this.probe = { argumentSlots: [], body: [store(isAlive, 1)] };
+    const [first, second] = [newWord(), newWord()];
 
     this.callIndexed = routine(
       block(
@@ -53,9 +52,10 @@ export class Interpreter {
         this.unlock(first),
         store(this.answer, this.use("integerOf", load(second))),
         this.unlock(second),
-        store(isAlive, 0),
-        run(this.use("call", load(this.probeAddress), 0, 0, 0, 0, 0)),
-        exit(load(isAlive)),
+        // Espruino finds no variable at all once something has been thrown.
+        store(first, this.use("variableNamed", addressOf(this.name))),
+        this.unlock(first),
+        exit(load(first)),
       ),
     );
   }
@@ -78,13 +78,14 @@ export class Interpreter {
 
   /** The arguments that `attach` needs stored. */
   get given(): number[] {
-    return [this.calls, this.hooks, this.probeAddress];
+    return [this.calls, this.hooks];
   }
 
   /** Keeps what it was given from being moved or freed. */
   attach(): Block {
     return block(
       this.given.map((slot) => run(this.use("lock", load(slot)))),
+      store(this.name, FIRST_VARIABLE),
       store(this.one, this.use("newInteger", 1)),
     );
   }

@@ -17,8 +17,7 @@ import { millisecondClock, tickBody } from "./tick.js";
 import { Timers } from "./timers.js";
 import { Wheels } from "./wheels.js";
 
-type EntryName =
-  "start" | "interrupt" | "end" | "attach" | "probe" | "tick" | "now" | "drive" | "stop";
+type EntryName = "start" | "interrupt" | "end" | "attach" | "tick" | "now" | "drive" | "stop";
 
 /** One robot's drivers and tick, as IR. */
 export interface DriverLibrary extends Library {
@@ -115,7 +114,6 @@ export function driverLibrary(
     interrupt: entryOf(timers.handler()),
     end: entryOf([wheels.stop, timers.alarm?.unhook, store(hasEnded, 1)]),
     attach: entryOf(attach, pool, ...interpreter.given),
-    probe: interpreter.probe,
     // `save()` ends the interrupts, but not Espruino's timers.
     tick: entryOf([when(load(hasEnded), exit(0)), tick]),
     now: entryOf(exit(now)),

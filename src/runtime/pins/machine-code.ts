@@ -89,13 +89,7 @@ export function watchEdges(pin: Pin, handler: number, interrupts: number): void 
 }
 
 /** Tells the machine code where the pool and the JavaScript are, and returns its tick. */
-export function attach(
-  board: Board,
-  robot: IRobot,
-  attach: number,
-  probe: number,
-  tick: number,
-): Entry {
+export function attach(board: Board, robot: IRobot, attach: number, tick: number): Entry {
   // In the order of `Hook`.
   const hooks = [
     board.machine.tick,
@@ -104,11 +98,10 @@ export function attach(
     },
     robot.sense,
   ];
-  entry(attach, "void(int,JsVar,JsVar,JsVar)")(
+  entry(attach, "void(int,JsVar,JsVar)")(
     E.getAddressOf(board.pool, true),
     board.machine.calls,
     hooks,
-    entry(probe, "void()"),
   );
   return entry(tick, "void()");
 }
