@@ -4,7 +4,7 @@ import { requireProject } from "../node/project.js";
 import { buildTree } from "../robot/built-tree.js";
 import { refuseSlowTick } from "../robot/slow-tick.js";
 import { checkWiring } from "../robot/wiring/check.js";
-import { warn, warnAboutTree } from "./robot-output.js";
+import { warn, warnAboutPace, warnAboutTree } from "./robot-output.js";
 
 export async function run(
   file: string | undefined,
@@ -16,6 +16,7 @@ export async function run(
   refuseSlowTick(project, tree);
   warnAboutTree(project, tree);
   const firmware = await buildToFit(project, tree);
+  warnAboutPace(project, firmware, tree);
   console.log(describeCost(project, firmware, tree));
   console.log(`\nWritten to ${writeBuild(project, firmware, tree)}.`);
   const install = writeInstallFile(project, firmware, tree);

@@ -4,9 +4,16 @@ import { console } from "../node/console.js";
 import { requireProject } from "../node/project.js";
 import { withPort, type PortOptions } from "../node/serial/connect.js";
 import { buildTree } from "../robot/built-tree.js";
+import { fallbackOf } from "../robot/machine-code/describe.js";
 import { refuseSlowTick } from "../robot/slow-tick.js";
 import { checkWiring } from "../robot/wiring/check.js";
-import { progressBar, warn, warnAboutStoredParams, warnAboutTree } from "./robot-output.js";
+import {
+  progressBar,
+  warn,
+  warnAboutPace,
+  warnAboutStoredParams,
+  warnAboutTree,
+} from "./robot-output.js";
 
 export async function run(
   file: string | undefined,
@@ -20,10 +27,13 @@ export async function run(
   await withPort(options.port, project.board.baud, async (port) => {
     const board = await reachBoard(port, project);
     const firmware = await buildToFit(project, tree);
+    warnAboutPace(project, firmware, tree);
     const client = await flashBoard(board, project, firmware, tree, {
       onProgress: progressBar("Flashing"),
     });
     console.log(`Flashed and verified ${firmware.size} bytes of firmware, and ${tree.file}.`);
+    const fallback = fallbackOf((await client.status()).drivers);
+    if (fallback) warn([`The drivers are in ${fallback}.`]);
     await warnAboutStoredParams(client);
   });
   const button = project.config.button ? "press its button or " : "";

@@ -5,6 +5,8 @@ import { describeOverrides } from "../link/settings.js";
 import { askState, describeFault } from "../link/status.js";
 import { console } from "../node/console.js";
 import type { BuiltTree } from "../robot/built-tree.js";
+import { cpuShare, cpuWarnings } from "../robot/cpu-share.js";
+import type { Firmware } from "../robot/firmware.js";
 import type { Project } from "../robot/project.js";
 import { slowTickWarnings } from "../robot/slow-tick.js";
 
@@ -41,4 +43,10 @@ export async function reportState(client: BoardClient, project?: Project): Promi
   console.log(`The robot is ${await askState(client, status)}.`);
   if (status.fault) console.error(`error: ${describeFault(status, project)}`);
   return status.fault ? 1 : 0;
+}
+
+export function warnAboutPace(project: Project, firmware: Firmware, tree: BuiltTree): void {
+  // A tick that is far too slow has a warning of its own.
+  if (slowTickWarnings(project, tree).length > 0) return;
+  warn(cpuWarnings(project, cpuShare(project, firmware, tree)));
 }

@@ -13,6 +13,8 @@ interface Prices {
   readonly operation: number;
   readonly call: number;
   readonly request: number;
+  /** In place of `request`, for whoever knows what each call does. */
+  readonly priceOf?: (call: number) => number;
   /** An operator that JavaScript gets from a function of ours. */
   readonly helper: number;
   /** Espruino reads the code that it skips too: this is for each expression in it. */
@@ -29,7 +31,7 @@ const PRICES: Record<Emitter, Prices> = {
     helper: 30_000,
     skipped: 600,
   },
-  thumb: { tick: 100_000, slot: 1, operation: 0, call: 0, request: 35_000, helper: 0, skipped: 0 },
+  thumb: { tick: 30_000, slot: 1, operation: 0, call: 0, request: 25_000, helper: 0, skipped: 0 },
 };
 
 const CYCLES_AN_INSTRUCTION = 1.25;
@@ -49,8 +51,13 @@ export interface StepCycles {
 }
 
 /** Estimates what one tick costs an RP2040. */
-export function stepCycles({ main }: Program, emitter: Emitter, emitted: Emitted): StepCycles {
-  const prices = PRICES[emitter];
+export function stepCycles(
+  { main }: Program,
+  emitter: Emitter,
+  emitted: Emitted,
+  known: Partial<Pick<Prices, "tick" | "priceOf">> = {},
+): StepCycles {
+  const prices = { ...PRICES[emitter], ...known };
   const [dearest, cheapest] = [new Tally(prices, "most"), new Tally(prices, "least")];
   const loops: LoopCycles[] = [];
   for (const routine of callDepths(main).keys()) {
@@ -129,7 +136,7 @@ class Tally {
       case "call":
         return call + this.ofRoutine(expr.routine);
       case "request":
-        return request;
+        return this.prices.priceOf?.(expr.call) ?? request;
       case "select":
         return operation + operands[0] + this.pick(operands[1], operands[2]);
       case "and":

@@ -1,11 +1,12 @@
 import { resolve } from "pathe";
 import { shortPath } from "../base/paths.js";
 import { formatSpan } from "../base/span.js";
-import { printable } from "../base/words.js";
+import { counted, printable } from "../base/words.js";
 import { isDead, placeChannels, readingText } from "../compiler/channels.js";
 import { holderAmong, sensorsIn } from "../compiler/parts.js";
+import { fallbackOf } from "../robot/machine-code/describe.js";
 import type { Project } from "../robot/project.js";
-import { Limit } from "../runtime/abi.js";
+import { Drivers, Limit } from "../runtime/abi.js";
 import { BoardFault, RunMode, State } from "../runtime/protocol.js";
 import type { BoardClient, BoardStatus } from "./client.js";
 import { recallTree } from "./records.js";
@@ -107,6 +108,15 @@ export async function reportStatus(client: BoardClient, project?: Project): Prom
     ["Fault", describeFault(status, project)],
     ["Tree", describeTree(status.image, project) + unsaved],
     ["Ticks", ticks > 0 && `${ticks} in ${(runningMs / 1000).toFixed(1)} s, ${lateTicks} late`],
+    [
+      "Drivers",
+      status.drivers === Drivers.MachineCode ? "machine code" : fallbackOf(status.drivers),
+    ],
+    [
+      "Lease",
+      status.lapses > 0 &&
+        `ran out ${counted(status.lapses, "time")} since the start, and held the motors`,
+    ],
     ["Motors", status.mode === RunMode.Driving && `left ${motors.left}, right ${motors.right}`],
     ...readSensors(parts, status).map(({ name, text }) => [name, text] as const),
     ["Settings", describeSettings(settings).join(", ")],

@@ -5,6 +5,7 @@ import { RELEASE } from "../base/version.js";
 import type { Device } from "../devices/devices.js";
 import { firmwareProgram } from "./firmware-program.js";
 import type { Project } from "./project.js";
+import type { SourceFacts } from "./source-facts.js";
 
 export const BOOT_FILE = ".bootcde";
 
@@ -13,12 +14,13 @@ export interface Firmware {
   readonly source: string;
   /** The same, for the file `FileName.Firmware`. One character is one byte. */
   readonly code: string;
-  /** How many bytes of machine code it holds. */
+  /** The memory that its drivers in machine code take, or 0 if it has none. */
   readonly machineCodeBytes: number;
+  /** Its machine code rests on Espruino's `timer` module. */
+  readonly needsTimerModule: boolean;
   /** The devices that only JavaScript drives. */
   readonly inJavaScript: readonly Device[];
-  /** The leaves that take their inputs as arguments. */
-  readonly unwrapped: readonly string[];
+  readonly facts: SourceFacts;
   /** For `BOOT_FILE`: stops the motors, and runs the code only if it is whole. */
   readonly bootCode: string;
   /** Both together, in bytes. */

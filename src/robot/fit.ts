@@ -1,7 +1,7 @@
 import { UserError } from "../base/errors.js";
 import type { Board } from "../chips/board.js";
 import { chipOf } from "../chips/chips.js";
-import { devicesOf } from "../devices/devices.js";
+import { devicesOf, type Device } from "../devices/devices.js";
 import { Space } from "../runtime/protocol.js";
 import type { BuiltTree } from "./built-tree.js";
 import type { PoolSizes } from "./config.js";
@@ -10,7 +10,8 @@ import type { Firmware } from "./firmware.js";
 import type { Project } from "./project.js";
 
 type Tree = Pick<BuiltTree, "compiled" | "image">;
-type FirmwareSize = Pick<Firmware, "size">;
+type FirmwareSize = Pick<Firmware, "size"> &
+  Partial<Pick<Firmware, "machineCodeBytes" | "inJavaScript">>;
 
 /** One thing of which a board has only so much. */
 export interface Demand {
@@ -25,7 +26,11 @@ const SPARE_STORAGE = 512;
 
 /** Espruino variables, as measured on the RP2040 and rounded up. */
 const VARIABLES = {
-  runtime: 600,
+  runtime: 630,
+  /** Of those, what the wheels, the button and the LED no longer need beside machine code. */
+  basicDrivers: 110,
+  /** For an output in machine code. */
+  perOutput: 20,
   /** For one that does not say. */
   perDevice: 60,
   perLeaf: 50,
@@ -102,6 +107,22 @@ function loadingVariables({ compiled, image }: Tree, board: Board): number {
   return text + headerValues + uses + VARIABLES.perRequest;
 }
 
+/** Whichever drivers take more, as the board's check decides between them. */
+function driverVariables(
+  project: Project,
+  { machineCodeBytes, inJavaScript = [] }: FirmwareSize,
+): number {
+  const inScript = (devices: readonly Device[]): number =>
+    devices.reduce((sum, { kind }) => sum + (kind.variables ?? VARIABLES.perDevice), 0);
+  if (!machineCodeBytes) return inScript(devicesOf(project));
+  const withMachineCode =
+    Math.ceil(machineCodeBytes / project.board.variableBytes) +
+    VARIABLES.perOutput * project.shape.outputs.length +
+    inScript(inJavaScript) -
+    VARIABLES.basicDrivers;
+  return Math.max(inScript(devicesOf(project)), withMachineCode);
+}
+
 export const storedSize = (bytes: number): number => bytes + Space.PerFile;
 
 /** What a whole build asks of a board with empty Storage. Leaves' own data is not counted. */
@@ -110,7 +131,7 @@ export function buildDemands(project: Project, firmware: FirmwareSize, tree: Tre
   const poolBytes = 4 * poolWords(project) + (config.emitter === "thumb" ? config.pools.code : 0);
   const variables =
     VARIABLES.runtime +
-    devicesOf(project).reduce((sum, { kind }) => sum + (kind.variables ?? VARIABLES.perDevice), 0) +
+    driverVariables(project, firmware) +
     VARIABLES.perLeaf * shape.leaves.size +
     2 * config.pools.refs +
     Math.ceil(poolBytes / board.variableBytes) +

@@ -106,7 +106,7 @@ export const enum Control {
   TrimRight,
   /** 1 while the tree's requests are kept from the wheels. */
   WheelsStill,
-  /** The word of the pool at which the tree's step begins. Unless positive, JavaScript ticks. */
+  /** The word of the pool at which the tree's step begins, or 0 if JavaScript must tick. */
   Step,
   /** The `Event` that a press of the button has yet to raise. */
   Press,

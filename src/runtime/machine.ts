@@ -62,6 +62,7 @@ export function createMachine(
         return now();
       }
     : now;
+  let ownStep: Step;
   let resume: Step;
   const calls: Calls = [];
   let manifest: Manifest | undefined;
@@ -118,8 +119,8 @@ export function createMachine(
     swapStep: function (next) {
       const previous = step;
       step = next;
-      // Machine code calls only the tree's own step by itself. Swapping back restores the sign.
-      controls[Control.Step] *= -1;
+      // Machine code can call only the tree's own step.
+      controls[Control.Step] = next === ownStep && manifest ? manifest.words : 0;
       return previous;
     },
 
@@ -129,7 +130,7 @@ export function createMachine(
       manifest = undefined;
       // The node that raised a fault was the old tree's.
       if (machine.fault) machine.fault.node = -1;
-      step = treeStep;
+      step = ownStep = treeStep;
       resume = treeResume!;
       controls[Control.Step] = tree.words;
       for (const name in tree.params) assign(tree.params[name]);

@@ -22,7 +22,7 @@ const firmware = await buildFirmware(project);
 
 test("the firmware for one sonar and two motors is at most 9,000 bytes", () => {
   expect(firmware.size).toBeLessThanOrEqual(9000);
-  expect(firmware.size).toBe(Buffer.byteLength(firmware.code + firmware.bootCode));
+  expect(firmware.size).toBe(Buffer.byteLength(firmware.code + firmware.bootCode, "latin1"));
 });
 
 test("the barest firmware is no smaller than `check` takes it to be", async () => {

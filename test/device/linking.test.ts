@@ -25,7 +25,7 @@ test("a driver's options keep their names, even those that the runtime shortens"
     code: (_, { load }) => ({ setUp: load<any>("board.ts").open({ mode: 2 }) }),
   });
   const project = resolveProject({ ...defaultConfig(), devices: { it: spi({}) } }, { root });
-  const { code } = await buildFirmware(project);
+  const { source: code } = await buildFirmware(project);
   expect(code).toContain("{mode:3,machine:1}");
   expect(code).toContain("{mode:2}");
   expect(code).not.toContain(".machine");

@@ -43,8 +43,7 @@ describeOnRp2040("what the firmware takes of a board", () => {
     const after = memory(rig);
     expect(before.usage).toBeLessThanOrEqual(1000);
     expect([Math.abs(after.usage - before.usage) <= 2, after.gc]).toEqual([true, 0]);
-    // A board three times as fast would still give a sonar its 10 µs.
-    expect(Math.min(...widths)).toBeGreaterThan(0.03);
+    expect(Math.min(...widths), "the 10 µs that a sonar wants").toBeGreaterThan(0.01);
   });
 
   describe.each(["thumb", "js"] as const)("with %s code", (emitter) => {

@@ -86,7 +86,7 @@ export function tapSource({ shape, manifest }: CompiledTree, board: Board): stri
     `machine.${method}=function(${parameters}){var w=o;o=0;G.${method}(${parameters});${after}};`;
 
   return `
-    var m=pool,l="",n=0,o,p,q,b=0,e=0,N=robot.now,s,h=1,c=machine.calls,g=c.slice(),
+    var m=pool,l="",n=0,o,p,q,b=0,e=0,N=Date.now,s,h=1,c=machine.calls,g=c.slice(),
       G={start:machine.start,stop:machine.stop,fail:machine.fail};
     function u(){
       var f=machine.fault;

@@ -4,8 +4,10 @@ import { installFile } from "../../link/flash/install-file.js";
 import { outputPath, rememberFirmware, rememberTree } from "../../link/records.js";
 import { table } from "../../link/status.js";
 import type { BuiltTree } from "../../robot/built-tree.js";
+import { cpuShare, describeShare } from "../../robot/cpu-share.js";
 import type { Firmware } from "../../robot/firmware.js";
 import { buildDemands, refuseExcess } from "../../robot/fit.js";
+import { describeDrivers } from "../../robot/machine-code/describe.js";
 import type { Project } from "../../robot/project.js";
 import { buildFirmware } from "./firmware.js";
 
@@ -62,6 +64,8 @@ export function describeCost(project: Project, firmware: Firmware, tree: BuiltTr
     ["Tree", `${tree.file}: ${tree.compiled.map.nodes.length} nodes in ${bytes.length} bytes`],
     ["Code", `${emitted.code.length} bytes of ${language}`],
     ["One step", `at most ${instructions}${calls}`],
+    ...describeDrivers(project, firmware),
+    ["CPU", describeShare(cpuShare(project, firmware, tree))],
     ...demands,
   ]);
 }

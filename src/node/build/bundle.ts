@@ -90,8 +90,8 @@ async function link(
       .getSourceFiles()
       .filter((file) => !file.isDeclarationFile && !isOwn(file.fileName));
     problems = checkBoardCode(program, projectSources);
-    const { unwrapped, rewrite } = unwrapLeaves(program, projectSources, leaves);
-    facts = { names: namesIn(projectSources), unwrapped };
+    const { rewrite, ...ofLeaves } = unwrapLeaves(program, projectSources, leaves);
+    facts = { names: namesIn(projectSources), ...ofLeaves };
     return {
       before: [shortenProperties(program.getTypeChecker(), isOwn), rewrite],
       after: [mendProjectCode(program, projectSources)],

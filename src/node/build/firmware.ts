@@ -30,9 +30,10 @@ export async function buildFirmware(project: Project): Promise<Firmware> {
     code,
     bootCode,
     size: code.length + bootCode.length,
-    machineCodeBytes: atob(machine?.base64 ?? "").length,
+    machineCodeBytes: machine?.memoryBytes ?? 0,
+    needsTimerModule: machine?.isPolled ?? false,
     inJavaScript,
-    unwrapped: [...facts.unwrapped.keys()],
+    facts,
     id: firmwareId(project, files),
     files,
   };

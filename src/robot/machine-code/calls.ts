@@ -36,6 +36,8 @@ export interface Joints {
 export interface MachineCodeCalls {
   /** The library's bytes, as the program has them. */
   readonly base64: string;
+  readonly memoryBytes: number;
+  readonly isPolled: boolean;
   readonly setUp: readonly Code[];
   load(trims: number[]): Code<Controls>;
   /** Whether it has loaded, and passed its check. What follows is only for if it has. */
@@ -63,6 +65,8 @@ export function machineCodeCalls(
 
   return {
     base64,
+    isPolled: pollMs !== undefined,
+    memoryBytes: 4 * words + bytes.length,
     setUp: library.setUp,
     load: (trims) =>
       loader.loadMachineCode(

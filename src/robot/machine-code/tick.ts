@@ -53,7 +53,7 @@ export function tickBody(parts: TickParts): Block {
     wheels.reportPress(run(interpreter.call(interpreter.hooks, Hook.Press)), newWord()),
     parts.sense,
     when(
-      slotIs(Control.Step, ">", 0),
+      load(Control.Step),
       [parts.sensesInJavaScript && callOrQuit(Hook.Sense), when(not(step(parts)), exit(0))],
       callOrQuit(Hook.Tick),
     ),

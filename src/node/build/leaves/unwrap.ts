@@ -1,5 +1,6 @@
 import ts from "typescript";
 import type { Member, Unwrapped } from "../../../compiler/leaf-glue.js";
+import type { SourceFacts } from "../../../robot/source-facts.js";
 import type { Leaf } from "../../../runtime/leaf.js";
 import { valueNodes } from "../syntax.js";
 import { plainUses, type ContextUse, type LeafFunction, type Taken } from "./context-uses.js";
@@ -31,14 +32,17 @@ export function unwrapLeaves(
   program: ts.Program,
   files: readonly ts.SourceFile[],
   leaves: Leaves | undefined,
-): { unwrapped: Map<string, Unwrapped>; rewrite: ts.TransformerFactory<ts.SourceFile> } {
+): Omit<SourceFacts, "names"> & { rewrite: ts.TransformerFactory<ts.SourceFile> } {
   const checker = program.getTypeChecker();
   const module = leaves && program.getSourceFile(leaves.path);
   const plans = new Map<string, Plan>();
+  const lengths = new Map<string, number>();
   for (const [name, definition] of module ? privateDefinitions(checker, module, files) : []) {
     const leaf = leaves!.byName.get(name);
     const plan = leaf && planFor(checker, leaf, definition);
     if (plan) plans.set(name, plan);
+    const body = (definition.get("tick") ?? definition.get("test"))?.body;
+    if (body) lengths.set(name, tokensIn(body, plan?.uses ?? []));
   }
 
   const byFunction = new Map<ts.Node, Plan>(
@@ -55,7 +59,14 @@ export function unwrapLeaves(
     }
     return byFunction.size > 0 ? ts.visitEachChild(file, visit, context) : file;
   };
-  return { unwrapped: plans, rewrite };
+  return { unwrapped: plans, lengths, rewrite };
+}
+
+/** Each of the `uses` becomes one. */
+function tokensIn(node: ts.Node, uses: readonly ContextUse[]): number {
+  if (ts.isTypeNode(node) || ts.isJSDoc(node)) return 0;
+  const children = uses.some((use) => use.node === node) ? [] : node.getChildren();
+  return children.reduce((sum, child) => sum + tokensIn(child, uses), 0) || 1;
 }
 
 function planFor(checker: ts.TypeChecker, leaf: Leaf, definition: Definition): Plan | undefined {

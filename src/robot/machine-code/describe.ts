@@ -1,0 +1,50 @@
+import { Drivers } from "../../runtime/abi.js";
+import type { Firmware } from "../firmware.js";
+import type { Project } from "../project.js";
+import { leaseMs } from "./wheels.js";
+
+/** The first release with the `timer` module, on which the lease rests where there is no alarm. */
+const TIMER_SINCE = "2v29";
+
+/** What `build` says of a firmware's drivers. */
+export function describeDrivers(
+  project: Project,
+  firmware: Firmware,
+): [label: string, text: string][] {
+  const { board, config } = project;
+  if (!firmware.machineCodeBytes) {
+    const net = board.watchdog ? "only the watchdog" : "nothing";
+    return [
+      ["Drivers", `JavaScript, as ${whyJavaScript(project)}`],
+      ["Lease", `none: if the ticks stop, ${net} stops the motors`],
+    ];
+  }
+  const names = firmware.inJavaScript.map(({ path, kind }) => path.join(".") || `the ${kind.noun}`);
+  const others = names.length > 0 ? `, and JavaScript for ${names.join(", ")}` : "";
+  const since = !firmware.needsTimerModule
+    ? ""
+    : `. Before Espruino ${TIMER_SINCE}: JavaScript, and no lease`;
+  return [
+    ["Drivers", `machine code${others}${since}`],
+    ["Lease", `the motors go off when no tick has finished for ${leaseMs(config.tickMs)} ms`],
+  ];
+}
+
+function whyJavaScript({ board, config }: Project): string {
+  if (!board.registers) return `Espalier has no machine code for the ${board.name}'s pins`;
+  if (config.emitter === "js") return 'the config has `emitter: "js"`';
+  return "the project's code names a motor's pin";
+}
+
+const FAILURES: Record<Exclude<Drivers, Drivers.MachineCode>, string> = {
+  [Drivers.NoRoom]: "memory had no room for the machine code",
+  [Drivers.NoTimerModule]: `machine code needs Espruino ${TIMER_SINCE} or later`,
+  [Drivers.WrongClock]: "the chip's clock failed the self-check",
+  [Drivers.WrongPins]: "the pins' registers failed the self-check",
+};
+
+/** Why a board whose firmware has machine code is not using it, if it is not. */
+export function fallbackOf(drivers: Drivers | undefined): string | undefined {
+  if (drivers === undefined || drivers === Drivers.MachineCode) return undefined;
+  return `JavaScript, so the motors have no lease: ${FAILURES[drivers]}`;
+}
