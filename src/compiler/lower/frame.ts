@@ -1,12 +1,13 @@
-import { Call, Limit, Mode, Result, Slot, type Manifest } from "../../runtime/abi.js";
+import { Call, Mode, Result, Slot, type Manifest } from "../../runtime/abi.js";
 import { mapNodes, type CheckedTree } from "../checked.js";
-import { and, binary, block, exit, increase, load, not, or } from "../../ir/build.js";
+import { and, binary, block, exit, increase, load, or } from "../../ir/build.js";
 import { routine, shared, slotIs, store, when } from "../../ir/build.js";
 import type { Block, Expr, Program } from "../../ir/types.js";
 import { verify } from "../../ir/verify.js";
 import type { CheckedNode } from "../nodes/node-type.js";
 import type { RobotShape } from "../shape.js";
 import type { TreeMap } from "../tree-map.js";
+import { ageReadings } from "./ageing.js";
 import { valueOf, type Outcomes } from "./code.js";
 import { Lowerer } from "./lowerer.js";
 import { callRuntime, finish } from "./requests.js";
@@ -45,7 +46,7 @@ export function lowerTree(
     forgetWriters,
     when(slotIs(Slot.Mode, "==", Mode.Halting), [shared(root.halt, leaveLeaves), exit(0)]),
     readClock(shape),
-    ageReadings(shape),
+    ageReadings(shape, load(ELAPSED)),
     when(slotIs(Slot.Mode, "==", Mode.Stopped), exit(0)),
     increase(Slot.Now, load(ELAPSED)),
     increase(Slot.Ticks),
@@ -109,25 +110,6 @@ function readClock({ tickMs }: RobotShape): Block {
     store(ELAPSED, binary(load(CLOCK), "-", load(Slot.Clock))),
     when(and([isOutside(earliest, latest), isDropped]), exit(0)),
     store(Slot.Clock, load(CLOCK)),
-  );
-}
-
-function ageReadings({ sensors }: RobotShape): Block {
-  const ageing = sensors.flatMap(({ stale }) => stale ?? []);
-  const anyDead = or(
-    ageing.flatMap(({ holdsMotors, ageSlot, afterMs }) =>
-      holdsMotors ? [slotIs(ageSlot, ">", afterMs)] : [],
-    ),
-  );
-  return block(
-    ageing.map(({ ageSlot }) =>
-      when(slotIs(ageSlot, "<", Limit.Age), increase(ageSlot, load(ELAPSED))),
-    ),
-    anyDead.kind !== "constant" &&
-      when(
-        binary(anyDead, "!=", load(Slot.Held)),
-        shared(store(Slot.Held, not(load(Slot.Held))), callRuntime(Call.Held)),
-      ),
   );
 }
 

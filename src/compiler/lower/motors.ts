@@ -16,8 +16,8 @@ export interface MotorRequest {
 
 /**
  * The last request of a tick wins, unless its branch is halted later in that tick. Most trees cannot
- * do that, and just overwrite the command. In the others every request takes a turn number, and
- * those that can be withdrawn are kept apart until the tick is over.
+ * do that, and just overwrite the command. In the others, requests that can be withdrawn take a turn
+ * number and are kept apart until the tick is over, and the rest note how many turns they overrule.
  */
 export class MotorRequests {
   private readonly turns?: { readonly latest: number; readonly winning: number };
@@ -45,7 +45,8 @@ export class MotorRequests {
         block(
           store(own?.left ?? Slot.WantLeft, clamp(left, -FULL_SPEED, FULL_SPEED)),
           store(own?.right ?? Slot.WantRight, clamp(right, -FULL_SPEED, FULL_SPEED)),
-          turns && [increase(turns.latest), store(own?.turn ?? turns.winning, load(turns.latest))],
+          turns && own && increase(turns.latest),
+          turns && store(own?.turn ?? turns.winning, load(turns.latest)),
         ),
       withdraw,
     };
@@ -87,6 +88,9 @@ export class MotorRequests {
         store(turn, 0),
       ]),
     );
-    return block(contests, store(turns.latest, 0), store(turns.winning, 0));
+    return when(
+      load(turns.latest),
+      shared(contests, store(turns.latest, 0), store(turns.winning, 0)),
+    );
   }
 }

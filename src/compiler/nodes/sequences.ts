@@ -1,5 +1,16 @@
 import { Result } from "../../runtime/abi.js";
-import { and, block, dispatch, exit, or, shared, slotIs, store, when } from "../../ir/build.js";
+import {
+  and,
+  block,
+  dispatch,
+  exit,
+  load,
+  or,
+  shared,
+  slotIs,
+  store,
+  when,
+} from "../../ir/build.js";
 import type { Parts } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
 import { mayRun, on, outcomesOf, testOf } from "../lower/code.js";
@@ -63,25 +74,32 @@ function remembering(
   const skips = skipping(children, goOn, lowering);
   const tests = goOn === Result.Success && !keepsPlace ? leadingTests(children) : [];
 
-  const turns = children.map((child, index) => {
-    if (index < tests.length) return [];
-    const turn = on(child, {
-      ...skips.handlers,
-      running: [index > 0 && moveTo(index), exit(Result.Running)],
-      otherwise: (result) => [
-        index > 0 && moveTo(keepsPlace ? index : 0),
-        skips.forget,
-        exit(result),
-      ],
-    });
-    return index < lastToResume ? when(slotIs(place!, "<=", index), turn) : turn;
+  // The place moves on as a child is reached, so the ticks that find it still running store nothing.
+  const stretches: Block[] = [];
+  let turns: Block[] = [];
+  let hasMoved = false;
+  children.forEach((child, index) => {
+    if (index < tests.length) return;
+    if (index > 0 && (keepsPlace || mayRun(child))) {
+      const stretch = block(turns, moveTo(index));
+      const isAlwaysDue = index === lastToResume && index === tests.length;
+      stretches.push(isAlwaysDue ? stretch : when(slotIs(place!, "<", index), stretch));
+      [turns, hasMoved] = [[], true];
+    }
+    turns.push(
+      on(child, {
+        ...skips.handlers,
+        running: exit(Result.Running),
+        otherwise: (result) => [hasMoved && !keepsPlace && moveTo(0), skips.forget, exit(result)],
+      }),
+    );
   });
 
   const resuming = place === undefined ? [] : [slotIs(place, "!=", 0)];
   const halts = haltsOf(children);
   return {
     guard: tests.length ? or([...resuming, and(tests)]) : undefined,
-    tick: block(turns, moveTo(0), skips.end),
+    tick: block(stretches, turns, moveTo(0), skips.end),
     halt: block(
       place === undefined ? halts.map(([, halt]) => halt) : dispatch(place, halts),
       !keepsPlace && moveTo(0),
@@ -98,6 +116,12 @@ function reactive(children: readonly Code[], goOn: GoOn, lowering: Lowering): Lo
   const active = lastHaltable > 0 ? lowering.state() : undefined;
   const activate = (index: number): Parts => active !== undefined && store(active, index);
   const haltActive = shared(active === undefined ? halts[0]?.[1] : dispatch(active, halts));
+  const takeOver = (index: number, staysActive: boolean): Parts => {
+    if (active === undefined) return [];
+    if (index === 0) return when(load(active), [haltActive, activate(0)]);
+    const haltLater = index < lastHaltable && when(slotIs(active, ">", index), haltActive);
+    return [haltLater, activate(staysActive ? index : 0)];
+  };
   const skips = skipping(children, goOn, lowering);
   const tests = goOn === Result.Success && active === undefined ? leadingTests(children) : [];
 
@@ -107,8 +131,7 @@ function reactive(children: readonly Code[], goOn: GoOn, lowering: Lowering): Lo
       on(child, {
         ...skips.handlers,
         otherwise: (result) => [
-          index < lastHaltable && when(slotIs(active!, ">", index), haltActive),
-          activate(result === Result.Running && child.halt.length ? index : 0),
+          takeOver(index, result === Result.Running && child.halt.length > 0),
           exit(result),
         ],
       }),
@@ -116,7 +139,7 @@ function reactive(children: readonly Code[], goOn: GoOn, lowering: Lowering): Lo
   return {
     guard: tests.length ? and(tests) : undefined,
     tick: block(skips.forget, turns, activate(0), skips.end),
-    halt: active === undefined ? haltActive : block(haltActive, store(active, 0)),
+    halt: block(haltActive, activate(0)),
   };
 }
 
