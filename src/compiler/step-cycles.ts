@@ -1,4 +1,4 @@
-import { needsHelper } from "../backends/emit-js.js";
+import { needsHelper } from "../backends/js/expressions.js";
 import type { Emitted, Emitter } from "./emit.js";
 import type { Block, Expr, Loop, Program, Routine, Statement } from "../ir/types.js";
 import { blocksOf, callDepths, eachExpr, eachStatement, operandsOf } from "../ir/walk.js";

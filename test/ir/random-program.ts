@@ -74,6 +74,13 @@ export function randomProgram(seed) {
       () => ({ kind: pick(["and", "or"]), operands: some(2, 4, part) }),
       () => ({ kind: "select", test: part(), then: part(), otherwise: part() }),
       () => ({ kind: "trace", tag: roll(100), operand: part() }),
+      // The JavaScript backend has its own spellings of these two.
+      () => {
+        const age = binary(expr(0), pick(["+", "-"]), expr(0));
+        const operands = [binary(age, ">=", constant(number())), binary(age, "<", constant(0))];
+        return { kind: "or", operands };
+      },
+      () => binary(binary(expr(0), pick(["min", "max"]), expr(0)), pick(OPERATORS), expr(0)),
       ...(isPure ? [] : effects),
     );
   };
@@ -97,7 +104,16 @@ export function randomProgram(seed) {
     );
   };
 
-  const block = (depth, isMain) => some(0, 3, () => statement(depth, isMain));
+  // The JavaScript backend writes increases where their slots are next read.
+  const increasesThenRead = () => {
+    const slots = some(1, 3, () => pick(PLAIN));
+    const read = slots.map(load).reduce((left, right) => binary(left, pick(OPERATORS), right));
+    const increase = (slot) => store(slot, binary(load(slot), "+", expr(0)));
+    return [...slots.map(increase), store(pick([...SCRATCH, ...PLAIN]), read)];
+  };
+
+  const block = (depth, isMain) =>
+    some(0, 3, () => (roll(10) ? statement(depth, isMain) : increasesThenRead())).flat();
 
   const body = [store(SCRATCH[1], load(4)), ...some(1, 6, () => statement(1 + (seed % 3), true))];
   // Three long exits in a row make the JavaScript backend move their bodies out.
