@@ -1,26 +1,11 @@
 import { expect, test } from "vitest";
-import { loadProject } from "../../src/node/project.js";
 import type { Config } from "../../src/robot/config.js";
-import { describeOnEach, MICROBIT, MICROBIT_2V25, type BoardKind } from "../support/board-kinds.js";
-import { folderWith } from "../support/folders.js";
-import { blankRig, driveAt } from "../support/rig.js";
+import { describeOnEach, MICROBIT, MICROBIT_2V25 } from "../support/board-kinds.js";
+import { configuredRig } from "../support/configured-rig.js";
+import { driveAt } from "../support/rig.js";
 
 const STORAGE = 'require("Storage")';
 const PIXL_STACK_BYTES = 7700;
-
-const BRIDGES: Config["motors"] = {
-  left: { driver: "two-input", in1: "D12", in2: "D13" },
-  right: { driver: "two-input", in1: "D14", in2: "D15" },
-};
-
-async function blank(kind: BoardKind, changes: Partial<Config> = {}, files = {}) {
-  const config = { board: kind.id, motors: BRIDGES, button: { pin: kind.pins.button }, ...changes };
-  const from = folderWith({
-    "espalier.config.ts": `export default ${JSON.stringify(config)}`,
-    ...files,
-  });
-  return blankRig(kind, await loadProject({ from }));
-}
 
 describeOnEach([MICROBIT, MICROBIT_2V25], "an nRF52", (kind) => {
   test("gives a servo wheel its pulses while the other rests", async () => {
@@ -28,7 +13,7 @@ describeOnEach([MICROBIT, MICROBIT_2V25], "an nRF52", (kind) => {
       left: { driver: "servo", pin: "D12" },
       right: { driver: "servo", pin: "D13" },
     };
-    const rig = await (await blank(kind, { motors })).flash(driveAt(50));
+    const rig = await (await configuredRig(kind, { motors })).flash(driveAt(50));
     const { board } = rig;
     const pulseMs = (pin: string) => (1000 * board.duty(pin)) / (board.frequency(pin) ?? 1);
     const pulses = () => ["D12", "D13"].map((pin) => Number(pulseMs(pin).toFixed(2)));
@@ -46,7 +31,7 @@ describeOnEach([MICROBIT, MICROBIT_2V25], "an nRF52", (kind) => {
   });
 
   test("keeps the safe values of outputs that share a PWM unit with a wheel", async () => {
-    const rig = await blank(kind, {
+    const rig = await configuredRig(kind, {
       motors: {
         left: { driver: "servo", pin: "D12" },
         right: { driver: "direction-pwm", direction: "D13", pwm: "D14" },
@@ -69,7 +54,7 @@ describeOnEach([MICROBIT, MICROBIT_2V25], "an nRF52", (kind) => {
   });
 
   test("is flashed with no byte lost, no reset, and the user's boot files kept", async () => {
-    const rig = await blank(kind);
+    const rig = await configuredRig(kind);
     rig.board.evaluate(`${STORAGE}.write(".boot3","var mine=7")`);
     await rig.flash(driveAt(40));
     await rig.flash(driveAt(50));
@@ -79,7 +64,7 @@ describeOnEach([MICROBIT, MICROBIT_2V25], "an nRF52", (kind) => {
   });
 
   test("loses no byte that arrives while an edge is being queued", async () => {
-    const rig = await (await blank(kind)).flash(driveAt(40));
+    const rig = await (await configuredRig(kind)).flash(driveAt(40));
     const { board } = rig;
     board.evaluate('var heard=0;setWatch(function(){heard++},D2,{repeat:true,edge:"rising"})');
     // Against the line's 1.04 ms a byte, these drift through every phase.
@@ -94,7 +79,7 @@ describeOnEach([MICROBIT, MICROBIT_2V25], "an nRF52", (kind) => {
   });
 
   test("has no watchdog started for another program by what `flash` leaves", async () => {
-    const rig = await (await blank(kind)).flash(driveAt(40));
+    const rig = await (await configuredRig(kind)).flash(driveAt(40));
     rig.board.evaluate(`${STORAGE}.erase(".bootcde")`);
     rig.powerCycle().board.evaluate("for(var t=getTime()+2.5;getTime()<t;);");
     expect(rig.board.watchdogResets).toBe(0);
@@ -117,7 +102,7 @@ describeOnEach([MICROBIT, MICROBIT_2V25], "an nRF52", (kind) => {
     ).join("\n")}`;
 
   test("with a Pixl's stack, boots whatever it has verified, and refuses the rest", async () => {
-    const rig = await (await blank(pixl, {}, { "leaves.ts": leaves })).flash("tree main = Go1");
+    const rig = await (await configuredRig(pixl, {}, { "leaves.ts": leaves })).flash("tree main = Go1");
     let depth = 1;
     for (; ; depth++) {
       expect(rig.powerCycle().drive().wheels).toEqual([20 + depth, 20 + depth]);

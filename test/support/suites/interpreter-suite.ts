@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import type { EmulatedBoard } from "../boards/index.js";
 import { TICK_MS, type Rig } from "../rig.js";
-import { expectStop, faultOf, underWay } from "./stopping-suite.js";
+import { expectStop, faultOf, isSafe, underWay } from "./stopping-suite.js";
 
 /** The ways in which Espruino itself loses control, which only real firmware can show. */
 export function interpreterSuite(newRig: () => Rig<EmulatedBoard>): void {
@@ -25,7 +25,7 @@ export function interpreterSuite(newRig: () => Rig<EmulatedBoard>): void {
     "stops when a leaf does `%s`, says so, and can be flashed",
     async (how) => {
       const rig = await underWay(newRig(), how);
-      rig.bump().runUntil(() => rig.motorsLow, 20_000, TICK_MS);
+      rig.bump().runUntil(() => isSafe(rig), 20_000, TICK_MS);
       expectStop(rig);
       rig.board.run(1000);
       expect(await faultOf(rig)).toMatch(/ran out of memory$/);
@@ -34,13 +34,13 @@ export function interpreterSuite(newRig: () => Rig<EmulatedBoard>): void {
   );
 
   test.each([1, 2, 7])("stops when a timer leaks %i values a time, and says so", async (count) => {
-    const rig = newRig().drive();
+    const rig = await underWay(newRig());
     const ballast = "for(;process.memory(false).free>400;)h.push(new Uint8Array(1000))";
     const leak = `setInterval(function(){h.push(${Array(count).fill(1)})},3)`;
     await rig.talk((client) =>
       client.run(`global.h=[];setTimeout(function(){${ballast};${leak}},50)`),
     );
-    rig.board.runUntil(() => rig.motorsLow, 20_000, TICK_MS);
+    rig.board.runUntil(() => isSafe(rig), 20_000, TICK_MS);
     rig.board.run(1000);
     expect([await faultOf(rig), rig.board.watchdogResets]).toEqual([
       "the board ran out of memory",
@@ -55,12 +55,12 @@ export function interpreterSuite(newRig: () => Rig<EmulatedBoard>): void {
     expect(rig.board.watchdogResets).toBe(1);
   });
 
-  test("is blind for no longer than the watchdog allows in a print that nobody reads", () => {
+  test("is held by the lease in a print that nobody reads, until the watchdog strikes", () => {
     const rig = newRig().drive();
     rig.type('\x10print("x".repeat(3000))\n').stallPort();
-    rig.board.run(50);
-    rig.sonar.mm = 100;
-    rig.board.runUntil(() => rig.wheels[0] !== 70, rig.kind.watchdogMs + 100, TICK_MS);
+    rig.board.runUntil(() => rig.motorsLow, 150);
+    expect(rig.board.watchdogResets).toBe(0);
+    rig.board.run(rig.kind.watchdogMs);
     expect([rig.board.watchdogResets, ...rig.wheels]).toEqual([1, 0, 0]);
   });
 

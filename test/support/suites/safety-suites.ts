@@ -21,6 +21,10 @@ export function stoppingSuiteOn(kind: RealKind): void {
   stoppingSuite(rigsFor(kind));
 }
 
+export function noiseSuiteOn(kind: RealKind): void {
+  noiseSuite(rigsFor(kind));
+}
+
 /** All that docs/safety.md says of starting and stopping. */
 export function safetySuites(kind: RealKind): void {
   const newRig = rigsFor(kind);
