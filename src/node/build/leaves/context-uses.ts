@@ -2,7 +2,7 @@ import ts from "typescript";
 import type { Member } from "../../../compiler/leaf-glue.js";
 import type { Leaf } from "../../../runtime/leaf.js";
 import { isPropertyName } from "../shrink.js";
-import { assignedBy, valueNodes } from "../syntax.js";
+import { valueNodes } from "../syntax.js";
 
 export type LeafFunction = ts.ArrowFunction | ts.FunctionExpression | ts.MethodDeclaration;
 
@@ -40,13 +40,15 @@ class UseFinder {
     private readonly written: LeafFunction,
     private readonly leaf: Leaf,
   ) {
-    this.nodes = valueNodes(written.body!);
+    this.nodes = [...written.parameters.slice(1), written.body!].flatMap(valueNodes);
   }
 
   all(): ContextUse[] {
     const [context] = this.written.parameters;
     insist(!this.nodes.some(({ kind }) => kind === ts.SyntaxKind.ThisKeyword));
     insist(this.named("arguments").length === 0 && this.named("eval").length === 0);
+    // A type for `this` stands where the context would.
+    insist(context?.name.getText() !== "this");
     return context ? this.declared(context, []) : [];
   }
 
@@ -67,8 +69,8 @@ class UseFinder {
       const taken = this.valueAt(path);
       if (!taken) return uses.map((use) => this.followed(use, path));
       // An input becomes an argument, which the function may do with as it likes.
-      insist(path[0] === "inputs" || uses.every(isOnlyRead));
-      return [{ taken, node: node as ts.BindingElement }];
+      insist(path[0] === "inputs" || uses.map(withWrappers).every(isOnlyRead));
+      return uses.length > 0 ? [{ taken, node: node as ts.BindingElement }] : [];
     }
     insist(ts.isObjectBindingPattern(name) && !this.valueAt(path));
     const keys = name.elements.map((element) => element.propertyName ?? element.name);
@@ -85,14 +87,16 @@ class UseFinder {
     const { parent } = node;
     if (!taken) {
       insist(ts.isPropertyAccessExpression(parent) && parent.expression === node);
+      // TypeScript cannot lower the rest of a chain that has lost its `?.`.
+      insist(!parent.questionDotToken);
       return this.followed(parent, [...path, parent.name.text]);
     }
-    if (path[0] !== "inputs") insist(isOnlyRead(node));
-    // A function inside may run later, and would then see a later tick's inputs.
-    else
-      insist(
-        ts.findAncestor(node, ts.isFunctionLike) === this.written && assignedBy(parent) !== node,
-      );
+    const whole = withWrappers(node);
+    insist(path[0] === "inputs" ? !ts.isDeleteExpression(whole.parent) : isOnlyRead(whole));
+    // A function or a class inside may run later, and would then see a later tick's inputs.
+    insist(path[0] !== "inputs" || ts.findAncestor(node, canRunLater) === this.written);
+    // The project's own function would lose its `this`.
+    insist(path[0] === "outputs" || taken === "drive" || !isCalled(whole));
     return { taken, node };
   }
 
@@ -105,6 +109,26 @@ class UseFinder {
     insist(Object.hasOwn(this.leaf[first] ?? {}, second));
     return `${first}.${second}`;
   }
+}
+
+const canRunLater = (node: ts.Node): boolean => ts.isFunctionLike(node) || ts.isClassLike(node);
+
+/** With the brackets and assertions around it. */
+function withWrappers(node: ts.Node): ts.Node {
+  const { parent } = node;
+  const isWrapped =
+    ts.isParenthesizedExpression(parent) ||
+    ts.isAssertionExpression(parent) ||
+    ts.isNonNullExpression(parent) ||
+    ts.isSatisfiesExpression(parent);
+  return isWrapped ? withWrappers(parent) : node;
+}
+
+function isCalled(node: ts.Node): boolean {
+  const { parent } = node;
+  return ts.isCallExpression(parent)
+    ? parent.expression === node
+    : ts.isTaggedTemplateExpression(parent);
 }
 
 function isOnlyRead(node: ts.Node): boolean {

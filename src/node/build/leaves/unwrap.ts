@@ -2,6 +2,7 @@ import ts from "typescript";
 import type { Member, Unwrapped } from "../../../compiler/leaf-glue.js";
 import type { SourceFacts } from "../../../robot/source-facts.js";
 import type { Leaf } from "../../../runtime/leaf.js";
+import { isPropertyName } from "../shrink.js";
 import { valueNodes } from "../syntax.js";
 import { plainUses, type ContextUse, type LeafFunction, type Taken } from "./context-uses.js";
 import { isOurs, privateDefinitions, type Definition } from "./definitions.js";
@@ -125,10 +126,17 @@ function endingOf(
   return isOneWord ? { call, result: { output, status } } : undefined;
 }
 
+/** A name where a number could stand. */
+function isVariable(node: ts.Node): boolean {
+  if (!ts.isIdentifier(node) || isPropertyName(node)) return false;
+  const { parent } = node;
+  const isKey = ts.isBindingElement(parent) && parent.propertyName === node;
+  return !isKey && !ts.isShorthandPropertyAssignment(parent);
+}
+
 /** The number of `SUCCESS` or one of its like, which is quicker to read than the name. */
 function statusOf(checker: ts.TypeChecker, node: ts.Node): number | undefined {
-  const isValue = ts.isIdentifier(node) && !ts.isShorthandPropertyAssignment(node.parent);
-  const symbol = isValue ? checker.getSymbolAtLocation(node) : undefined;
+  const symbol = isVariable(node) ? checker.getSymbolAtLocation(node) : undefined;
   if (!symbol || !(symbol.flags & ts.SymbolFlags.Alias)) return undefined;
   const original = checker.getAliasedSymbol(symbol);
   const type = checker.getTypeOfSymbol(original);
@@ -150,6 +158,7 @@ function rewritten(
     uses.map(({ taken, node }) => [node, names.get(taken)!]),
   );
   function visit(node: ts.Node): ts.Node {
+    if (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node)) return node;
     const status = statusOf(checker, node);
     if (status) return factory.createNumericLiteral(status);
     return replacements.get(node) ?? ts.visitEachChild(node, visit, context);
@@ -180,6 +189,8 @@ function asOneReturn(body: readonly ts.Statement[]): readonly ts.Statement[] {
   const [last, before] = [body.at(-1), body.slice(0, -1)];
   if (!last || !ts.isReturnStatement(last) || !last.expression) return body;
   if (!before.every(ts.isExpressionStatement)) return body;
+  // Espruino looks for a directive such as "jit" at the start.
+  if (before.some(({ expression }) => ts.isStringLiteral(expression))) return body;
   const steps = [...before.map(({ expression }) => expression), last.expression];
   return [
     factory.createReturnStatement(steps.reduce((left, right) => factory.createComma(left, right))),
