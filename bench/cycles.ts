@@ -1,12 +1,9 @@
-import { writeBoardFile } from "../src/link/flash/board-files.js";
-import { BoardConsole } from "../src/link/console.js";
-import { shrink } from "../src/node/build/shrink.js";
 import { Slot } from "../src/runtime/abi.js";
-import { virtualPort } from "../test/support/board-port.js";
-import { Rp2040Board } from "../test/support/boards/index.js";
+import type { Rp2040Board } from "../test/support/boards/index.js";
 import { CLEAR_MM, speedAt, type Guards } from "./guards.js";
 import { ensure } from "./measure.js";
-import { ensureHealthy, type BenchRobot } from "./robots.js";
+import { bareBoard, ensureHealthy, tickCounter, type BenchRobot } from "./robots.js";
+import { wakingsIn } from "./wakings.js";
 
 const MARK_PIN = "D20";
 const ROUNDS = 4;
@@ -47,15 +44,12 @@ function ensureDecides(board: Rp2040Board, workload: Guards): void {
   }
 }
 
-/** One step of a baseline, minified like the firmware and run from Storage. */
+/** One step of a baseline, or nothing if it does not load. */
 export async function baselineStep(
   source: string,
   workload?: Guards,
 ): Promise<{ cycles: number; variables: number } | undefined> {
-  const board = new Rp2040Board();
-  const code = await shrink(source);
-  await writeBoardFile(new BoardConsole(virtualPort(board)), ".bootcde", code);
-  board.powerCycle().run(3000);
+  const board = await bareBoard(source);
   if (board.evaluate("typeof step") !== "function") return undefined;
   if (workload) ensureDecides(board, workload);
   const timed = `(function(){var f=step;f();${timedLoops("f()", "r.t+=20;")}})()`;
@@ -74,32 +68,21 @@ export function variablesInUse(board: Rp2040Board): { usage: number; gc: number 
   return { usage, gc };
 }
 
-const SLICE_MS = 0.25;
+const STRETCH_MS = 2000;
 
 /**
  * The cycles from waking to sleeping again, for each tick in two seconds that had no ping or echo
- * to deal with as well. Those count towards the share of the CPU.
+ * to deal with as well. Those, and wakings with no tick, count towards the share of the CPU.
  */
 export async function tickCycles(robot: BenchRobot): Promise<number[]> {
   const { board, sonars, rig } = robot;
-  const end = board.ms + 2000;
-  const wakings: { from: number; to: number; cycles: number }[] = [];
-  let wasAwake = true;
-  while (board.ms < end) {
-    const [from, before] = [board.ms, board.busyCycles];
-    const cycles = board.run(SLICE_MS).busyCycles - before;
-    if (cycles && !wasAwake) wakings.push({ from, to: from, cycles: 0 });
-    const last = wakings.at(-1);
-    if (cycles && last) Object.assign(last, { to: board.ms, cycles: last.cycles + cycles });
-    wasAwake = cycles > 0;
-  }
+  const wakings = wakingsIn(board, STRETCH_MS, await tickCounter(robot));
   const sonarEvents = sonars.flatMap(({ pings, echoes }) => [...pings, ...echoes]);
   const isNear = (from: number, to: number) => (ms: number) => ms > from - 1 && ms < to + 1;
   const ticks = wakings
-    .slice(0, -1)
-    .filter(({ from, to }) => !sonarEvents.some(isNear(from, to)))
+    .filter(({ from, to, ticks }) => ticks === 1 && !sonarEvents.some(isNear(from, to)))
     .map(({ cycles }) => cycles);
-  const expected = 2000 / rig.project.config.tickMs;
+  const expected = STRETCH_MS / rig.project.config.tickMs;
   ensure(ticks.length > expected / 4 && ticks.length <= expected, "one waking for each tick");
   await ensureHealthy(robot);
   return ticks;

@@ -1,7 +1,11 @@
 import { parseArgs } from "node:util";
 import { linuxEspruinoMissing, rp2040Missing } from "../test/support/firmware-files.js";
+import { floors } from "./floor.js";
 import { checkTime, compileGrowth } from "./host.js";
+import { inputDelays } from "./input-delay.js";
+import { lineFollower } from "./line-follower.js";
 import type { Measure } from "./measure.js";
+import { pingCosts } from "./ping.js";
 import { cpuShare, reactionTimes, uploadTime } from "./reaction.js";
 import { firmwareMemory, linuxMemory } from "./memory.js";
 import { sizes } from "./size.js";
@@ -10,11 +14,15 @@ import { guardSpeeds, leafCosts, realTrees } from "./speed.js";
 const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
   check: checkTime,
   compile: compileGrowth,
+  floor: floors,
+  follower: lineFollower,
+  ping: pingCosts,
   guards: guardSpeeds,
   leaves: leafCosts,
   trees: realTrees,
   cpu: cpuShare,
   reaction: reactionTimes,
+  input: inputDelays,
   upload: uploadTime,
   size: sizes,
   memory: firmwareMemory,

@@ -5,8 +5,10 @@ import { Slot } from "../src/runtime/abi.js";
 import { LinuxEspruino } from "../test/support/linux-espruino.js";
 import { variablesInUse } from "./cycles.js";
 import { atMost, ensure, type Measure } from "./measure.js";
-import { build, running } from "./robots.js";
+import { build, ensureHealthy, running, tickCounter } from "./robots.js";
 import { MIXED_TREE } from "./speed.js";
+
+const TICKS = 100_000;
 
 /** Espruino keeps a small number inside its name, so the clock must first outgrow that. */
 const WARM_UP_TICKS = 3500;
@@ -23,20 +25,21 @@ function* compare(where: string, before: Memory, after: Memory): Generator<Measu
   yield atMost(`After ${where}, garbage found`, after.gc, 0);
 }
 
+/** Through the tick in machine code, which calls the three leaves. */
 export async function* firmwareMemory(): AsyncGenerator<Measure> {
-  const built = await build({ withLeaves: true });
-  const { tickMs } = built.project.config;
-  const { rig, board, sonars } = await running(built, MIXED_TREE);
-  board.run(WARM_UP_TICKS * tickMs);
-  const { ticks } = await rig.status();
+  const robot = await running(await build({ withLeaves: true, tickMs: 2 }), MIXED_TREE);
+  const { board, sonars } = robot;
+  const ticksDone = await tickCounter(robot);
   const before = variablesInUse(board);
-  for (let second = 0; second < (5000 * tickMs) / 1000; second++) {
+  const last = ticksDone() + TICKS;
+  for (let second = 0; ticksDone() < last; second++) {
+    ensure(second < TICKS / 250, "the ticks to keep coming");
     sonars[0].mm = 300 + ((second * 713) % 2500);
     board.run(1000);
   }
   const after = variablesInUse(board);
-  ensure((await rig.status()).ticks - ticks >= 5000, "5,000 ticks");
-  yield* compare("5,000 ticks on the firmware", before, after);
+  await ensureHealthy(robot);
+  yield* compare("100,000 ticks on the firmware", before, after);
 }
 
 /** On real time this would take half an hour, so the firmware's tick is called on a made-up clock. */
@@ -72,7 +75,7 @@ export async function* linuxMemory(): AsyncGenerator<Measure> {
       return memory;
     };
     const before = await spin(WARM_UP_TICKS);
-    yield* compare("100,000 ticks on the Linux interpreter", before, await spin(100_000));
+    yield* compare("100,000 ticks on the Linux interpreter", before, await spin(TICKS));
   } finally {
     await port.close();
     await served.close();

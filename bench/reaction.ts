@@ -1,14 +1,14 @@
 import { guards, guardTree, CLEAR_MM, CRUISE_SPEED } from "./guards.js";
 import { atMost, ensure, type Measure } from "./measure.js";
 import { build, ensureHealthy, running } from "./robots.js";
+import { busyCyclesIn } from "./wakings.js";
 
 const CYCLES_PER_MS = 125_000;
 
 export async function* cpuShare(): AsyncGenerator<Measure> {
   const robot = await running(await build({ sonarCount: 3, tickMs: 10 }), guardTree(guards(77)));
   const ms = 3600;
-  const before = robot.board.busyCycles;
-  const share = (robot.board.run(ms).busyCycles - before) / (ms * CYCLES_PER_MS);
+  const share = busyCyclesIn(robot.board, ms) / (ms * CYCLES_PER_MS);
   await ensureHealthy(robot);
   yield atMost("CPU at 100 ticks a second, three sonars, 77 nodes (%)", 100 * share, 15);
 }

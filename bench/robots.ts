@@ -1,11 +1,17 @@
 import { fileURLToPath } from "node:url";
+import type { BoardStatus } from "../src/link/client.js";
+import { BoardConsole } from "../src/link/console.js";
+import { writeBoardFile } from "../src/link/flash/board-files.js";
 import { buildFirmware } from "../src/node/build/firmware.js";
+import { shrink } from "../src/node/build/shrink.js";
 import { loadProject, resolveProject } from "../src/node/project.js";
 import type { Config } from "../src/robot/config.js";
 import type { Firmware } from "../src/robot/firmware.js";
 import type { Project } from "../src/robot/project.js";
+import { Drivers, Slot } from "../src/runtime/abi.js";
 import { RP2040 } from "../test/support/board-kinds.js";
-import type { Rp2040Board, Sonar } from "../test/support/boards/index.js";
+import { virtualPort } from "../test/support/board-port.js";
+import { Rp2040Board, type Sonar } from "../test/support/boards/index.js";
 import { Rig, seededRandom } from "../test/support/rig.js";
 import { CLEAR_MM } from "./guards.js";
 import { ensure } from "./measure.js";
@@ -66,8 +72,26 @@ export async function running({ project, firmware }: Build, tree: string): Promi
   return robot;
 }
 
-export async function ensureHealthy({ rig, board }: BenchRobot): Promise<void> {
-  const { mode, fault, held } = await rig.status();
-  const isWell = mode !== 0 && !fault && !held && board.watchdogResets === 0;
-  ensure(isWell, `a running robot, not ${JSON.stringify({ mode, fault, held })}`);
+export async function ensureHealthy({ rig, board }: BenchRobot): Promise<BoardStatus> {
+  const status = await rig.status();
+  const { mode, fault, held, lapses, drivers } = status;
+  const isWell = mode !== 0 && !fault && !held && !lapses && board.watchdogResets === 0;
+  ensure(isWell, `a running robot, not ${JSON.stringify({ mode, fault, held, lapses })}`);
+  const wanted = rig.project.config.emitter === "thumb" ? Drivers.MachineCode : undefined;
+  ensure(drivers === wanted, "drivers in machine code for a Thumb tree, and only for that");
+  return status;
+}
+
+/** Reads the tree's count of ticks straight from RAM, which costs the board nothing. */
+export async function tickCounter({ rig, board }: BenchRobot): Promise<() => number> {
+  const pool = await rig.talk((client) => client.run("return E.getAddressOf(pool,true)"));
+  board.run(RP2040.bootMs);
+  return () => board.readMemory(Number(pool) + 4 * Slot.Ticks, 4).readInt32LE();
+}
+
+/** A board with nothing on it but `source`, minified like the firmware and run from Storage. */
+export async function bareBoard(source: string): Promise<Rp2040Board> {
+  const board = new Rp2040Board();
+  await writeBoardFile(new BoardConsole(virtualPort(board)), ".bootcde", await shrink(source));
+  return board.powerCycle().run(3000);
 }

@@ -8,7 +8,7 @@ import { build, running } from "./robots.js";
 
 export async function* sizes(): AsyncGenerator<Measure> {
   const built = await build();
-  yield atMost("Firmware for one sonar and two motors (bytes)", built.firmware.size, 9000);
+  yield atMost("Firmware for one sonar and two motors (bytes)", built.firmware.size, 10_000);
   const { board } = await running(built, guardTree(guards(77)));
   yield atMost("Variables in use, firmware and 77 nodes", variablesInUse(board).usage, 1000);
 

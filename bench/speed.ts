@@ -57,7 +57,9 @@ export async function* guardSpeeds(): AsyncGenerator<Measure> {
       baselines.get("object tree")! / step,
       200,
     );
-    yield atMost("Whole tick, Thumb, 77 nodes (cycles)", tick, 100_000);
+    yield atMost("Whole tick, Thumb, 77 nodes (cycles)", tick, 21_000);
+    const brisk = await tickCycles(await guardRobot(await build({ tickMs: 10 }), workload));
+    yield noted("Whole tick, Thumb, 77 nodes, 10 ms ticks (cycles)", Math.max(...brisk));
     yield atLeast(
       "Whole tick, Thumb, 77 nodes (times faster than plain if/else)",
       plain / tick,
@@ -80,10 +82,10 @@ export async function* leafCosts(): AsyncGenerator<Measure> {
   };
   const without = await tickWith("");
   const added = async (leaf: string): Promise<number> => (await tickWith(leaf)) - without;
-  yield atMost("Leaf call, action with no ports (added cycles)", await added("Nothing"), 45_000);
-  yield atMost("Leaf call, condition with no ports (added cycles)", await added("Yes"), 45_000);
+  yield atMost("Leaf call, action with no ports (added cycles)", await added("Nothing"), 12_000);
+  yield atMost("Leaf call, condition with no ports (added cycles)", await added("Yes"), 12_000);
   const withPorts = await added("Add (a <- front, b <- now, sum -> total)");
-  yield atMost("Leaf call, two ports in and one out (added cycles)", withPorts, 120_000);
+  yield atMost("Leaf call, two ports in and one out (added cycles)", withPorts, 35_000);
 }
 
 export const MIXED_TREE = readFileSync(join(ROBOT_FOLDER, "mixed.btc"), "utf8");
@@ -95,19 +97,42 @@ async function avoiderBuild(emitter: Emitter): Promise<Build> {
   return { project, firmware: await buildFirmware(project) };
 }
 
+interface RealTree {
+  readonly title: string;
+  readonly tree: string;
+  readonly buildFor: (emitter: Emitter) => Promise<Build>;
+  readonly byHand: string;
+  readonly limits: Partial<Record<Emitter, number>>;
+}
+
 export async function* realTrees(): AsyncGenerator<Measure> {
   const avoider = readFileSync(packagePath("trees", "avoider", "main.btc"), "utf8");
   const mixedBuild = (emitter: Emitter): Promise<Build> => build({ withLeaves: true, emitter });
-  for (const [title, tree, buildFor, byHand] of [
-    ["obstacle avoider", avoider, avoiderBuild, AVOIDER_BY_HAND],
-    ["mixed tree", MIXED_TREE, mixedBuild, MIXED_BY_HAND],
-  ] as const) {
+  const trees: RealTree[] = [
+    {
+      title: "obstacle avoider",
+      tree: avoider,
+      buildFor: avoiderBuild,
+      byHand: AVOIDER_BY_HAND,
+      limits: { js: 400_000 },
+    },
+    {
+      title: "mixed tree",
+      tree: MIXED_TREE,
+      buildFor: mixedBuild,
+      byHand: MIXED_BY_HAND,
+      limits: { thumb: 110_000 },
+    },
+  ];
+  for (const { title, tree, buildFor, byHand, limits } of trees) {
     for (const [emitter, name] of [
       ["thumb", "Thumb"],
       ["js", "JavaScript"],
     ] as const) {
       const robot = await running(await buildFor(emitter), tree);
-      yield noted(`Whole tick, ${name}, ${title} (median cycles)`, median(await tickCycles(robot)));
+      const row = `Whole tick, ${name}, ${title} (median cycles)`;
+      const [cycles, limit] = [median(await tickCycles(robot)), limits[emitter]];
+      yield limit ? atMost(row, cycles, limit) : noted(row, cycles);
       if (emitter === "js") ensureSameDecisions(byHand, robot.rig.tree(tree).compiled);
     }
     yield noted(`Step of plain if/else, ${title} (cycles)`, (await baselineStep(byHand))!.cycles);
