@@ -5,7 +5,6 @@ import { loadProject } from "../src/node/project.js";
 import type { Project } from "../src/robot/project.js";
 import { RP2040_PINS as PINS } from "../test/support/board-kinds.js";
 import type { Rp2040Board, Sonar } from "../test/support/boards/index.js";
-import { withConfig } from "../test/support/rig.js";
 import { CLEAR_MM } from "./guards.js";
 import { followerByHand } from "./line-follower-by-hand.js";
 import { atLeast, atMost, ensure, noted, type Measure } from "./measure.js";

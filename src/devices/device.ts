@@ -32,6 +32,8 @@ export interface Fitted<Config> {
   readonly fellows: readonly Fitted<Config>[];
   /** @internal */
   readonly pingGapMs: number;
+  /** @internal */
+  readonly tickMs: number;
 }
 
 export interface PinNeed {

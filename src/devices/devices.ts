@@ -72,7 +72,7 @@ export interface Device extends Fitted<Record<string, unknown>> {
 }
 
 export interface Wired {
-  readonly config: Checked<typeof WIRING>;
+  readonly config: Checked<typeof WIRING> & { readonly tickMs: number };
   readonly board: Board;
 }
 
@@ -82,7 +82,7 @@ export function devicesOf({ config: wiring, board }: Wired): Device[] {
   const fellowsByKind = new Map<DeviceKind, Device[]>();
   function add(path: string[], kind: DeviceKind, config: object): void {
     const fellows = fellowsByKind.get(kind) ?? [];
-    const { pingGapMs } = wiring;
+    const { pingGapMs, tickMs } = wiring;
     const device = {
       name: path.at(-1) ?? kind.noun,
       path,
@@ -91,6 +91,7 @@ export function devicesOf({ config: wiring, board }: Wired): Device[] {
       board,
       fellows,
       pingGapMs,
+      tickMs,
     };
     fellowsByKind.set(kind, fellows);
     fellows.push(device);
@@ -115,7 +116,13 @@ export function devicesOf({ config: wiring, board }: Wired): Device[] {
 }
 
 export function channelsOf(device: Device): readonly Channel[] {
-  return device.kind.channels?.(device) ?? [];
+  // Ages grow a tick at a time, so with a shorter limit even a fresh reading would be dead.
+  const leastMs = Math.ceil(1.5 * device.tickMs);
+  return (device.kind.channels?.(device) ?? []).map((channel) =>
+    channel.direction === "in" && channel.stale && channel.stale.afterMs < leastMs
+      ? { ...channel, stale: { ...channel.stale, afterMs: leastMs } }
+      : channel,
+  );
 }
 
 export function adviceOn(device: Device): Advice {

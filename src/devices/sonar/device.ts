@@ -10,7 +10,7 @@ import type * as BoardSide from "./board.js";
 
 const code = ownModule<typeof BoardSide>("devices/sonar/board");
 
-/** How long past its turn a sonar may stay silent. */
+/** How long past its turn a sonar may stay silent, unless a tick is longer. */
 const GRACE_MS = 250;
 
 /** The time from one ping to the next sonar's. An echo lasts up to 38 ms. */
@@ -50,8 +50,9 @@ export const sonar = deviceKind({
     },
   ],
 
-  channels({ name, config, fellows, pingGapMs }) {
-    const stale = { afterMs: fellows.length * pingGapMs + GRACE_MS, holdsMotors: !config.optional };
+  channels({ name, config, fellows, pingGapMs, tickMs }) {
+    const afterMs = fellows.length * pingGapMs + Math.max(GRACE_MS, tickMs);
+    const stale = { afterMs, holdsMotors: !config.optional };
     return [
       {
         direction: "in",
