@@ -7,7 +7,8 @@ export const wifi: ListedBoard = {
   family: "stm32",
   thumb: true,
   registers: "stm32f4",
-  megahertz: 100,
+  // Its PLL gives 96 MHz, for the sake of USB, though the chip is rated for 100.
+  megahertz: 96,
   variables: 8190,
   variableBytes: 13,
   storageBytes: 64 * 1024,

@@ -41,9 +41,11 @@ export interface Chip {
   /** After `reset()` Espruino no longer kicks it. A word at `runningAt` says whether it runs. */
   readonly watchdogLeftUnkicked?: { readonly runningAt: number };
   /** An interrupt that Espruino lets break in on its own queue, and the priority that ends that. */
-  readonly tooUrgent?: { readonly interrupt: number; readonly priority: number };
-  /** The interrupt of Espruino's `timer` module, and the priority that puts it before the pins'. */
-  readonly timerBeforePins?: { readonly interrupt: number; readonly priority: number };
+  readonly tooUrgent?: Priority;
+  /** What puts the interrupt of Espruino's `timer` module before the pins', and keeps its queue whole. */
+  readonly timerBeforePins?: readonly Priority[];
+  /** While the `timer` module has a task, a pulse that Espruino times comes out too long. */
+  readonly timerStretchesPulses?: boolean;
   /** Taking one pin off PWM stops its whole unit, and a write at another frequency retunes it. */
   readonly sharesPwmUnits?: boolean;
   /** Espruino can sleep through its timers, unless a task that writes to `idlePin` wakes it. */
@@ -62,4 +64,9 @@ export function pinNumber(pin: string): number {
 export function numberOn(espruinoIds: readonly string[], number?: ByChip): number | undefined {
   if (typeof number !== "object") return number;
   return espruinoIds.length === 1 ? new Map(Object.entries(number)).get(espruinoIds[0]) : undefined;
+}
+
+interface Priority {
+  readonly interrupt: number;
+  readonly priority: number;
 }

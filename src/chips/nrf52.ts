@@ -17,5 +17,11 @@ export const nrf52: Chip = {
   watchInterrupt: 6,
   // UART0. A byte that comes while an echo's edge is being queued ruins the queue.
   tooUrgent: { interrupt: 2, priority: 6 << 5 },
+  // TIMER1 likewise breaks in on its own queue, and loses tasks. GPIOTE must then stay below it.
+  timerBeforePins: [
+    { interrupt: 9, priority: 6 << 5 },
+    { interrupt: 6, priority: 7 << 5 },
+  ],
+  timerStretchesPulses: true,
   sharesPwmUnits: true,
 };

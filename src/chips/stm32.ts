@@ -14,7 +14,7 @@ export const stm32: Chip = {
     bit: 29,
   },
   // TIM5, which Espruino gives the same priority as the pins.
-  timerBeforePins: { interrupt: 50, priority: 6 << 4 },
+  timerBeforePins: [{ interrupt: 50, priority: 6 << 4 }],
   // From 2v29, with USB out, an edge that wakes it early makes it miss the next wake-up by up to
   // 200 ms. A12 belongs to USB, so writing to it does nothing.
   oversleeps: { idlePin: "A12", wakeMs: 2 },

@@ -272,7 +272,7 @@ describeOnRp2040("the minified firmware", () => {
       const notes = await tour(new Rig(RP2040, project, firmware));
       expect(notes).toMatchSnapshot(config.emitter);
 
-      const { code, paths } = markPaths(firmware.code);
+      const { code, paths } = markPaths(firmware.source);
       const marked = new Rig(RP2040, project, withCode(firmware, code));
       expect(await tour(marked)).toEqual(notes);
       missed.push(paths.filter((_, i) => !marked.board.mcu.readUint8(MARKS_ADDRESS + i)));

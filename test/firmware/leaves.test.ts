@@ -12,7 +12,8 @@ import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
 
 /** The first few are whole numbers of 32 bits. */
 const WORDS = ["0", "-0", "6 / 2", "2147483647", "-2147483648", "2147483648 - 1"];
-const NO_WORDS = `0.5, undefined, null, true, "5", "", 2147483648, -2147483649, 4294967296, 1e21, NaN,
+const NO_WORDS =
+  `0.5, undefined, null, true, "5", "", 2147483648, -2147483649, 4294967296, 1e21, NaN,
   Infinity, [7], {}, int`.split(/,\s+/);
 
 const LEAVES = `

@@ -102,7 +102,9 @@ describeOnEach([MICROBIT, MICROBIT_2V25], "an nRF52", (kind) => {
     ).join("\n")}`;
 
   test("with a Pixl's stack, boots whatever it has verified, and refuses the rest", async () => {
-    const rig = await (await configuredRig(pixl, {}, { "leaves.ts": leaves })).flash("tree main = Go1");
+    const rig = await (
+      await configuredRig(pixl, {}, { "leaves.ts": leaves })
+    ).flash("tree main = Go1");
     let depth = 1;
     for (; ; depth++) {
       expect(rig.powerCycle().drive().wheels).toEqual([20 + depth, 20 + depth]);

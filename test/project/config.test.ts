@@ -10,7 +10,7 @@ const { left } = defaultConfig().motors;
 
 test.each([
   [{ tickMS: 10 }, "`tickMS` is not a known key. Did you mean `tickMs`?"],
-  [{ tickMs: "20" }, '`tickMs` is "20". It takes a whole number of ms from 5 to 500.'],
+  [{ tickMs: "20" }, '`tickMs` is "20". It takes a whole number of ms from 1 to 500.'],
   [{ tickMs: 12.5 }, "`tickMs` is 12.5. It takes a whole number"],
   [{ board: "ESP32" }, "Did you mean `esp32`?"],
   [{ board: undefined }, '`board` is missing. It takes "pico", "wifi"'],

@@ -7,6 +7,7 @@ import { planTrial } from "../../src/node/desk/simulate.js";
 import { filmRun, runTrial, trialOf } from "../../src/desk/simulation/trial.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { loadProject, resolveProject } from "../../src/node/project.js";
+import { findBoard } from "../../src/robot/boards.js";
 import { firmwareProgram } from "../../src/robot/firmware-program.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { checkWiring } from "../../src/robot/wiring/check.js";
@@ -90,7 +91,7 @@ test("a listed kind in `devices` is the same as its short form", () => {
   const rear = { trigger: "D12", echo: "D13" };
   const short = resolveProject({ ...defaultConfig(), sonars: { ...defaultConfig().sonars, rear } });
   const long = withDevices({ rear: { type: "sonar", ...rear } });
-  expect(firmwareProgram(long, 0)).toEqual(firmwareProgram(short, 0));
+  expect(firmwareProgram(long, 0).stages).toEqual(firmwareProgram(short, 0).stages);
 });
 
 test.each([
@@ -223,4 +224,21 @@ describe("a mistake in a definition is named", () => {
     const project = projectWith({ code: (_, { load }) => ({ sense: load(file)[name]() }) }, root);
     await expect(buildFirmware(project)).rejects.toThrow(message);
   });
+});
+
+test("with slow ticks, a sensor that answers is never taken for dead", () => {
+  const limits = (tickMs: number, pingGapMs = 60) => {
+    const devices = { light: eye({ scl: "D17", sda: "D16" }) };
+    const { shape } = resolveProject({
+      ...defaultConfig(findBoard("rp2040")),
+      tickMs,
+      pingGapMs,
+      devices,
+    });
+    return shape.sensors.map(({ stale }) => stale!.afterMs);
+  };
+  expect(limits(20)).toEqual([310, 200]);
+  expect(limits(500)).toEqual([750, 750]);
+  // The tick that comes just before an echo has counted three periods since the last one.
+  expect(limits(490, 1000)[0]).toBeGreaterThan(3 * 490);
 });

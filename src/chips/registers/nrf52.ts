@@ -21,6 +21,8 @@ const WDT_RR0 = 0x40010600;
 const CNF = { OUTPUT: 1, DISCONNECT: 2 };
 /** A gain of a quarter against a quarter of the supply, sampled for 3 µs. */
 const FULL_SUPPLY = 0x1200;
+/** Espruino leaves this bit to chance. It does nothing without oversampling. */
+const BURST = 1 << 24;
 const FOURTEEN_BITS = 3;
 /** AIN0 to AIN7, which PSELP counts from 1. */
 const ANALOG_PINS = [2, 3, 4, 5, 28, 29, 30, 31];
@@ -131,7 +133,7 @@ export const nrf52Registers: RegistersFor = (_, newWord) => {
       return {
         isSetUp: and([
           not(bitOf(configurationOf(pin), 0)),
-          binary(peek(SAADC + SETTING.CONFIG), "==", FULL_SUPPLY),
+          holds(SAADC + SETTING.CONFIG, ~BURST, FULL_SUPPLY),
         ]),
         use: routine(block(store(input, ANALOG_PINS.indexOf(pin) + 1), exit(convert))),
       };

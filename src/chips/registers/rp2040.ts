@@ -2,6 +2,7 @@ import { and, binary, block, exit, isConstant, load, not, routine } from "../../
 import { select, shift, store, when } from "../../ir/build.js";
 import { peek, poke } from "../../ir/machine.js";
 import type { Block, Expr } from "../../ir/types.js";
+import { Watchdog } from "../../runtime/protocol.js";
 import { bitOf, DUTY_BITS, lazily, soon } from "./registers.js";
 import type { Alarm, RegistersFor } from "./registers.js";
 
@@ -21,8 +22,8 @@ const FUNCTION = { PWM: 4, SIO: 5 };
 const ADC_CS = { EN: 1, START_ONCE: 4, READY_BIT: 8, AINSEL_BIT: 12 };
 const FIRST_ADC_PIN = 26;
 const TICK_RUNNING_BIT = 10;
-/** Two seconds, as it counts twice a microsecond. */
-const WATCHDOG_COUNT = 4_000_000;
+/** It counts twice a microsecond. */
+const WATCHDOG_COUNT = 2_000_000 * Watchdog.Seconds;
 /** The SDK has alarm 3, and Espruino takes 0. Of equal priorities, its number beats the pins'. */
 const ALARM = 2;
 const ALARM_BIT = 1 << ALARM;

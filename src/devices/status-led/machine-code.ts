@@ -1,5 +1,5 @@
 import { binary, block, load, select, shared, shift, slotIs, store, when } from "../../ir/build.js";
-import type { Block } from "../../ir/types.js";
+import type { Block, ShiftBits } from "../../ir/types.js";
 import { Signal } from "../../runtime/robot.js";
 import type { MachineCode, MachineTools } from "../machine-code.js";
 import { Blink } from "./board.js";
@@ -10,7 +10,11 @@ export function statusLedInMachineCode(tools: MachineTools, pin: string): Machin
   const light = tools.output(pin, 0);
   const pattern = tools.word();
   const lowest = binary(load(pattern), "&", 1);
-  const rotated = binary(shift(lowest, "<<", 7), "|", shift(load(pattern), ">>>", 1));
+  const rotated = binary(
+    shift(lowest, "<<", (Blink.Steps - 1) as ShiftBits),
+    "|",
+    shift(load(pattern), ">>>", 1),
+  );
 
   let step: Block = [];
   tools.timer(Blink.StepMs, (self) => {

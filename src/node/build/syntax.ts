@@ -35,10 +35,14 @@ export function isBuiltIn(symbol: ts.Symbol | undefined, program: ts.Program): b
   return file !== undefined && program.isSourceFileDefaultLibrary(file);
 }
 
+/** Texts count too, as Espruino takes "D2" for a pin. A method is also there as `.name`. */
 export function namesIn(files: readonly ts.SourceFile[]): Set<string> {
   const names = new Set<string>();
   function visit(node: ts.Node): void {
-    if (ts.isIdentifier(node)) names.add(node.text);
+    if (ts.isIdentifier(node) || ts.isStringLiteralLike(node)) names.add(node.text);
+    if (ts.isCallExpression(node) && ts.isPropertyAccessExpression(node.expression)) {
+      names.add(`.${node.expression.name.text}`);
+    }
     node.forEachChild(visit);
   }
   files.forEach(visit);

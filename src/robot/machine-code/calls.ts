@@ -5,6 +5,8 @@ import type { MachineGlue } from "../../compiler/leaf-glue.js";
 import {
   either,
   exported,
+  later,
+  once,
   OWN_CODE,
   ownModule,
   pin,
@@ -59,7 +61,8 @@ export function machineCodeCalls(
   const at = (entry: Entry): number => offsets.get(entry)!;
   const setter = (entry?: Entry) => entry && loader.entry(at(entry), "void(int)");
   const isInUse = exported(OWN_CODE + LOADER, "origin");
-  const { timerBeforePins: urgent } = chipOf(board);
+  const { timerBeforePins = [] } = chipOf(board);
+  const openWheels = once(later(library.wheelSetUp));
   const show = setter(named.show);
   const base64 = btoa(byteString(bytes));
 
@@ -67,7 +70,7 @@ export function machineCodeCalls(
     base64,
     isPolled: pollMs !== undefined,
     memoryBytes: 4 * words + bytes.length,
-    setUp: library.setUp,
+    setUp: [loader.openPins(openWheels), ...library.setUp],
     load: (trims) =>
       loader.loadMachineCode(
         loader.bytesOf(base64),
@@ -80,9 +83,15 @@ export function machineCodeCalls(
       ),
     isInUse,
     join: [
-      loader.addMachineCode(joints.robot, at(named.now), at(named.drive), at(named.stop)),
+      loader.addMachineCode(
+        joints.robot,
+        at(named.now),
+        at(named.drive),
+        at(named.stop),
+        openWheels,
+      ),
       ...(show ? [pinRobot.addShow(joints.robot, show)] : []),
-      ...(urgent ? [system.setPriority(urgent.interrupt, urgent.priority)] : []),
+      ...timerBeforePins.map(({ interrupt, priority }) => system.setPriority(interrupt, priority)),
       ...[...watches].map(([name, handler]) =>
         loader.watchEdges(pin(name), at(handler), watchInterrupts(board)),
       ),

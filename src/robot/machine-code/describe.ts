@@ -1,6 +1,7 @@
 import { Drivers } from "../../runtime/abi.js";
 import type { Firmware } from "../firmware.js";
 import type { Project } from "../project.js";
+import { needsTimerAlone } from "./served.js";
 import { leaseMs } from "./wheels.js";
 
 /** The first release with the `timer` module, on which the lease rests where there is no alarm. */
@@ -15,7 +16,7 @@ export function describeDrivers(
   if (!firmware.machineCodeBytes) {
     const net = board.watchdog ? "only the watchdog" : "nothing";
     return [
-      ["Drivers", `JavaScript, as ${whyJavaScript(project)}`],
+      ["Drivers", `JavaScript, as ${whyJavaScript(project, firmware)}`],
       ["Lease", `none: if the ticks stop, ${net} stops the motors`],
     ];
   }
@@ -30,9 +31,12 @@ export function describeDrivers(
   ];
 }
 
-function whyJavaScript({ board, config }: Project): string {
+function whyJavaScript({ board, config }: Project, { facts }: Firmware): string {
   if (!board.registers) return `Espalier has no machine code for the ${board.name}'s pins`;
   if (config.emitter === "js") return 'the config has `emitter: "js"`';
+  if (needsTimerAlone(board, facts.names)) {
+    return "the project's code times pulses, which machine code would stretch on this chip";
+  }
   return "the project's code names a motor's pin";
 }
 

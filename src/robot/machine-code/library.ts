@@ -2,12 +2,12 @@ import { registersOf } from "../../chips/registers/kinds.js";
 import type { Code } from "../../devices/code.js";
 import { channelsOf, type Device } from "../../devices/devices.js";
 import type { MachineCode, MachineTools } from "../../devices/machine-code.js";
-import { and, binary, block, exit, load, not, shared, store, when } from "../../ir/build.js";
+import { and, binary, block, exit, load, not, shared, when } from "../../ir/build.js";
 import type { Parts } from "../../ir/build.js";
-import { poke } from "../../ir/machine.js";
+import { peek, poke } from "../../ir/machine.js";
 import type { Block, Entry, Expr, Library } from "../../ir/types.js";
 import { verifyLibrary } from "../../ir/verify.js";
-import { Control, Drivers } from "../../runtime/abi.js";
+import { Control, Drivers, Slot } from "../../runtime/abi.js";
 import type { Project } from "../project.js";
 import type { SourceFacts } from "../source-facts.js";
 import { Interpreter } from "./interpreter.js";
@@ -27,7 +27,8 @@ export interface DriverLibrary extends Library {
   /** By pin. */
   readonly watches: ReadonlyMap<string, Entry>;
   readonly leaves: ReadonlyMap<string, LeafEntries>;
-  /** What Espruino must do before `start`. */
+  /** What Espruino must do before `start`: to the wheels' pins, and to the others. */
+  readonly wheelSetUp: readonly Code[];
   readonly setUp: readonly Code[];
   /** How often Espruino must call `interrupt`, unless it has an alarm. */
   readonly pollMs?: number;
@@ -75,7 +76,9 @@ export function driverLibrary(
     device.kind.machineCode!(device, { ...tools, press });
   const [left, right, ...others] = served;
   const bothWheels = [left, right].map((device) => codeOf(device, []).wheel!);
-  const wheels = new Wheels(bothWheels, timers, shape.tickMs, newWord);
+  const wheelSetUp = [...pins.setUp];
+  const isRunning = peek(inPool(Slot.Mode));
+  const wheels = new Wheels(bothWheels, { timers, tickMs: shape.tickMs, isRunning, newWord });
   const codes = others.map((device) => ({ device, ...codeOf(device, wheels.press) }));
 
   const setters = new Map(
@@ -87,10 +90,10 @@ export function driverLibrary(
       }),
     ),
   );
-  const now = millisecondClock(registers, newWord);
-  const hasEnded = newWord();
+  const clock = millisecondClock(registers, newWord);
+  const { now } = clock;
   const tick = tickBody({
-    ...{ registers, interpreter, wheels, newWord, inPool, now, tickMs: shape.tickMs },
+    ...{ registers, interpreter, timers, wheels, newWord, inPool, now, tickMs: shape.tickMs },
     sense: codes.map(({ sense }) => sense),
     sensesInJavaScript,
     outputs: setters,
@@ -102,6 +105,7 @@ export function driverLibrary(
     when(not(registers.clock.isSetUp), exit(Drivers.WrongClock)),
     when(not(and(pins.checks)), exit(Drivers.WrongPins)),
     interpreter.link(alsoGiven),
+    clock.start,
     codes.map(({ start }) => start),
     wheels.renewLease,
     timers.alarm && [timers.alarm.hook(load(given)), timers.alarm.ringNow],
@@ -112,17 +116,16 @@ export function driverLibrary(
   const named = {
     start: entryOf(start, given, alsoGiven),
     interrupt: entryOf(timers.handler()),
-    end: entryOf([wheels.stop, timers.alarm?.unhook, store(hasEnded, 1)]),
+    end: entryOf([wheels.stop, timers.alarm?.unhook]),
     attach: entryOf(attach, pool, ...interpreter.given),
-    // `save()` ends the interrupts, but not Espruino's timers.
-    tick: entryOf([when(load(hasEnded), exit(0)), tick]),
+    tick: entryOf(tick),
     now: entryOf(exit(now)),
     drive: entryOf(wheels.drive, ...wheels.speeds),
     stop: entryOf(wheels.stop),
     ...(show && { show: entryOf(show(load(given)), given) }),
   };
   const outputs = new Map([...setters].map(([index, set]) => [index, entryOf(set, given)]));
-  const { watches, setUp } = pins;
+  const { watches } = pins;
   const glue = [...leaves.values()].flatMap(({ setters, drive, call }) => [
     ...setters.values(),
     drive,
@@ -138,7 +141,8 @@ export function driverLibrary(
     outputs,
     watches,
     leaves,
-    setUp,
+    wheelSetUp,
+    setUp: pins.setUp.slice(wheelSetUp.length),
     pollMs: timers.alarm ? undefined : pollMs,
   };
 }

@@ -1,4 +1,5 @@
 import type { Board } from "../../chips/board.js";
+import { chipOf } from "../../chips/chips.js";
 import { chipPinOf } from "../../chips/registers/kinds.js";
 import type { Device } from "../../devices/devices.js";
 import type { Project } from "../project.js";
@@ -16,6 +17,11 @@ function isNamed({ pins }: Board, pin: string, names: ReadonlySet<string>): bool
   return names.has(pin) || [...names].some((name) => aliases.some(([alias]) => alias.test(name)));
 }
 
+/** Whether the project's code times pulses, on a chip where the drivers' timer would spoil them. */
+export function needsTimerAlone(board: Board, names: ReadonlySet<string>): boolean {
+  return !!chipOf(board).timerStretchesPulses && (names.has("digitalPulse") || names.has(".pulse"));
+}
+
 /**
  * The devices that machine code drives, the wheels first. Without both wheels there are none.
  * A device keeps its JavaScript if the project's code has one of its pins among its `names`, as
@@ -26,7 +32,7 @@ export function servedByMachineCode(
   devices: readonly Device[],
   names: ReadonlySet<string> = new Set(),
 ): Device[] {
-  if (config.emitter !== "thumb" || !board.registers) return [];
+  if (config.emitter !== "thumb" || !board.registers || needsTimerAlone(board, names)) return [];
   const isFree = (device: Device): boolean =>
     pinUsesOf(device).every(({ pin }) => chipPinOf(board, pin) && !isNamed(board, pin, names));
   // Devices of one kind may share their code, as sonars do.

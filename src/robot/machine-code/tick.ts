@@ -5,12 +5,14 @@ import { invoke, peek, poke } from "../../ir/machine.js";
 import type { Block, Case, Expr } from "../../ir/types.js";
 import { Call, Control, Hook, Slot } from "../../runtime/abi.js";
 import type { Interpreter } from "./interpreter.js";
+import type { Timers } from "./timers.js";
 import type { Wheels } from "./wheels.js";
 
 /** What a tick is made of. */
 export interface TickParts {
   readonly registers: Registers;
   readonly interpreter: Interpreter;
+  readonly timers: Timers;
   readonly wheels: Wheels;
   readonly tickMs: number;
   newWord(): number;
@@ -28,24 +30,26 @@ export interface TickParts {
 /** Every step ends, but only the tree knows after how many requests. */
 const MOST_REQUESTS = 2 ** 30;
 
-/** A clock of whole milliseconds, which loses none of the fractions. Not for interrupts. */
-export function millisecondClock(registers: Registers, newWord: () => number): Expr {
+/** A clock of whole milliseconds from 0, which loses none of the fractions. Not for interrupts. */
+export function millisecondClock(
+  registers: Registers,
+  newWord: () => number,
+): { start: Block; now: Expr } {
   const [ms, countedTo, passed] = [newWord(), newWord(), newWord()];
   const countsPerMs = Math.round(registers.countsPerMs);
-  return routine(
-    block(
-      registers.clock.use(passed),
-      store(passed, binary(binary(load(passed), "-", load(countedTo)), "/", countsPerMs)),
-      increase(countedTo, binary(load(passed), "*", countsPerMs)),
-      increase(ms, load(passed)),
-      exit(load(ms)),
-    ),
+  const body = block(
+    registers.clock.use(passed),
+    store(passed, binary(binary(load(passed), "-", load(countedTo)), "/", countsPerMs)),
+    increase(countedTo, binary(load(passed), "*", countsPerMs)),
+    increase(ms, load(passed)),
+    exit(load(ms)),
   );
+  return { start: registers.clock.use(countedTo), now: routine(body) };
 }
 
 /** What `Machine.tick` does, with no JavaScript unless a leaf or a device has some. */
 export function tickBody(parts: TickParts): Block {
-  const { registers, interpreter, wheels, newWord } = parts;
+  const { registers, interpreter, timers, wheels, newWord } = parts;
   const callOrQuit = (hook: Hook): Block =>
     when(not(interpreter.call(interpreter.hooks, hook)), exit(0));
   return block(
@@ -58,7 +62,7 @@ export function tickBody(parts: TickParts): Block {
       callOrQuit(Hook.Tick),
     ),
     wheels.renewLease,
-    registers.kickWatchdog,
+    timers.ifAlive(registers.kickWatchdog),
   );
 }
 

@@ -1,4 +1,4 @@
-import type { Alarm, Registers } from "../../chips/registers/registers.js";
+import type { Alarm, Polling, Registers } from "../../chips/registers/registers.js";
 import type { Timer } from "../../devices/machine-code.js";
 import { and, binary, block, increase, load, shared, slotIs, store, when } from "../../ir/build.js";
 import type { Parts } from "../../ir/build.js";
@@ -14,6 +14,8 @@ interface Task {
 /** The timers that run in one interrupt: at an alarm that is set for the soonest, or by polling. */
 export class Timers {
   readonly alarm?: Alarm;
+  private readonly polling?: Polling & { readonly heartbeat: number };
+  /** A backstop comes first. */
   private readonly tasks: Task[] = [];
 
   constructor(
@@ -23,6 +25,13 @@ export class Timers {
     private readonly pollMs: number,
   ) {
     if ("hook" in registers.timer) this.alarm = registers.timer;
+    else this.polling = { ...registers.timer, heartbeat: newWord() };
+  }
+
+  /** A project's code can end the polling. Then this is left undone, from the next time on. */
+  ifAlive(body: Block): Block {
+    const { polling } = this;
+    return polling ? when(load(polling.heartbeat), [store(polling.heartbeat, 0), body]) : body;
   }
 
   /** With `isBackstop`, the alarm is never set further ahead than this, so a start need not ring it. */
@@ -43,7 +52,7 @@ export class Timers {
 
   /** The body of the interrupt. */
   handler(): Block {
-    const { alarm, registers, tasks } = this;
+    const { alarm, polling, registers, tasks } = this;
     const [left, soonest] = [this.newWord(), this.newWord()];
     const looks = tasks.map(({ since, counts, body }) =>
       when(load(since), [
@@ -57,15 +66,15 @@ export class Timers {
         ),
       ]),
     );
-    if (!("hook" in registers.timer)) return block(registers.timer.keepTime, looks);
+    if (polling) return block(polling.keepTime, store(polling.heartbeat, 1), looks);
     return block(
-      registers.timer.acknowledge,
+      alarm!.acknowledge,
       store(soonest, tasks[0].counts),
       looks,
       registers.clock.use(left),
       // A count later, to be sure that it is due by then.
       increase(soonest, binary(load(left), "+", 1)),
-      registers.timer.setFor(load(soonest)),
+      alarm!.setFor(load(soonest)),
     );
   }
 }

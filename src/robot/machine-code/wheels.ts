@@ -1,7 +1,7 @@
 import type { Wheel } from "../../devices/machine-code.js";
 import { binary, block, increase, load, or, routine, run, select } from "../../ir/build.js";
 import { shared, store, when, not, type Operand } from "../../ir/build.js";
-import type { Block, Statement } from "../../ir/types.js";
+import type { Block, Expr, Statement } from "../../ir/types.js";
 import { Control } from "../../runtime/abi.js";
 import { Event } from "../../runtime/protocol.js";
 import type { Timers } from "./timers.js";
@@ -12,6 +12,14 @@ const LEASE_TICKS = 3;
 /** How long the wheels may turn with no tick finishing. */
 export function leaseMs(tickMs: number): number {
   return Math.max(LEAST_LEASE_MS, LEASE_TICKS * tickMs);
+}
+
+interface Means {
+  readonly timers: Timers;
+  readonly tickMs: number;
+  /** Whether the tree is. */
+  readonly isRunning: Expr;
+  newWord(): number;
 }
 
 /** Both wheels, and the two things that hold them from an interrupt: the lease and the button. */
@@ -26,7 +34,7 @@ export class Wheels {
   readonly press: Block;
   private readonly hasLapsed: number;
 
-  constructor(wheels: readonly Wheel[], timers: Timers, tickMs: number, newWord: () => number) {
+  constructor(wheels: readonly Wheel[], { timers, tickMs, isRunning, newWord }: Means) {
     this.speeds = [newWord(), newWord()];
     const [isDriving, hasLapsed] = [newWord(), newWord()];
     this.hasLapsed = hasLapsed;
@@ -49,12 +57,17 @@ export class Wheels {
     this.drive = block(store(isDriving, 1), send);
     this.stop = block(store(isDriving, 0), allLow);
 
-    const lapse = block(store(hasLapsed, 1), allLow, increase(Control.Lapses, load(isDriving)));
+    const [left, right] = this.speeds.map((speed) => load(speed));
+    const lapse = block(
+      store(hasLapsed, 1),
+      allLow,
+      when(binary(left, "|", right), increase(Control.Lapses, load(isDriving))),
+    );
     const lease = timers.add(leaseMs(tickMs), () => lapse, { isBackstop: true });
     this.renewLease = shared(lease.start, when(load(hasLapsed), [store(hasLapsed, 0), send]));
 
     // What it stops now, it must not start because something else has stopped it too.
-    const canOnlyStop = binary(load(isDriving), "|", load(Control.Press));
+    const canOnlyStop = binary(binary(load(isDriving), "|", load(Control.Press)), "|", isRunning);
     this.press = block(raise(select(canOnlyStop, Event.Stop, Event.Button)), allLow);
   }
 
@@ -65,7 +78,7 @@ export class Wheels {
       store(reported, load(Control.Press)),
       report,
       // A second press meanwhile has made it a stop, which the next tick reports.
-      when(binary(load(reported), "==", load(Control.Press)), raise(0)),
+      when(binary(load(reported), "==", load(Control.Press)), store(Control.Press, 0)),
     ]);
   }
 }

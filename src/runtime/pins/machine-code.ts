@@ -75,10 +75,25 @@ export function loadMachineCode(
   return controls;
 }
 
-export function addMachineCode(robot: IRobot, now: number, drive: number, stop: number): void {
+export function openPins(open: () => void): void {
+  open();
+}
+
+export function addMachineCode(
+  robot: IRobot,
+  now: number,
+  drive: number,
+  stop: number,
+  openWheels: () => void,
+): void {
+  const stopWheels = entry(stop, "void()");
   robot.now = entry(now, "int()");
   robot.drive = entry(drive, "void(int,int)");
-  robot.stop = entry(stop, "void()");
+  robot.stop = function () {
+    stopWheels();
+    // Any other write to a motor's pin has taken it from the timer that machine code sets.
+    openWheels();
+  };
 }
 
 /** `interrupts` are held off meanwhile, on chips where an edge just then would crash Espruino. */
@@ -89,7 +104,7 @@ export function watchEdges(pin: Pin, handler: number, interrupts: number): void 
 }
 
 /** Tells the machine code where the pool and the JavaScript are, and returns its tick. */
-export function attach(board: Board, robot: IRobot, attach: number, tick: number): Entry {
+export function attach(board: Board, robot: IRobot, introduce: number, tick: number): Entry {
   // In the order of `Hook`.
   const hooks = [
     board.machine.tick,
@@ -98,7 +113,7 @@ export function attach(board: Board, robot: IRobot, attach: number, tick: number
     },
     robot.sense,
   ];
-  entry(attach, "void(int,JsVar,JsVar)")(
+  entry(introduce, "void(int,JsVar,JsVar)")(
     E.getAddressOf(board.pool, true),
     board.machine.calls,
     hooks,

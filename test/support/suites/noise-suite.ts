@@ -5,7 +5,13 @@ import { seededRandom, TICK_MS, type Rig } from "../rig.js";
 import { expectStop, faultOf, underWay, watchWheels } from "./stopping-suite.js";
 
 /** Pulses a pin to `level`, for `widthMs` in every `periodMs`, until the function returned is called. */
-export function pulse({ board }: Rig, pin: string, level: boolean, widthMs: number, periodMs: number) {
+export function pulse(
+  { board }: Rig,
+  pin: string,
+  level: boolean,
+  widthMs: number,
+  periodMs: number,
+) {
   let isOn = true;
   (function next() {
     if (!isOn) return;

@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { reportStatus } from "../../src/link/status.js";
-import { loadProject } from "../../src/node/project.js";
-import { Event, RunMode } from "../../src/runtime/protocol.js";
-import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../support/board-kinds.js";
-import type { EmulatedBoard } from "../support/boards/index.js";
-import { folderWith } from "../support/folders.js";
-import { blankRig, testRobotFolder, type Rig } from "../support/rig.js";
-import { pulse } from "../support/suites/noise-suite.js";
+import { reportStatus } from "../../../src/link/status.js";
+import { loadProject } from "../../../src/node/project.js";
+import { Event, RunMode } from "../../../src/runtime/protocol.js";
+import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../../support/board-kinds.js";
+import type { EmulatedBoard } from "../../support/boards/index.js";
+import { folderWith } from "../../support/folders.js";
+import { blankRig, testRobotFolder, type Rig } from "../../support/rig.js";
+import { pulse } from "../../support/suites/noise-suite.js";
 
 const LEASE_MS = 100;
 /** The lease is looked at every 2 ms on some chips, and the tests look every 1. */
@@ -30,7 +30,7 @@ function gapsIn(rig: Rig<EmulatedBoard>, ms: number) {
   let lastTick = board.ms;
   const stopListening = board.onEdge(pins.lamp, () => (lastTick = board.ms));
   const longest = { silent: 0, driving: 0 };
-  for (const end = board.ms + ms; board.ms < end; ) {
+  for (const end = board.ms + ms; board.ms < end;) {
     const gap = board.run(1).ms - lastTick;
     longest.silent = Math.max(longest.silent, gap);
     if (!rig.motorsLow) longest.driving = Math.max(longest.driving, gap);
@@ -114,7 +114,9 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(MICROBIT)], "the lease", (kin
 
   test("does not set stopped wheels going when it is renewed", async () => {
     const rig = first.copy().drive();
-    await rig.talk((client) => client.run(`for(var t=getTime()+0.2;getTime()<t;);handle(${Event.Stop})`));
+    await rig.talk((client) =>
+      client.run(`for(var t=getTime()+0.2;getTime()<t;);handle(${Event.Stop})`),
+    );
     for (let ms = 0; ms < 200; ms++) expect(rig.board.run(1) && rig.motorsLow).toBe(true);
   });
 

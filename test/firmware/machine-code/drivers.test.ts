@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { readSensors } from "../../src/link/status.js";
-import type { Config } from "../../src/robot/config.js";
-import { Drivers } from "../../src/runtime/abi.js";
-import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../support/board-kinds.js";
-import type { EmulatedBoard } from "../support/boards/index.js";
-import { configuredRig } from "../support/configured-rig.js";
-import type { Rig } from "../support/rig.js";
-import { set } from "../support/suites/uploading-suite.js";
+import { readSensors } from "../../../src/link/status.js";
+import type { Config } from "../../../src/robot/config.js";
+import { Drivers } from "../../../src/runtime/abi.js";
+import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../../support/board-kinds.js";
+import type { EmulatedBoard } from "../../support/boards/index.js";
+import { configuredRig } from "../../support/configured-rig.js";
+import type { Rig } from "../../support/rig.js";
+import { set } from "../../support/suites/uploading-suite.js";
 
 // One suite for the drivers in machine code and those in JavaScript, with the same expectations.
 
@@ -105,6 +105,13 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(MICROBIT)], "the drivers", (k
       await expectAllLowOnStop(rig, pwm);
     });
 
+    test("take back, at a stop, a motor's pin that something else has set", async () => {
+      const rig = await started({}, driving(50, 50));
+      await rig.talk((client) => client.run(`digitalWrite(${pwm[1]},1)`));
+      await expectAllLowOnStop(rig, pwm);
+      expectDuties(rig.press(), pwm, [50, 0, 50, 0]);
+    });
+
     test("drive a three-pin and a direction motor", async () => {
       const pins = [plain[0], plain[1], pwm[0], plain[2], pwm[2]];
       const rig = await started({
@@ -191,8 +198,10 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(MICROBIT)], "the drivers", (k
       ] as const) {
         a.mm = b.mm = mm;
         board.run(400);
-        const errors = (await readings(rig)).map(
-          (text, i) => Math.abs(parseInt(text) - wanted[i]) - wanted[i] / 100,
+        const texts = await readings(rig);
+        expect(texts.join()).not.toContain("dead");
+        const errors = texts.map(
+          (text, i) => Math.abs((parseInt(text) || [4000, 2000][i]) - wanted[i]) - wanted[i] / 100,
         );
         expect(Math.max(...errors), `${mm} mm`).toBeLessThanOrEqual(6);
       }
