@@ -17,6 +17,8 @@ import { set } from "../support/suites/uploading-suite.js";
 // Espruino parses a function only as it runs it, so a path that no test takes may not even parse.
 
 const STORAGE = 'require("Storage")';
+/** Takes the alarm that machine code needs, until the chip is reset. */
+const FAIL_SELF_CHECK = "poke32(0x40054038,peek32(0x40054038)|4)";
 const PINS = [2, 3, 4, 5, 8, 16, 18, 20, 22];
 
 const LEAVES = `import { action, bool, condition, int, ref, symbol, RUNNING, SUCCESS } from "espalier";
@@ -103,7 +105,8 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
       .catch((error) => error.message);
     board.run(ms);
     const { mode, fault } = await rig.status();
-    const duties = PINS.map((pin) => Math.round(100 * board.duty(pin)));
+    // A servo at rest has 7.5 %, which the two kinds of driver miss on different sides.
+    const duties = PINS.map((pin) => Math.round(100 * board.duty(pin) + 0.05));
     notes.push(
       `${name}: ${[refusal?.split(/[.\n]/)[0], `mode ${mode}`, fault?.message, duties].filter(Boolean).join("; ")}`,
     );
@@ -273,9 +276,15 @@ describeOnRp2040("the minified firmware", () => {
       expect(notes).toMatchSnapshot(config.emitter);
 
       const { code, paths } = markPaths(firmware.source);
-      const marked = new Rig(RP2040, project, withCode(firmware, code));
-      expect(await tour(marked)).toEqual(notes);
-      missed.push(paths.filter((_, i) => !marked.board.mcu.readUint8(MARKS_ADDRESS + i)));
+      const marked = [new Rig(RP2040, project, withCode(firmware, code))];
+      if (firmware.machineCodeBytes) {
+        marked.push(new Rig(RP2040, project, marked[0].firmware));
+        marked[1].board.evaluate(FAIL_SELF_CHECK);
+      }
+      for (const rig of marked) expect(await tour(rig)).toEqual(notes);
+      const isRun = (i: number) =>
+        marked.some(({ board }) => board.mcu.readUint8(MARKS_ADDRESS + i));
+      missed.push(paths.filter((_, i) => !isRun(i)));
     }
     expect(missed).toEqual([[], []]);
   });
