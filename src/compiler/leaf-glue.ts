@@ -89,7 +89,8 @@ interface GlueOptions {
  * A function that is one `return` takes a quicker way through the interpreter.
  *
  * Its names: `d` the leaf, `m` the pool, `c` the calls, `r` the robot, `f` the refs, `y` the texts
- * and `n` their limit, `x` the leaf's context, `i` its inputs, `t` its `tick` or `test`.
+ * and `n` their limit, `x` the leaf's context, `i` its inputs, `t` its `tick` or `test`, `v`
+ * an output's value.
  */
 export function binderSource(leaf: Leaf, layout: Layout, options: GlueOptions = {}): string {
   const { frozen, unwrapped, machine } = options;
@@ -115,12 +116,16 @@ export function binderSource(leaf: Leaf, layout: Layout, options: GlueOptions = 
   const end = leaf.end ? `function(){d.end(x,${word(Slot.A)})}` : "0";
   const wrapped = read ? `function(){${TOKENISE}return ${read}t(x)}` : "t.bind(d,x)";
   const tick = unwrapped
-    ? orScript(machine?.call && `${machine.call}.bind(0,t)`, unwrappedCall(unwrapped, inputs))
+    ? orScript(
+        machine?.call && `${machine.call}.bind(0,t)`,
+        unwrappedCall(unwrapped, inputs, outputs),
+      )
     : wrapped;
 
   const members = unwrapped?.members.map(pathTo).join(",");
   const locals = [
     "i={}",
+    unwrapped?.result && "v",
     outputs.some(({ type }) => type === "symbol") && `n=y.length+${Limit.NewTexts}`,
     `x={${context.filter(Boolean).join(",")}}`,
     `t=d.${leaf.test ? "test" : "tick"}${members ? `(${members})` : ""}`,
@@ -129,11 +134,18 @@ export function binderSource(leaf: Leaf, layout: Layout, options: GlueOptions = 
   return `function(d,m,c,r,f,y){${body}}`;
 }
 
-function unwrappedCall({ inputs, result }: Unwrapped, slots: readonly InputSlot[]): string {
+function unwrappedCall(
+  { inputs, result }: Unwrapped,
+  slots: readonly InputSlot[],
+  outputs: readonly OutputSlot[],
+): string {
   if (inputs.length === 0 && !result) return "t";
   const call = `t(${inputs.map((input) => valueOf(slots.find(({ name }) => name === input)!)).join()})`;
-  const value = result ? `x.outputs${member(result.output)}(${call}),${result.status}` : call;
-  return `function(){${TOKENISE}return ${value}}`;
+  if (!result) return `function(){${TOKENISE}return ${call}}`;
+  const { slot, wrote } = outputs.find(({ name }) => name === result.output)!;
+  // Not through the setter: Espruino never frees the scope of a function whose argument throws.
+  const write = WRITE.int(word(slot), word(wrote));
+  return `function(){${TOKENISE}return v=${call},${write},${result.status}}`;
 }
 
 const word = (slot: number): string => `m[${slot}]`;

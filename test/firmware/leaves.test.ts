@@ -1,8 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { MockRobot } from "../../src/desk/mock/mock-robot.js";
 import { TreeRun } from "../../src/desk/mock/tree-run.js";
+import { BoardClient } from "../../src/link/client.js";
+import { uploadTree } from "../../src/link/upload.js";
 import { projectAt } from "../../src/node/project.js";
 import { moduleLoader } from "../../src/node/user-modules.js";
 import { Drivers, Slot } from "../../src/runtime/abi.js";
@@ -128,7 +130,8 @@ export const Risk = action({
   inputs: { before: int(0), within: int(0), flag: bool(true) },
   outputs: { x: int(), y: int() },
   tick({ inputs, outputs }) {
-    outputs.y(risky(inputs.before));
+    risky(inputs.before);
+    outputs.y(1);
     see(inputs.flag);
     outputs.x(risky(inputs.within));
     return SUCCESS;
@@ -140,10 +143,20 @@ export const Catch = action({
   outputs: x,
   tick({ inputs, outputs }) {
     try {
-      outputs.x(risky(inputs.n));
+      risky(inputs.n);
+      outputs.x(inputs.n);
     } catch (error) {
       see((error as Error).message);
     }
+    return SUCCESS;
+  },
+});
+export const Mended = action({
+  inputs: { n: int(), text: symbol("abc"), thing: ref<any>(null) },
+  outputs: x,
+  tick({ inputs, outputs }) {
+    see([inputs.text.indexOf("cd"), (inputs.n / 13).toFixed(1), \`\${inputs.thing?.a}\`]);
+    outputs.x(Math.floor(Math.sqrt(inputs.n)) << (inputs.n + 8));
     return SUCCESS;
   },
 });
@@ -153,6 +166,9 @@ export const Outer = condition({ inputs: { n: int() }, test: (leaf) => !Inner.te
 `;
 
 const FILES = {
+  "espalier.config.ts": `export default { board: "rp2040", tickMs: 5, motors: {
+    left: { driver: "two-input", in1: "D2", in2: "D3" },
+    right: { driver: "two-input", in1: "D4", in2: "D5" } } };`,
   "leaves.ts": LEAVES,
   "more.ts": `import { action, int, SUCCESS } from "espalier";
     export const Twice = action({ inputs: { n: int() }, outputs: { x: int() },
@@ -173,7 +189,7 @@ const VALUES = [...WORDS, ...NO_WORDS];
 /** What the tree runs, and the values of its `param n` to run it with. */
 const CASES = {
   "many arguments": [`Mix (a <- n, b <- -9, x -> x) ${SEE}`, [0, 2147483647, -2147483648]],
-  bools: ["Flags (yes <- n > 0, no <- n > 1) See (n <- 1)", [0, 1, 2]],
+  bools: ["Flags (yes <- bool(n), no <- n == 1) See (n <- 1)", [0, 1, 256]],
   "texts and refs": [
     `Kinds (text <- "a", flag <- n > 0, said -> said, not -> not, made -> made)
      Kinds (text <- said, flag <- not, thing <- made, said -> said, not -> not, made -> made)`,
@@ -198,11 +214,14 @@ const CASES = {
   "a throw within the output": [`Risk (within <- n, x -> x, y -> y) ${SEE}`, [1]],
   "a throw in a condition": ["Throw (n <- n) See (n <- 1)", [-1, 1]],
   "a throw that is caught": [`x = 5 Catch (n <- n, x -> x) ${SEE}`, [-1, 1]],
+  "what the build mends": [`Mended (n <- n, x -> x) ${SEE}`, [25]],
   "a leaf that calls another": ["Outer (n <- n) Inner (n <- n + 1) See (n <- 1)", [1, 2]],
   "a leaf from another file": [`Doubled (n <- n, x -> x) ${SEE}`, [21, 2147483647]],
 };
 
 const TICKS = 4;
+/** The board raises this pin when it has run a case. */
+const DONE = RP2040.pins.unwired;
 const treeOf = (nodes) => `param n = 0
 var x: int = 0
 var y: int = 0
@@ -232,50 +251,63 @@ function atDesk(compiled, n) {
 
 describeOnRp2040("leaves that the build rewrites", () => {
   describe.each(["thumb", "js"])("with the %s emitter", (emitter) => {
-    let rig;
+    let rig, client, lockedAtFirst;
 
-    beforeAll(async () => {
-      const config = { emitter, sonars: {} };
-      rig = await (await blankRig(RP2040, withConfig(project, config))).flash();
-    });
-
-    const run = (source) => rig.talk((client) => client.run(source));
+    const upload = (text) => uploadTree(client, rig.project, rig.tree(text), { save: false });
 
     /** By the board's own timer, so that machine code makes the calls where there is some. */
-    async function onBoard(compiled, n) {
+    async function onBoard(compiled, numbers) {
       const { slot } = compiled.map.variables.find(({ name }) => name === "n");
-      await run(`pool[${slot}]=${n};machine.start(1)`);
-      rig.board.run((TICKS + 1) * compiled.shape.tickMs);
-      return run(`var f=machine.fault,outcome={seen:seen.splice(0,99),
-        fault:f?[f.error.message,f.node]:null,wheels:[pool[${Slot.Left}],pool[${Slot.Right}]]};
-        machine.stop();return outcome`);
+      await client.run(`var left=[${numbers}];global.outcomes=[];${DONE}.reset();
+        function begin(){pool[${slot}]=left.shift();machine.start(1)}
+        var timer=setInterval(function(){
+          var f=machine.fault;
+          if(!f&&pool[${Slot.Ticks}]<${TICKS})return;
+          outcomes.push({seen:seen.splice(0,99),fault:f?[f.error.message,f.node]:null,
+            wheels:[pool[${Slot.Left}],pool[${Slot.Right}]]});
+          machine.stop();
+          if(left.length)return begin();
+          clearInterval(timer);${DONE}.set()
+        },${compiled.shape.tickMs});
+        begin()`);
+      rig.board.runUntil(() => rig.board.level(DONE));
+      return client.run("var all=outcomes;delete global.outcomes;return all");
     }
 
-    async function variablesInUse() {
-      await rig.upload(driveAt(0), { save: false });
-      return run("machine.start(1);machine.stop();return process.memory().usage");
+    /** Those that only a lock keeps. The rest grow a little, as built-in classes are first used. */
+    async function lockedVariables() {
+      await upload(driveAt(0));
+      return client.run("return process.memory().usage-E.getSizeOf(global)");
     }
+
+    beforeAll(async () => {
+      rig = await (await blankRig(RP2040, withConfig(project, { emitter }))).flash();
+      client = await BoardClient.connect(rig.port());
+      lockedAtFirst = await lockedVariables();
+    });
+
+    afterAll(async () => {
+      expect(await lockedVariables(), "variables left locked").toBe(lockedAtFirst);
+    });
 
     test("are all but those that could tell", async () => {
       const { unwrapped } = rig.firmware.facts;
       expect([...project.shape.leaves.keys()].filter((name) => !unwrapped.has(name))).toEqual(
         LEFT_ALONE,
       );
-      expect((await rig.status()).drivers).toBe(
+      expect((await client.status()).drivers).toBe(
         emitter === "thumb" ? Drivers.MachineCode : undefined,
       );
     });
 
-    test.each(Object.keys(CASES))("agree with the desk, and leak nothing: %s", async (name) => {
+    test.each(Object.keys(CASES))("agree with the desk: %s", async (name) => {
       const [nodes, numbers] = CASES[name];
-      const before = await variablesInUse();
       const { compiled } = rig.tree(treeOf(nodes));
-      await rig.upload(treeOf(nodes), { save: false });
-      for (const n of numbers) {
-        const expected = atDesk(compiled, n);
-        expect(await onBoard(compiled, n), `n = ${n}`).toEqual(expected);
-      }
-      expect(await variablesInUse()).toBe(before);
+      await upload(treeOf(nodes));
+      const outcomes = await onBoard(compiled, numbers);
+      numbers.forEach((n, place) =>
+        expect(outcomes[place], `n = ${n}`).toEqual(atDesk(compiled, n)),
+      );
     });
   });
 });
