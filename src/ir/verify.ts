@@ -2,6 +2,7 @@ import { alwaysReturns, isConstant } from "./build.js";
 import { printPlace } from "./print.js";
 import type { Block, Expr, Library, MachineOperation } from "./types.js";
 import type { Program, Routine, Statement } from "./types.js";
+import { callDepths } from "./walk.js";
 
 /** docs/ir.md states each of these. */
 export type Rule =
@@ -37,15 +38,33 @@ export function verify(program: Program, { traced = false } = {}): void {
 }
 
 export function verifyLibrary({ entries, words }: Library): void {
+  const refuse = (rule: Rule, problem: string): never => {
+    throw new IrError(rule, problem, "the declarations");
+  };
+  const writers: Writers = new Map();
   for (const main of entries) {
-    if (main.argumentSlots.length > MOST_ENTRY_ARGUMENTS) {
-      throw new IrError("machine", "an entry has too many arguments", "the declarations");
+    const { argumentSlots } = main;
+    if (argumentSlots.length > MOST_ENTRY_ARGUMENTS) {
+      refuse("machine", "an entry has too many arguments");
+    }
+    if (new Set(argumentSlots).size < argumentSlots.length) {
+      refuse("machine", "two of an entry's arguments share a slot");
     }
     const steadySlots = new Set<number>();
     const program = { main, words, argumentSlot: 0, steadySlots, scratchSlots: [] };
-    new Verifier(program, "library").verify(main.argumentSlots);
+    new Verifier(program, "library", writers).verify(argumentSlots);
+    const reached = callDepths(main);
+    if (entries.some((other) => other !== main && reached.has(other))) {
+      refuse("machine", "an entry is called as a routine");
+    }
+  }
+  for (const slot of entries.flatMap(({ argumentSlots }) => argumentSlots)) {
+    if (writers.get(slot)?.kind === "loop") refuse("loop", `counter ${slot} takes an argument`);
   }
 }
+
+/** For each slot, the last statement found to write it. */
+type Writers = Map<number, Statement>;
 
 const MOST_ENTRY_ARGUMENTS = 4;
 const OPERAND_COUNTS: Record<MachineOperation["operation"], [least: number, most: number]> = {
@@ -80,8 +99,6 @@ interface Walk {
 
 class Verifier {
   private readonly summaries = new Map<Routine, Summary>();
-  /** For each slot, the last statement found to write it. */
-  private readonly writers = new Map<number, Statement>();
   private walk: Walk;
   private filled: Filled = 0;
   private isInRightSide = false;
@@ -89,6 +106,7 @@ class Verifier {
   constructor(
     private readonly program: Program,
     private readonly use: "board" | "desk" | "library",
+    private readonly writers: Writers = new Map(),
   ) {
     this.walk = { routine: program.main, atReturns: UNREACHED };
   }
