@@ -14,7 +14,12 @@ const KEPT_REGISTERS = [4, 5, 6, 7, 8, 9, 10, 11];
 const SPOILT_REGISTERS = [1, 2, 3, 12];
 const MOST_INSTRUCTIONS = 1e6;
 
-const { core, sram } = new RP2040();
+const chip = new RP2040();
+const complain = (_, message) => {
+  throw new Error(`The emulator complained: ${message}`);
+};
+chip.logger = { debug() {}, info() {}, warn: complain, error: complain };
+const { core, sram } = chip;
 const memory = new DataView(sram.buffer, sram.byteOffset);
 const wordAt = (address) => memory.getInt32(address - RAM, true);
 const wordsAt = (address, count) =>
