@@ -46,6 +46,11 @@ export interface Chip {
   readonly timerBeforePins?: readonly Priority[];
   /** While the `timer` module has a task, a pulse that Espruino times comes out too long. */
   readonly timerStretchesPulses?: boolean;
+  /**
+   * Espruino believes in a USB host only if it is not woken between two of its frames, which
+   * interrupts in machine code can prevent. The word at `frameAt` changes with each frame.
+   */
+  readonly missesUsbHost?: { readonly frameAt: number };
   /** Taking one pin off PWM stops its whole unit, and a write at another frequency retunes it. */
   readonly sharesPwmUnits?: boolean;
   /** Espruino can sleep through its timers, unless a task that writes to `idlePin` wakes it. */

@@ -15,6 +15,8 @@ export const stm32: Chip = {
   },
   // TIM5, which Espruino gives the same priority as the pins.
   timerBeforePins: [{ interrupt: 50, priority: 6 << 4 }],
+  // OTG_FS_DSTS, on the F4.
+  missesUsbHost: { frameAt: 0x50000808 },
   // From 2v29, with USB out, an edge that wakes it early makes it miss the next wake-up by up to
   // 200 ms. A12 belongs to USB, so writing to it does nothing.
   oversleeps: { idlePin: "A12", wakeMs: 2 },

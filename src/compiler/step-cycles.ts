@@ -2,8 +2,9 @@ import { needsHelper } from "../backends/js/expressions.js";
 import type { Emitted, Emitter } from "./emit.js";
 import type { Block, Expr, Loop, Program, Routine, Statement } from "../ir/types.js";
 import { blocksOf, callDepths, eachExpr, eachStatement, operandsOf } from "../ir/walk.js";
+import { Call } from "../runtime/abi.js";
 
-/** In cycles, as measured on the emulated RP2040. A leaf is priced as one that does next to nothing. */
+/** In cycles, as measured on the emulated RP2040. A leaf is priced as one that does little. */
 interface Prices {
   /** What a tick takes besides the step. */
   readonly tick: number;
@@ -12,8 +13,10 @@ interface Prices {
   /** A constant, an operator or a branch. */
   readonly operation: number;
   readonly call: number;
+  readonly leaf: number;
+  /** Any other request. */
   readonly request: number;
-  /** In place of `request`, for whoever knows what each call does. */
+  /** In place of those two, for whoever knows what each call does. */
   readonly priceOf?: (call: number) => number;
   /** An operator that JavaScript gets from a function of ours. */
   readonly helper: number;
@@ -27,11 +30,21 @@ const PRICES: Record<Emitter, Prices> = {
     slot: 7000,
     operation: 1500,
     call: 10_000,
+    leaf: 35_000,
     request: 35_000,
     helper: 30_000,
     skipped: 600,
   },
-  thumb: { tick: 30_000, slot: 1, operation: 0, call: 0, request: 25_000, helper: 0, skipped: 0 },
+  thumb: {
+    tick: 25_000,
+    slot: 1,
+    operation: 0,
+    call: 0,
+    leaf: 23_000,
+    request: 2000,
+    helper: 0,
+    skipped: 0,
+  },
 };
 
 const CYCLES_AN_INSTRUCTION = 1.25;
@@ -128,7 +141,7 @@ class Tally {
   }
 
   private ofExpr(expr: Expr): number {
-    const { slot, operation, call, request, helper } = this.prices;
+    const { slot, operation, call, leaf, request, helper } = this.prices;
     const operands = operandsOf(expr).map((operand) => this.ofExpr(operand));
     switch (expr.kind) {
       case "load":
@@ -136,7 +149,7 @@ class Tally {
       case "call":
         return call + this.ofRoutine(expr.routine);
       case "request":
-        return this.prices.priceOf?.(expr.call) ?? request;
+        return this.prices.priceOf?.(expr.call) ?? (expr.call >= Call.FirstLeaf ? leaf : request);
       case "select":
         return operation + operands[0] + this.pick(operands[1], operands[2]);
       case "and":

@@ -3,7 +3,7 @@ import type { EspruinoUtilities } from "./espruino.js";
 import { MessageId, Op, Page, Refusal, Version, type Frame } from "./protocol.js";
 
 declare const E: EspruinoUtilities;
-declare const global: { $E: { (crc: number, frame: Frame): void; v?: number } };
+declare const global: { $E?: { (crc: number, frame: Frame): void; v?: number } };
 declare function print(...parts: unknown[]): void;
 declare function atob(base64: string): string;
 
@@ -44,4 +44,8 @@ export function openLink(handle: (op: Op, data: string, done: Done) => void): vo
     }
   };
   global.$E.v = Version.Protocol;
+}
+
+export function closeLink(): void {
+  delete global.$E;
 }

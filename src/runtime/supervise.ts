@@ -2,7 +2,7 @@ import { Slot } from "./abi.js";
 import type { Board } from "./board.js";
 import type { ClearTimer, EspruinoProcess, EspruinoUtilities, SetTimer } from "./espruino.js";
 import { storage } from "./files.js";
-import { openLink, send } from "./link.js";
+import { closeLink, openLink, send } from "./link.js";
 import { BoardFault, Event, FileName, Mark, MessageId, Op, Watchdog } from "./protocol.js";
 import { serveRequest } from "./requests.js";
 import type { IRobot } from "./robot.js";
@@ -21,7 +21,7 @@ declare function load(): void;
  */
 export function supervise(board: Board, robot: IRobot, tick?: () => void): void {
   const machine = board.machine;
-  let timer = setInterval(tick || machine.tick, board.build().tickMs);
+  let timer = startTicking(board, tick);
   // From here only the tick kicks it, so it catches a lost timer as well as a hang.
   E.enableWatchdog(Watchdog.Seconds, false);
 
@@ -49,6 +49,7 @@ export function supervise(board: Board, robot: IRobot, tick?: () => void): void 
       // What these held is the memory to stop with. Only a restart gets back what has leaked.
       clearInterval();
       clearWatch();
+      closeLink();
       load();
       machine.fail(BoardFault.OutOfMemory);
       storage.write(FileName.Mark, Mark.OutOfMemory + node);
@@ -59,7 +60,7 @@ export function supervise(board: Board, robot: IRobot, tick?: () => void): void 
       } catch {
         // Espruino has deleted the timer that it interrupted.
       }
-      timer = setInterval(tick || machine.tick, board.build().tickMs);
+      timer = startTicking(board, tick);
     }
     E.getErrorFlags();
   });
@@ -69,6 +70,12 @@ export function supervise(board: Board, robot: IRobot, tick?: () => void): void 
     // The watchdog outlives `reset()`, and would strike in the middle of a reflash.
     E.enableWatchdog(Watchdog.Seconds);
   });
+}
+
+function startTicking(board: Board, tick?: () => void): number {
+  // When memory runs out Espruino deletes this timer, and can say so only if that frees enough.
+  const withBallast = tick && tick.bind([0, 0, 0, 0, 0, 0]);
+  return setInterval(withBallast || board.machine.tick, board.build().tickMs);
 }
 
 /**

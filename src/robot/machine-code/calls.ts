@@ -61,7 +61,7 @@ export function machineCodeCalls(
   const at = (entry: Entry): number => offsets.get(entry)!;
   const setter = (entry?: Entry) => entry && loader.entry(at(entry), "void(int)");
   const isInUse = exported(OWN_CODE + LOADER, "origin");
-  const { timerBeforePins = [] } = chipOf(board);
+  const { timerBeforePins = [], missesUsbHost } = chipOf(board);
   const openWheels = once(later(library.wheelSetUp));
   const show = setter(named.show);
   const base64 = btoa(byteString(bytes));
@@ -92,6 +92,7 @@ export function machineCodeCalls(
       ),
       ...(show ? [pinRobot.addShow(joints.robot, show)] : []),
       ...timerBeforePins.map(({ interrupt, priority }) => system.setPriority(interrupt, priority)),
+      ...(missesUsbHost ? [system.helpFindUsbHost(missesUsbHost.frameAt)] : []),
       ...[...watches].map(([name, handler]) =>
         loader.watchEdges(pin(name), at(handler), watchInterrupts(board)),
       ),

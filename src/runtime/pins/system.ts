@@ -1,4 +1,4 @@
-import type { AnalogWrite, DigitalWrite, I2cBus, Pin, PinMode } from "../espruino.js";
+import type { AnalogWrite, DigitalWrite, I2cBus, Pin, PinMode, SetTimer } from "../espruino.js";
 import { SERVO_PULSES } from "./pin-robot.js";
 
 declare function require(module: "timer"): {
@@ -16,6 +16,16 @@ declare const analogWrite: AnalogWrite;
 declare function analogRead(pin: Pin): number;
 declare function peek32(address: number): number;
 declare function poke8(address: number, value: number): void;
+declare function getTime(): number;
+declare const USB: { isConnected(): boolean };
+declare const setInterval: SetTimer;
+declare const setTimeout: SetTimer;
+
+const enum Usb {
+  /** With a little to spare. */
+  FrameSeconds = 0.0011,
+  LookEveryMs = 250,
+}
 
 const enum Nvic {
   /** A byte for each interrupt, on every Cortex-M. */
@@ -73,6 +83,23 @@ export function keepWaking(idlePin: Pin, everyMs: number): void {
   } catch {
     // An Espruino without the module never oversleeps.
   }
+}
+
+/** While a host is there that Espruino has missed, keeps it busy across two frames. */
+export function helpFindUsbHost(frameAt: number): void {
+  let frame = peek32(frameAt);
+  function outlastFrame(): void {
+    for (const until = getTime() + Usb.FrameSeconds; getTime() < until;);
+  }
+  setInterval(function () {
+    const before = frame;
+    frame = peek32(frameAt);
+    if (frame !== before && !USB.isConnected()) {
+      // In this order, the timeout is due as soon as Espruino has looked once.
+      setTimeout(outlastFrame, 0);
+      outlastFrame();
+    }
+  }, Usb.LookEveryMs);
 }
 
 export function closeTelnet(): void {

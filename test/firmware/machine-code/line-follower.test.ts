@@ -68,3 +68,14 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(microbit)], "the line followe
     expect(board.watchdogResets).toBe(0);
   });
 });
+
+describeOnEach([onBattery(PICO)], "a robot with 1,000 ticks a second", (kind) => {
+  test("finds its host soon after the cable goes in, at any phase of the tick", async () => {
+    const rig = await (await configuredRig(kind, { tickMs: 1 })).flash("tree main = true");
+    for (let phase = 0; phase < 10; phase++) {
+      const from = rig.board.run(300.1).ms;
+      expect(rig.board.plugIn().openPort().ms - from).toBeLessThan(300);
+      rig.hangUp();
+    }
+  });
+});

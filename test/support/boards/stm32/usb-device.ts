@@ -41,6 +41,8 @@ const GINT = {
 const DCTL_SDIS = 1 << 1;
 const DSTS_SUSPSTS = 1 << 0;
 const DSTS_FULL_SPEED = 3 << 1;
+const DSTS_FNSOF_BIT = 8;
+const FRAME_NUMBERS = 2048;
 const EPCTL_COMMANDS = 0x1f << 26;
 const EPCTL_EPDIS = 1 << 30;
 const EPCTL_EPENA = 1 << 31;
@@ -61,6 +63,7 @@ const outRegister = (endpoint: number, offset: number) =>
 /** The OTG_FS core as a device, for transfers of one packet. The public methods are the host's. */
 export class UsbDevice extends Peripheral {
   private suspended = true;
+  private frames = 0;
   private statuses: number[] = [];
   private received: number[] = [];
   private readonly toSend = Array.from({ length: ENDPOINT_COUNT }, (): number[] => []);
@@ -94,6 +97,7 @@ export class UsbDevice extends Peripheral {
   }
 
   startFrame(): void {
+    this.frames++;
     this.raise(GINTSTS, GINT.SOF);
   }
 
@@ -136,7 +140,10 @@ export class UsbDevice extends Peripheral {
     if (offset === GINTSTS) return this.interrupts();
     if (offset === GRSTCTL) return GRSTCTL_AHBIDL;
     if (offset === GRXSTSP) return this.popStatus();
-    if (offset === DSTS) return DSTS_FULL_SPEED | (this.suspended ? DSTS_SUSPSTS : 0);
+    if (offset === DSTS) {
+      const frameNumber = (this.frames % FRAME_NUMBERS) << DSTS_FNSOF_BIT;
+      return frameNumber | DSTS_FULL_SPEED | (this.suspended ? DSTS_SUSPSTS : 0);
+    }
     if (offset === DAINT) return this.endpointInterrupts();
     const endpoint = Math.floor((offset - IN_ENDPOINTS) / ENDPOINT_SIZE);
     if (endpoint >= 0 && endpoint < ENDPOINT_COUNT) {
