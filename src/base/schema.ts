@@ -45,6 +45,14 @@ export function whole(min: number, max: number, unit?: string): Schema<number> {
   );
 }
 
+/** Like `whole`, for a measurement that may have decimals. */
+export function measured(min: number, max: number, unit: string): Schema<number> {
+  return rule(
+    `a number of ${unit} from ${min} to ${max}`,
+    (value) => typeof value === "number" && value >= min && value <= max,
+  );
+}
+
 /** Any number that fits a slot. */
 export const word = whole(-(2 ** 31), 2 ** 31 - 1);
 

@@ -15,6 +15,11 @@ export interface SensorChannel extends Common {
   readonly direction: "in";
   /** It is a distance, and `max` means that nothing is in range. */
   readonly ranging?: boolean;
+  /**
+   * @internal What moves steer by: a wheel's travel forward in micrometres, or the robot's turn to
+   * the left in thousandths of a degree. Only their changes matter, and they wrap at 32 bits.
+   */
+  readonly tracks?: "left wheel" | "right wheel" | "heading";
   /** With no answer for `afterMs` it is dead. Trees then also get `.age` and `.dead`. */
   readonly stale?: { readonly afterMs: number; readonly holdsMotors: boolean };
 }

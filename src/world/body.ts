@@ -1,15 +1,21 @@
-import { object, optional, whole, type Checked } from "../base/schema.js";
+import { measured, object, optional, whole, type Checked } from "../base/schema.js";
 import { radians } from "./geometry.js";
 import type { Pose } from "./room.js";
 
-/** The robot's build, for the simulator. */
+/** The robot's build, for the simulator and for moves. */
 export const BODY = {
   radiusMm: optional(whole(10, 1000, "mm"), 80),
-  wheelBaseMm: optional(whole(10, 2000, "mm"), 130),
+  wheelBaseMm: optional(measured(10, 2000, "mm"), 130),
+  /** A robot with encoders must give it, and its wheel base too. */
+  wheelDiameterMm: optional(measured(10, 500, "mm")),
   /** A wheel's speed at 100 percent. */
   topSpeedMmPerSecond: optional(whole(10, 5000), 400),
   /** How long a wheel takes to make most of a change of speed. */
   motorLagMs: optional(whole(0, 5000, "ms"), 80),
+  /** In the simulator, a wheel does not turn at this speed or less. */
+  deadBandPercent: optional(whole(0, 90, "percent"), 0),
+  /** In the simulator, each wheel loses up to this much of its travel. */
+  slipPercent: optional(whole(0, 50, "percent"), 0),
 };
 
 export type Body = Checked<typeof BODY>;

@@ -24,12 +24,18 @@ export class Chassis {
   /** Percent, as commanded. */
   motors = { left: 0, right: 0 };
   distanceMm = 0;
+  /** How far each wheel's rim has gone forward, whether it gripped or not. */
+  readonly rolledMm = { left: 0, right: 0 };
+  /** Radians to the left since the start. It does not wrap. */
+  turned = 0;
   batteryPercent: number;
   readonly collisions: Collision[] = [];
   private touching: Nearest | undefined;
   /** In mm a second. */
   private readonly speeds = { left: 0, right: 0 };
   private readonly gains: { readonly left: number; readonly right: number };
+  /** The share of each wheel's travel that moves the robot. */
+  private readonly grips: { readonly left: number; readonly right: number };
   /** No fixed obstacle is nearer than this, which saves looking on most steps. */
   private clearanceMm = 0;
 
@@ -42,6 +48,9 @@ export class Chassis {
     const gain = (): number =>
       (body.topSpeedMmPerSecond / 100) * (1 + random.between(-MOTOR_SPREAD, MOTOR_SPREAD));
     this.gains = { left: gain(), right: gain() };
+    // With no slip it draws no number, so that a seed gives the run that it always has.
+    const grip = (): number => body.slipPercent && random.between(0, body.slipPercent / 100);
+    this.grips = { left: 1 - grip(), right: 1 - grip() };
     this.batteryPercent = obstacles.room.battery.percent;
   }
 
@@ -57,7 +66,7 @@ export class Chassis {
     for (let step = 1; step <= steps; step++) {
       const ms = fromMs + step * stepMs;
       this.obstacles.moveTo(ms);
-      this.moveTo(this.roll(stepMs), ms);
+      this.roll(stepMs, ms);
     }
     this.useBattery(toMs - fromMs);
   }
@@ -72,29 +81,39 @@ export class Chassis {
     this.batteryPercent = clamp(this.batteryPercent + rate * percentPerMs * ms, 0, 100);
   }
 
-  /** Where the wheels would take the robot if nothing were in the way. */
-  private roll(ms: number): Pose {
-    const { motorLagMs, wheelBaseMm } = this.body;
-    const remaining = Math.exp(-ms / motorLagMs);
-    const travel = (wheel: "left" | "right"): number => {
-      const wanted = this.motors[wheel] * this.gains[wheel];
-      const excess = this.speeds[wheel] - wanted;
-      this.speeds[wheel] = wanted + excess * remaining;
-      return (wanted * ms + excess * motorLagMs * (1 - remaining)) / 1000;
-    };
-    const left = travel("left");
-    const right = travel("right");
+  private roll(stepMs: number, ms: number): void {
+    const { grips, rolledMm } = this;
+    const left = grips.left * this.travel("left", stepMs);
+    const right = grips.right * this.travel("right", stepMs);
     const forward = (left + right) / 2;
-    const turn = (right - left) / wheelBaseMm;
+    const turn = (right - left) / this.body.wheelBaseMm;
     const { x, y, heading } = this.pose;
-    return {
+    const wanted = {
       x: x + forward * Math.cos(heading + turn / 2),
       y: y + forward * Math.sin(heading + turn / 2),
       heading: wrapAngle(heading + turn),
     };
+    // What is in the way stalls the wheels, though a round robot can always turn.
+    const blocked = forward * (1 - this.moveTo(wanted, ms));
+    rolledMm.left += (left - blocked) / grips.left;
+    rolledMm.right += (right - blocked) / grips.right;
+    this.turned += turn;
   }
 
-  private moveTo(wanted: Pose, ms: number): void {
+  /** How far a free wheel turns, in mm. */
+  private travel(wheel: "left" | "right", ms: number): number {
+    const { motorLagMs, deadBandPercent } = this.body;
+    const asked = this.motors[wheel];
+    const effort = Math.max(0, Math.abs(asked) - deadBandPercent) / (1 - deadBandPercent / 100);
+    const wanted = Math.sign(asked) * effort * this.gains[wheel];
+    const remaining = Math.exp(-ms / motorLagMs);
+    const excess = this.speeds[wheel] - wanted;
+    this.speeds[wheel] = wanted + excess * remaining;
+    return (wanted * ms + excess * motorLagMs * (1 - remaining)) / 1000;
+  }
+
+  /** Gives the share of the way that was free. */
+  private moveTo(wanted: Pose, ms: number): number {
     const { obstacles, pose } = this;
     const step = distance(pose, wanted);
     let nearest = obstacles.nearestMover(wanted);
@@ -112,6 +131,7 @@ export class Chassis {
     this.pose = { x, y, heading: wanted.heading };
     this.distanceMm += step * share;
     this.noteTouch(nearest, ms);
+    return share;
   }
 
   /** How much of a step can be taken, given what is nearest at its two ends. */
