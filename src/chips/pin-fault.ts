@@ -5,6 +5,7 @@ export type PinJob =
   | "motor-direction"
   | "trigger"
   | "echo"
+  | "encoder"
   | "button"
   | "digital-input"
   | "analog-input"

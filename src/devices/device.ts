@@ -37,7 +37,7 @@ export interface Fitted<Config> {
 }
 
 export interface PinNeed {
-  /** The key of the device's config that names the pin. */
+  /** The key of the device's config that names the pin. Dots lead further in: `pins.0`. */
   readonly key: string;
   readonly job: PinJob;
   /** What the wire goes to. */

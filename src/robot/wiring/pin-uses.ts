@@ -12,6 +12,7 @@ const ABILITIES: Record<PinJob, Ability> = {
   "motor-direction": "output",
   trigger: "output",
   echo: "watch",
+  encoder: "watch",
   button: "watch",
   "digital-input": "input",
   "analog-input": "analog",
@@ -52,7 +53,7 @@ export function motorPins(project: Wired): string[] {
 
 function useOf({ path, config }: Device, need: PinNeed): PinUse {
   const key = [...path, need.key].join(".");
-  const pin = config[need.key];
+  const pin = need.key.split(".").reduce<unknown>((within, step) => Object(within)[step], config);
   if (typeof pin !== "string")
     throw new UserError(`A device needs \`${key}\` to be a pin, which it is not.`);
   return { ...need, key, pin, need: need.signal ?? ABILITIES[need.job] };
