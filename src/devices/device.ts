@@ -132,6 +132,15 @@ export interface Advice {
   readonly ifSilent?: string;
 }
 
+/** What `doctor` lends a device that has checks of its own. The robot is stopped. */
+export interface Examination {
+  say(text: string): void;
+  /** The answer in lower case, or nothing if there is nobody to ask. */
+  ask(question: string): Promise<string | undefined>;
+  /** Every sensor's word, by channel, from a tick that is yet to come. */
+  readings(): Promise<ReadonlyMap<string, number>>;
+}
+
 export interface DeviceKind<F extends Fields = Fields> {
   /** What to call it in a sentence. */
   readonly noun: string;
@@ -145,6 +154,10 @@ export interface DeviceKind<F extends Fields = Fields> {
   /** Without one, its readings stay at rest. */
   model?(device: Fitted<Checked<F>>, habitat: Habitat): Model;
   advice?(device: Fitted<Checked<F>>): Advice;
+  /** @internal What is wrong with its config, though each key is right alone. */
+  problems?(device: Fitted<Checked<F>>): readonly string[];
+  /** @internal For `doctor`. It gives the problems that it finds. */
+  examine?(device: Fitted<Checked<F>>, doctor: Examination): Promise<readonly string[]>;
   /** How many of Espruino's variables one takes. */
   readonly variables?: number;
   /** @internal How many a robot may have. */

@@ -14,6 +14,7 @@ import type { Channel } from "../compiler/channels.js";
 import { button } from "./button/device.js";
 import { pinField, type Advice, type DeviceKind, type Fitted } from "./device.js";
 import { analogInput, digitalInput } from "./input/device.js";
+import { analogLine, digitalLine } from "./line/device.js";
 import { MOTOR_DRIVERS } from "./motor/device.js";
 import { digitalOutput, pwmOutput, servoOutput } from "./output/device.js";
 import { isOwnDevice, ownDeviceSchema, type OwnDevice } from "./own-device.js";
@@ -25,6 +26,8 @@ const KINDS = {
   sonar,
   "digital-input": digitalInput,
   "analog-input": analogInput,
+  "digital-line": digitalLine,
+  "analog-line": analogLine,
   "digital-output": digitalOutput,
   "pwm-output": pwmOutput,
   "servo-output": servoOutput,

@@ -58,6 +58,7 @@ export async function examine(
   await client.stop();
 
   const problems = await checkSensors(client, project, parts, talk);
+  problems.push(...(await examineDevices(client, project, talk)));
   const lifted =
     wheelsLifted ||
     (await talk.ask("Are the wheels lifted clear of the ground? [y/N] "))?.startsWith("y");
@@ -96,6 +97,23 @@ async function checkSensors(
     const symptom = count === SAMPLES ? "does not answer" : "answers only some of the time";
     return `${noun} ${name} ${symptom}. ${ifSilent}`;
   });
+}
+
+async function examineDevices(
+  client: BoardClient,
+  project: Project,
+  talk: Conversation,
+): Promise<string[]> {
+  const { sensors, tickMs } = project.shape;
+  async function readings(): Promise<Map<string, number>> {
+    await client.events(tickMs);
+    const { words } = await client.status();
+    return new Map(sensors.map(({ name, slot }) => [name, words[slot]]));
+  }
+  const problems: string[] = [];
+  for (const device of devicesOf(project))
+    problems.push(...((await device.kind.examine?.(device, { ...talk, readings })) ?? []));
+  return problems;
 }
 
 /** The board is `Testing` throughout, so that its button is a stop, and no wheel turns after one. */

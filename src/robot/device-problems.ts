@@ -18,6 +18,9 @@ export function deviceProblems(devices: readonly Device[]): string[] {
     ...seen.flatMap((device) => nameProblem(device, seen) ?? channelProblems(device)),
     ...devices.flatMap((device) => countProblem(device) ?? []),
     ...devices.flatMap(unneededPins),
+    ...devices.flatMap((device) =>
+      (device.kind.problems?.(device) ?? []).map((problem) => `${keyOf(device)}: ${problem}.`),
+    ),
   ];
 }
 
