@@ -3,6 +3,7 @@ import { byteString } from "../base/bytes.js";
 import { checksum } from "../base/checksum.js";
 import { Version, type ImageHeader, type Tunable } from "../runtime/protocol.js";
 import type { CompiledTree } from "./compile.js";
+import { decimalKey } from "./decimal.js";
 import { emit, type Emitted, type Emitter } from "./emit.js";
 import { partsOf } from "./parts.js";
 
@@ -29,8 +30,11 @@ export function makeImage(compiled: CompiledTree, emitter: Emitter): Image {
 function tunableParams({ map, manifest }: CompiledTree): Tunable[] {
   return map.variables.flatMap(({ name, role, type }): Tunable[] => {
     if (role !== "param" || type === "ref") return [];
-    const param = [toBoardKey(name), ...manifest.params[name]] as const;
-    if (type === "int") return [[...param]];
+    const param = [
+      type === "decimal" ? decimalKey(name) : toBoardKey(name),
+      ...manifest.params[name],
+    ] as const;
+    if (type === "int" || type === "decimal") return [[...param]];
     return [[...param, type === "bool" ? [false, true] : [...map.texts]]];
   });
 }

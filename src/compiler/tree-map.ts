@@ -1,5 +1,5 @@
 import type { Span } from "../base/span.js";
-import type { PortType } from "../runtime/leaf.js";
+import type { ValueType } from "./decimal.js";
 
 /** The symbol table: what a compiled tree's numbers mean. It is plain JSON and stays on the host. */
 export interface TreeMap {
@@ -28,7 +28,7 @@ export interface MappedVariable {
   /** `near`, `front.age`, or in a subtree `Turn/ms`, then `Turn#2/ms` in its second use. */
   readonly name: string;
   readonly role: "param" | "variable" | "sensor" | "output";
-  readonly type: PortType;
+  readonly type: ValueType;
   /** A slot of the pool, or for a `ref` its number among the refs. */
   readonly slot: number;
   /** A slot that counts the writes to it, if the tree needs to know of them. */

@@ -3,8 +3,8 @@
 import type { Span } from "../base/span.js";
 import type { Operator } from "../ir/types.js";
 import type { Notation } from "../language/units.js";
-import type { PortType } from "../runtime/leaf.js";
 import type { Type } from "./check/type.js";
+import { decimalOfWord, parseDecimal, type ValueType } from "./decimal.js";
 import type { MappedVariable } from "./tree-map.js";
 
 export interface Literal {
@@ -58,13 +58,17 @@ export function literalOf(value: Value | undefined): Literal | undefined {
 /** What a literal means as the given type, if it can mean anything. */
 export function convert(
   written: Literal["written"],
-  type: PortType,
+  type: ValueType,
 ): Literal["written"] | undefined {
   switch (type) {
     case "int": {
       const isDigits = typeof written === "string" && /^[+-]?\d+$/.test(written);
       const number = isDigits ? Number(written) : written;
       return typeof number === "number" && number === (number | 0) ? number : undefined;
+    }
+    case "decimal": {
+      const word = parseDecimal(String(written));
+      return word === undefined ? undefined : decimalOfWord(word);
     }
     case "bool":
       return [true, false].find((truth) => written === truth || written === String(truth));

@@ -1,5 +1,7 @@
 import { UserError } from "../base/errors.js";
 import { didYouMean, printable } from "../base/words.js";
+import { DECIMAL_RANGE, decimalKey, decimalOfWord, isDecimalKey } from "../compiler/decimal.js";
+import { nameInKey, parseDecimal } from "../compiler/decimal.js";
 import type { Settings, Tunable } from "../runtime/protocol.js";
 
 export interface SettingChanges {
@@ -26,20 +28,37 @@ export function describeSettings({ trims, params }: Settings): string[] {
     ...["left", "right"].flatMap((side, i) =>
       trims[i] === null ? [] : `${side} trim ${trims[i]}`,
     ),
-    ...Object.entries(params).map(([name, value]) => `${name} = ${JSON.stringify(value)}`),
+    ...Object.entries(params).map(([key, value]) => `${nameInKey(key)} = ${shown(key, value)}`),
   ];
+}
+
+function shown(key: string, value: unknown): string {
+  return JSON.stringify(isDecimalKey(key) ? decimalOfWord(Number(value)) : value);
+}
+
+/** The key that the same name would have if it were a decimal, or were not one. */
+function otherKey(key: string): string {
+  return isDecimalKey(key) ? nameInKey(key) : decimalKey(key);
 }
 
 /** A line for each param whose value in the tree on the board gives way to a stored one. */
 export function describeOverrides({ params }: Settings, tunable: readonly Tunable[]): string[] {
-  return tunable.flatMap(([name, , fallback, choices]) => {
-    const stored = params[name];
+  return tunable.flatMap(([key, , fallback, choices]) => {
+    const name = nameInKey(key);
+    if (Object.hasOwn(params, otherKey(key))) {
+      const stored = shown(otherKey(key), params[otherKey(key)]);
+      return printable(
+        `\`${name}\` has changed its type, so the ${stored} that is stored on the board has no ` +
+          `effect. Store it again with \`espalier set\`.`,
+      );
+    }
+    const stored = params[key];
     const written = choices ? choices[fallback] : fallback;
     const applies = choices ? choices.includes(stored) : typeof stored === "number";
     if (!applies || stored === written) return [];
     return printable(
-      `\`${name}\` is ${JSON.stringify(stored)}, as stored on the board, and not the tree's ` +
-        `${JSON.stringify(written)}. \`espalier set ${name}=\` forgets the stored value.`,
+      `\`${name}\` is ${shown(key, stored)}, as stored on the board, and not the tree's ` +
+        `${shown(key, written)}. \`espalier set ${name}=\` forgets the stored value.`,
     );
   });
 }
@@ -61,9 +80,11 @@ export function changeSettings(
     const [, name, text] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
     if (!name)
       throw new UserError(printable(`\`${assignment}\` sets nothing. Write it as NAME=VALUE.`));
-    if (text === "" && params.delete(name)) continue;
-    const choices = findParam(name, tunable);
-    if (text !== "") params.set(name, parseValue(name, text, choices));
+    if (text === "" && (params.delete(name) || params.delete(decimalKey(name)))) continue;
+    const param = findParam(name, tunable);
+    if (text === "") continue;
+    params.set(param[0], parseValue(param, text));
+    params.delete(otherKey(param[0]));
   }
   return {
     version: old.version,
@@ -73,16 +94,19 @@ export function changeSettings(
   };
 }
 
-function findParam(name: string, tunable: readonly Tunable[]): Tunable[3] {
-  const found = tunable.find(([each]) => each === name);
-  if (found) return found[3];
-  const names = tunable.map(([each]) => each);
+function findParam(name: string, tunable: readonly Tunable[]): Tunable {
+  const found = tunable.find(([key]) => nameInKey(key) === name);
+  if (found) return found;
+  const names = tunable.map(([key]) => nameInKey(key));
   const hint = didYouMean(name, names) ?? `It has ${names.join(", ") || "none"}.`;
   throw new UserError(printable(`The tree on the board has no param \`${name}\`. ${hint}`));
 }
 
-function parseValue(name: string, text: string, choices: Tunable[3]): unknown {
-  if (choices) {
+function parseValue([key, , , choices]: Tunable, text: string): unknown {
+  if (isDecimalKey(key)) {
+    const word = parseDecimal(text);
+    if (word !== undefined) return word;
+  } else if (choices) {
     const choice = choices.find((each) => String(each) === text);
     if (choice !== undefined) return choice;
   } else if (/^[+-]?\d+$/.test(text) && Math.abs(Number(text)) <= LARGEST_INT) {
@@ -90,6 +114,8 @@ function parseValue(name: string, text: string, choices: Tunable[3]): unknown {
   }
   const accepted = choices
     ? `one of ${choices.filter((each) => each !== "").join(", ")}`
-    : "a whole number of 32 bits";
-  throw new UserError(printable(`\`${name}\` takes ${accepted}, not \`${text}\`.`));
+    : isDecimalKey(key)
+      ? DECIMAL_RANGE
+      : "a whole number of 32 bits";
+  throw new UserError(printable(`\`${nameInKey(key)}\` takes ${accepted}, not \`${text}\`.`));
 }

@@ -4,7 +4,7 @@ import { describe, expect, test, vi } from "vitest";
 import { progressBar } from "../../src/cli/robot-output.js";
 import { BoardClient } from "../../src/link/client.js";
 import { reachBoard } from "../../src/link/flash/flash.js";
-import { changeSettings, describeOverrides } from "../../src/link/settings.js";
+import { changeSettings, describeOverrides, describeSettings } from "../../src/link/settings.js";
 import { vetBoard } from "../../src/link/vet.js";
 import { resolveProject } from "../../src/node/project.js";
 import { choosePort } from "../../src/node/serial/find-port.js";
@@ -126,6 +126,18 @@ describe("settings", () => {
     expect(describeOverrides({ ...stored, params }, tunable)).toEqual(
       lines.map((line) => expect.stringContaining(line)),
     );
+  });
+
+  test("hold a decimal as millionths, apart from an int of the same name", () => {
+    const gains: Tunable[] = [["near/1e6", 20, 60_000]];
+    const set = (from, text) => changeSettings(from, gains, { params: [text] });
+    expect(describeOverrides(stored, gains)).toEqual([expect.stringMatching(/300 .* no effect/)]);
+    const tuned = set(stored, "near=0.07");
+    expect(tuned.params).toEqual({ "near/1e6": 70_000, gone: 1 });
+    expect(describeSettings(tuned)).toContain("near = 0.07");
+    expect(describeOverrides(tuned, gains)).toEqual([expect.stringMatching(/is 0.07, .* 0.06\./)]);
+    expect(set(tuned, "near=").params).toEqual({ gone: 1 });
+    expect(() => set(stored, "near=0,07")).toThrow(/`near` takes a number .* not `0,07`/);
   });
 
   test("change only what is named", () => {

@@ -113,6 +113,7 @@ const DECORATORS = [
 ];
 const LIBRARY = `
 param gain = 3
+param fine = 0.06
 var a: int = 5
 var b: int = -2
 var flag: bool
@@ -160,6 +161,7 @@ export function randomTree(seed, size) {
       () => `(${truth(depth - 1)} ${pick(["&&", "||", "==", "!="])} ${truth(depth - 1)})`,
     );
   };
+  const factor = () => pick(["0", "fine", "gain", "b", "-0.000125", "2.5", "2000"]);
   const instant = () =>
     oneOf(
       () => `${pick(["a", "b"])} = ${number()}`,
@@ -189,6 +191,8 @@ export function randomTree(seed, size) {
           () => `Sub (x <- ${number(1)}, y -> a, z <-> b, what <- thing)`,
           () => `RandomInt (min <- -5, max <- ${pick(["5", "b", "1000000000"])}, value -> a)`,
           () => `Hysteresis (value <- front, below <- 400, until <- 900)`,
+          () =>
+            `Pid (error <- ${number(1)}, kp <- ${factor()}, ki <- ${factor()}, kd <- ${factor()}, limit <- ${pick(["50", "b", "front"])}, output -> a)`,
           () => `Log (text <- "here", a <- a, flag <- flag)`,
         ),
     );

@@ -2,6 +2,7 @@ import type { Span } from "../../base/span.js";
 import type { Expression } from "../../language/model.js";
 import type { PortType } from "../../runtime/leaf.js";
 import { listNames, type Findings } from "./findings.js";
+import type { ValueType } from "../decimal.js";
 import type { Value } from "../value.js";
 import type { Scope } from "./scope.js";
 import { Type } from "./type.js";
@@ -24,6 +25,11 @@ const OPERAND_COUNTS = new Map(
   }),
 );
 
+const CLOSED_TYPES: Partial<Record<ValueType, string>> = {
+  ref: "Only leaves can look at objects and decimals.",
+  decimal: "A decimal can only be copied, logged, or given as a gain.",
+};
+
 function operation(operator: Operation["operator"], type: PortType, ...operands: Value[]): Value {
   return { kind: "operation", operator, operands, type: new Type(type) };
 }
@@ -31,7 +37,7 @@ function operation(operator: Operation["operator"], type: PortType, ...operands:
 /** Resolves the names in expressions and works out their types. */
 export class Expressions {
   /** Operands that generated code looks inside, so they must not turn out to be refs. */
-  private readonly opened: { value: Value; span: Span; allowed: PortType[]; by: string }[] = [];
+  private readonly opened: { value: Value; span: Span; allowed: ValueType[]; by: string }[] = [];
 
   constructor(
     private readonly findings: Findings,
@@ -65,7 +71,7 @@ export class Expressions {
         return this.binary(expression, scope);
       case "choice": {
         const test = this.typed(expression.test, scope, "bool", "`?`");
-        const then = this.open(expression.then, scope, "?", "symbol");
+        const then = this.open(expression.then, scope, "?", "symbol", "decimal");
         const { type } = then;
         const otherwise = this.typed(expression.otherwise, scope, type, "the other side of `:`");
         return { kind: "operation", operator: "select", operands: [test, then, otherwise], type };
@@ -84,13 +90,14 @@ export class Expressions {
         "type-clash",
         span,
         `\`${by}\` cannot work on a ${value.type.settled}`,
-        value.type.settled === "ref" ? "Only leaves can look at objects and decimals." : undefined,
+        CLOSED_TYPES[value.type.settled],
       );
     }
   }
 
-  private open(expression: Expression, scope: Scope, by: string, ...also: PortType[]): Value {
+  private open(expression: Expression, scope: Scope, by: string, ...also: ValueType[]): Value {
     const value = this.resolve(expression, scope);
+    if (!also.includes("decimal")) this.typing.gains.lookedInto.push(value.type);
     this.opened.push({ value, span: expression.span, allowed: ["int", "bool", ...also], by });
     return value;
   }

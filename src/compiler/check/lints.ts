@@ -6,6 +6,7 @@ import { CHANCE } from "../nodes/chance.js";
 import { ASSIGN, IF, TEST } from "../nodes/language.js";
 import type { CheckedNode } from "../nodes/node-type.js";
 import { PARALLELS } from "../nodes/parallel.js";
+import { PID } from "../nodes/pid.js";
 import { variablesIn, type Value, type Variable } from "../value.js";
 import type { Findings } from "./findings.js";
 import { Flow } from "./lints/flow.js";
@@ -98,7 +99,7 @@ export function lint(
   function reportStaleBranches(parallel: CheckedNode): void {
     const endless = parallel.children.map((child) => stuckIn.get(child)).find(Boolean);
     if (!endless || setting(parallel, "synchronise") === false) return;
-    const stale = parallel.children.filter((child) => child.type === ASSIGN && goesStale(child));
+    const stale = parallel.children.filter((child) => computes(child) && goesStale(child));
     reportNeverAgain(stale, endless, "Put it in a `Forever` to have it done on every tick.");
   }
 
@@ -118,7 +119,7 @@ export function lint(
   /** What in a step of a sequence is meant to be kept up to date. A wait, or a move, is not. */
   function staleIn(node: CheckedNode, settled: ReadonlySet<Variable>): CheckedNode[] {
     const { type, children } = node;
-    if (type === ASSIGN) return goesStale(node, settled) ? [node] : [];
+    if (computes(node)) return goesStale(node, settled) ? [node] : [];
     if (type === IF) return children.slice(0, 1).filter(readsSensor);
     if (type.kind === "subtree") return staleIn(children[0], settled);
     return can(node, Result.Running) ? [] : flatten(node).filter(isLiveCondition).slice(0, 1);
@@ -148,6 +149,10 @@ function testsAnArgument({ type, inputs }: CheckedNode): boolean {
       ? value.operands.some(hasArgument)
       : value.kind === "variable" && value.variable.constant !== undefined;
   return type.kind === "condition" && [...inputs.values()].some(hasArgument);
+}
+
+function computes({ type }: CheckedNode): boolean {
+  return type === ASSIGN || type === PID;
 }
 
 /** Whether an assignment follows something that changes. Counting, or noting the time, does not. */

@@ -1,12 +1,13 @@
 import { formatSpan, type Span } from "../../base/span.js";
 import { isBlank, looksLikeEnum } from "../../language/loose-text.js";
 import type { Direction, PortMapping } from "../../language/model.js";
+import { DECIMAL_RANGE } from "../decimal.js";
 import type { PortSpec } from "../nodes/node-type.js";
 import { convert, literalOf, type Literal, type Value, type Variable } from "../value.js";
 import type { Expressions } from "./expressions.js";
 import { listNames, type Findings } from "./findings.js";
 import { reportMissingPort, valueOf, type Scope } from "./scope.js";
-import { Type } from "./type.js";
+import { article, Type } from "./type.js";
 
 const ARROWS: Record<Direction, string> = { in: "<-", out: "->", inout: "<->" };
 const ROLES: Record<Direction, string> = { in: "an input", out: "an output", inout: "two-way" };
@@ -122,7 +123,8 @@ export class PortBinder {
   reportBadSettings(): void {
     for (const { value, spec, span, place } of this.limited) {
       const literal = literalOf(value);
-      if (literal) this.checkLimits(literal, spec, place);
+      if (spec.gain) this.checkGain(value, span, place);
+      else if (literal) this.checkLimits(literal, spec, place);
       else if (
         spec.fixed &&
         !(value.kind === "variable" && this.refusedBlanks.has(value.variable))
@@ -136,6 +138,22 @@ export class PortBinder {
         );
       }
     }
+  }
+
+  /** A decimal has been checked with the other literals. A `const` may be a ref elsewhere. */
+  private checkGain(value: Value, span: Span, place: string): void {
+    const type = value.type.settled;
+    const literal = literalOf(value);
+    if (type === "decimal" || (!literal && type === "int")) return;
+    if (literal && convert(literal.written, "decimal") !== undefined) return;
+    const message = literal
+      ? `${place} cannot be \`${JSON.stringify(literal.written)}\``
+      : `${place} needs a number, but this is ${article(type)}`;
+    const hint =
+      type === "ref" && !literal
+        ? "What a leaf takes or gives as a `ref` cannot be a gain too. Give each its own variable."
+        : `Use ${DECIMAL_RANGE}.`;
+    this.findings.error("type-clash", span, message, hint);
   }
 
   private checkLimits({ written, type, span }: Literal, spec: PortSpec, place: string): void {
@@ -268,6 +286,7 @@ export class PortBinder {
     place: string,
   ): void {
     if (spec.type) this.expressions.typing.expect(value, spec.type, span, place);
+    if (spec.gain) this.expressions.typing.gains.given.push(value.type);
     if (spec.direction !== "out") bound.inputs.set(port, value);
     if (value.kind === "variable") {
       if (spec.direction !== "in") bound.outputs.set(port, value.variable);

@@ -1,4 +1,5 @@
 import type { PortType } from "../../runtime/leaf.js";
+import type { ValueType } from "../decimal.js";
 
 export const TYPE_NAMES: readonly string[] = ["int", "bool", "symbol", "ref"] satisfies PortType[];
 
@@ -10,14 +11,14 @@ export function isTypeName(name: string | undefined): name is PortType {
 export class Type {
   private sameAs?: Type;
 
-  constructor(private name?: PortType) {}
+  constructor(private name?: ValueType) {}
 
-  get known(): PortType | undefined {
+  get known(): ValueType | undefined {
     return this.leader().name;
   }
 
   /** Once checking is over, whatever nothing has decided is an int. */
-  get settled(): PortType {
+  get settled(): ValueType {
     return this.known ?? "int";
   }
 
@@ -32,7 +33,13 @@ export class Type {
     return true;
   }
 
-  private leader(): Type {
+  /** Unlike `join`, this overrules a `ref`. */
+  makeDecimal(): void {
+    this.leader().name = "decimal";
+  }
+
+  /** The one that stands for all that are joined to this. */
+  leader(): Type {
     let leader = this.sameAs ?? this;
     while (leader.sameAs) leader = leader.sameAs;
     if (leader !== this) this.sameAs = leader;
@@ -40,6 +47,6 @@ export class Type {
   }
 }
 
-export function article(type: PortType): string {
+export function article(type: ValueType): string {
   return type === "int" ? "an int" : `a ${type}`;
 }

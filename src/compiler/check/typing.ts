@@ -6,6 +6,8 @@ import type { Spelling } from "../../language/spelling/spelling.js";
 import type { PortType } from "../../runtime/leaf.js";
 import type { Findings } from "./findings.js";
 import { convert, type Literal, type Value } from "../value.js";
+import { DECIMAL_RANGE, type ValueType } from "../decimal.js";
+import { Gains } from "./gains.js";
 import { reportIdlePoint } from "./notation.js";
 import { article, Type } from "./type.js";
 
@@ -14,6 +16,7 @@ const LOOSE_TURNS: Record<PortType, number> = { symbol: 1, ref: 2, bool: 3, int:
 
 /** Infers types. A literal takes the type of its place, so literals are judged last. */
 export class Typing {
+  readonly gains = new Gains();
   private readonly literals: Literal[] = [];
 
   constructor(private readonly findings: Findings) {}
@@ -40,6 +43,7 @@ export class Typing {
     place: string,
   ): void {
     const type = typeof wanted === "string" ? new Type(wanted) : wanted;
+    if (wanted === "ref") this.gains.sharedWithLeaves.push(value.type);
     if (type.join(value.type)) return;
     const [needed, given] = [type.settled, value.type.settled];
     const message = `${place} needs ${article(needed)}, but this is ${article(given)}`;
@@ -53,6 +57,7 @@ export class Typing {
   }
 
   settle(): void {
+    this.gains.settle(this.literals);
     // Text can stand for any type, so it has the last word.
     const turn = ({ written, loose }: Literal): number =>
       typeof written !== "string" ? 0 : loose ? LOOSE_TURNS[naturalType(meaningOf(written))] : 1;
@@ -73,7 +78,11 @@ export class Typing {
     }
     const shown = `\`${typeof written === "number" ? written : JSON.stringify(written)}\``;
     const number = typeof written === "string" && written.trim() ? Number(written) : written;
-    if (type.settled !== "int" || typeof number !== "number" || Number.isNaN(number)) {
+    if (type.settled === "decimal") {
+      const code =
+        typeof number === "number" && !Number.isNaN(number) ? "out-of-range" : "type-clash";
+      this.findings.error(code, span, `${shown} cannot be a gain`, `Use ${DECIMAL_RANGE}.`);
+    } else if (type.settled !== "int" || typeof number !== "number" || Number.isNaN(number)) {
       const message = `${article(type.settled)} is needed here, but ${shown} is not one`;
       const isName = typeof written === "string" && /^[A-Za-z_]\w*$/.test(written);
       const spelling = this.findings.spellingAt(span);
@@ -88,7 +97,8 @@ export class Typing {
       const hint = "An int holds -2147483648 to 2147483647.";
       this.findings.error("out-of-range", span, `${shown} is too large for an int`, hint);
     } else {
-      const hint = "Use smaller units (mm, ms, percent). Only a leaf's `ref` port takes decimals.";
+      const hint =
+        "Use smaller units (mm, ms, percent). Only a gain of `Pid` and a leaf's `ref` port take decimals.";
       this.findings.error("type-clash", span, `${shown} is not written as a whole number`, hint);
     }
   }
@@ -99,7 +109,7 @@ function naturalType(written: Literal["written"]): PortType {
   return typeof written === "boolean" ? "bool" : "symbol";
 }
 
-function howToConvert(given: PortType, needed: PortType, spelling: Spelling): string | undefined {
+function howToConvert(given: ValueType, needed: ValueType, spelling: Spelling): string | undefined {
   if (given === "int" && needed === "bool") return spelling.intToBool;
   if (given === "bool" && needed === "int") return spelling.boolToInt;
   if (given !== "ref" || needed === "symbol") return undefined;

@@ -43,7 +43,7 @@ export function modelOf(id: string, kind: NodeKind, ports: Iterable<[string, Por
   const described = [...ports].map(([name, spec]) =>
     tag(PORT_TAGS[spec.direction], {
       name,
-      type: CPP_TYPES[typeName(spec) ?? ""],
+      type: spec.gain ? "double" : CPP_TYPES[typeName(spec) ?? ""],
       default: typeof spec.default === "object" ? undefined : spec.default?.toString(),
     }),
   );

@@ -1,4 +1,5 @@
 import type { Manifest } from "../../runtime/abi.js";
+import { parseDecimal } from "../decimal.js";
 import { convert, literalOf, type Literal, type Value, type Variable } from "../value.js";
 import type { MappedVariable } from "../tree-map.js";
 
@@ -95,6 +96,7 @@ export class Slots {
   /** The word that stands for a literal. */
   wordOf({ written, type }: Literal): number {
     if (type.settled === "ref") return this.constantRefs.get(written)!;
+    if (type.settled === "decimal") return parseDecimal(String(written))!;
     return type.settled === "symbol"
       ? this.symbol(String(written))
       : Number(convert(written, type.settled));

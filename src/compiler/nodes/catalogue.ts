@@ -9,6 +9,7 @@ import { CLEAN_UPS } from "./finally.js";
 import { MOTION } from "./motion.js";
 import type { NodeType } from "./node-type.js";
 import { PARALLELS } from "./parallel.js";
+import { PID } from "./pid.js";
 import { REPEATS } from "./repeats.js";
 import { SEQUENCES } from "./sequences.js";
 import { TIMED } from "./timed.js";
@@ -27,6 +28,7 @@ export const BUILT_INS: ReadonlyMap<string, NodeType> = new Map(
     TIMED,
     MOTION,
     VALUES,
+    { Pid: PID },
     CHANCE,
     ...FOR_XML,
   ].flatMap((group) => Object.entries(group)),

@@ -39,6 +39,8 @@ export interface PortSpec {
   readonly writtenDefault?: Expression;
   /** The kind of unit that a built-in node's port takes. By default it takes none. */
   readonly measure?: Measure | "any";
+  /** It takes a decimal or an int, and has no `type`. */
+  readonly gain?: boolean;
   /** It may be left out, and the node then does without. */
   readonly optional?: boolean;
   /** Left out, it means the variable of the same name, as in the crate. */

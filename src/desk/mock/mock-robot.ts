@@ -1,6 +1,7 @@
 import { UserError } from "../../base/errors.js";
 import { unknown } from "../../base/only-keys.js";
 import { placeInReadings, readingAtRest, type Sensor } from "../../compiler/channels.js";
+import { DECIMAL_RANGE, wordOfDecimal } from "../../compiler/decimal.js";
 import { holderAmong } from "../../compiler/parts.js";
 import type { RobotShape } from "../../compiler/shape.js";
 import { Limit } from "../../runtime/abi.js";
@@ -89,11 +90,15 @@ export function answer(readings: Int32Array, { slot, stale }: Sensor, word: numb
 }
 
 /** The word for a value, which is refused if it would have to be rounded or converted. */
-export function wordFor(name: string, type: "int" | "bool", value: unknown): number {
-  if (type === "bool" ? typeof value === "boolean" : value === (Number(value) | 0)) {
-    return Number(value);
-  }
-  const wanted = type === "bool" ? "true or false" : "a whole number of 32 bits";
+export function wordFor(name: string, type: "int" | "bool" | "decimal", value: unknown): number {
+  const fits = type === "bool" ? typeof value === "boolean" : value === (Number(value) | 0);
+  const word = type === "decimal" ? wordOfDecimal(value) : fits ? Number(value) : undefined;
+  if (word !== undefined) return word;
+  const wanted = {
+    bool: "true or false",
+    int: "a whole number of 32 bits",
+    decimal: DECIMAL_RANGE,
+  }[type];
   const shown = typeof value === "string" ? JSON.stringify(value) : String(value);
   throw new UserError(`\`${name}\` takes ${wanted}, not ${shown}.`);
 }

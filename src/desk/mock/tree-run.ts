@@ -2,6 +2,7 @@ import { UserError } from "../../base/errors.js";
 import { unknown } from "../../base/only-keys.js";
 import { isDead } from "../../compiler/channels.js";
 import type { CompiledTree } from "../../compiler/compile.js";
+import { decimalOfWord } from "../../compiler/decimal.js";
 import { RESULT_NAMES } from "../../compiler/lower/code.js";
 import type { MappedLog, MappedVariable, NodeStatus } from "../../compiler/tree-map.js";
 import { Mode, Slot } from "../../runtime/abi.js";
@@ -140,6 +141,7 @@ export class TreeRun {
     const word = this.pool[slot];
     if (type === "ref") return this.refs[slot];
     if (type === "symbol") return this.texts[word] ?? `#${word}`;
+    if (type === "decimal") return decimalOfWord(word);
     return type === "bool" ? word !== 0 : word;
   }
 

@@ -11,6 +11,7 @@ import {
   word,
   type Given,
 } from "../../base/schema.js";
+import { wordOfDecimal } from "../../compiler/decimal.js";
 
 /** A recording is JSON, one value to a line: a `Header`, then a `Tick` for each. See docs/monitor.md. */
 
@@ -27,8 +28,12 @@ const checksum = whole(0, 2 ** 32 - 1);
 const anyText = text("text", /^/);
 const values = named(
   rule<Plain>(
-    "a whole number, true, false or text",
-    (value) => isWord(value) || typeof value === "boolean" || typeof value === "string",
+    "a whole number, a gain, true, false or text",
+    (value) =>
+      isWord(value) ||
+      wordOfDecimal(value) !== undefined ||
+      typeof value === "boolean" ||
+      typeof value === "string",
   ),
 );
 const speeds = rule<[left: number, right: number]>(

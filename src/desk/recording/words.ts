@@ -1,7 +1,7 @@
 import { textChecksum } from "../../base/checksum.js";
 import type { CompiledTree } from "../../compiler/compile.js";
+import { decimalOfWord, wordOfDecimal, type ValueType } from "../../compiler/decimal.js";
 import type { RobotShape } from "../../compiler/shape.js";
-import type { PortType } from "../../runtime/leaf.js";
 import { FORMAT, VERSION, type Header, type Plain, type Values } from "./format.js";
 
 /** What stands for a `ref`, whose value never leaves the board. */
@@ -9,7 +9,7 @@ export const UNSEEN = "(on the robot)";
 
 export interface NamedSlot {
   readonly name: string;
-  readonly type: PortType;
+  readonly type: ValueType;
   readonly slot: number;
 }
 
@@ -18,17 +18,19 @@ export function leafText(index: number): string {
   return `(text ${index + 1} from a leaf)`;
 }
 
-export function valueOfWord(word: number, type: PortType, texts: readonly string[]): Plain {
+export function valueOfWord(word: number, type: ValueType, texts: readonly string[]): Plain {
   if (type === "symbol") return texts[word] ?? leafText(word - texts.length);
-  return { int: word, bool: word !== 0, ref: UNSEEN }[type];
+  return { int: word, decimal: decimalOfWord(word), bool: word !== 0, ref: UNSEEN }[type];
 }
 
 /** The word for a value, unless the value is not of this type or is a text that the tree lacks. */
-export function wordOfValue(value: Plain, type: PortType, texts: readonly string[]) {
+export function wordOfValue(value: Plain, type: ValueType, texts: readonly string[]) {
   if (typeof value === "string") {
     return type === "symbol" && texts.includes(value) ? texts.indexOf(value) : undefined;
   }
-  return type === (typeof value === "boolean" ? "bool" : "int") ? Number(value) : undefined;
+  if (type === "decimal") return wordOfDecimal(value);
+  const fits = typeof value === "boolean" ? type === "bool" : type === "int" && value % 1 === 0;
+  return fits ? Number(value) : undefined;
 }
 
 export function valuesAt(

@@ -71,7 +71,7 @@ export function compileWithStubs(
     nodes
       .filter(({ name }) => name === leaf)
       .map(({ inputs, outputs }) => (inputs.get(port) ?? outputs.get(port))?.type.settled)
-      .find(Boolean) ?? "int";
+      .find(isPortType) ?? "int";
   return compileFile(files, file, shapeWith(typeFound), options);
 }
 

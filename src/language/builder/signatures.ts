@@ -2,6 +2,7 @@ import type { Port } from "../../runtime/leaf.js";
 import type { Child, Node, Operand, Variable } from "./parts.js";
 
 type Int = Operand<number>;
+type Gain = Operand<number>;
 type Bool = Operand<boolean>;
 
 type Composite = (...children: Child[]) => Node;
@@ -63,6 +64,14 @@ export interface BuiltInNodes {
   IsTrue: Leaf<{ input: Bool }>;
   SetBool: Leaf<{ value: Bool; output: Variable<boolean> }>;
   Hysteresis: Leaf<{ value: Int; below: Int; until: Int }>;
+  Pid: Leaf<{
+    error: Int;
+    kp: Gain;
+    ki?: Gain;
+    kd?: Gain;
+    limit?: Int;
+    output: Variable<number>;
+  }>;
   RandomInt: Leaf<{ min: Int; max: Int; value: Variable<number> }>;
   Log: Leaf<{ text?: string; [value: string]: Int | Bool | Operand<string> | undefined }>;
 

@@ -1,4 +1,5 @@
 import { didYouMean, listOf } from "../../base/words.js";
+import { DECIMAL_RANGE, parseDecimal } from "../../compiler/decimal.js";
 import type { MappedVariable, TreeMap } from "../../compiler/tree-map.js";
 
 export interface Assignment {
@@ -20,6 +21,10 @@ export function parseAssignment(line: string, { variables, texts }: TreeMap): As
   if (variable.role === "output") return `\`${name}\` is an output, which only the tree sets.`;
   if (variable.type === "ref") return `\`${name}\` is a ref, which only a leaf can set.`;
 
+  if (variable.type === "decimal") {
+    const word = parseDecimal(written);
+    return word === undefined ? `\`${name}\` takes ${DECIMAL_RANGE}.` : { variable, word, written };
+  }
   if (variable.type === "int") {
     const word = Number(written);
     const isWhole = /^[-+]?\d+$/.test(written) && word === (word | 0);
