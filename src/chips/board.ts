@@ -35,6 +35,8 @@ export interface BuildQuirks {
   chipPins?: Record<string, number>;
   /** A pin that stands for a whole display, and the real pins that it drives. */
   display?: { pin: string; drives: PinList };
+  /** For a pin whose mode Espruino cannot set: the word that makes it fit for I2C's data. */
+  openDrain?: Record<string, { address: number; value: number }>;
   pinFaults?: PinFault[];
 }
 

@@ -90,6 +90,11 @@ export function once<Value>(value: Argument<Value>, key: unknown = Symbol()): Co
   return new Code((linker) => linker.variable(key, () => printed(value, linker)));
 }
 
+/** Calls a function that the board has made. */
+export function called(made: Code<() => void>): Code {
+  return new Code((linker) => `${made.print(linker)}()`);
+}
+
 /** A function that makes these calls. */
 export function later(calls: readonly Code[]): Code<() => void> {
   return new Code(

@@ -1,4 +1,4 @@
-import { and, binary, block, exit, load, loop, not, routine } from "../../ir/build.js";
+import { and, binary, block, constant, exit, load, loop, not, routine } from "../../ir/build.js";
 import { select, shift, slotIs, store, when } from "../../ir/build.js";
 import { addressOf, peek, poke, pokeHalf } from "../../ir/machine.js";
 import type { Block, Expr } from "../../ir/types.js";
@@ -18,7 +18,7 @@ const SETTING = { ENABLE: 0x500, PSELP: 0x510, CONFIG: 0x518, RESOLUTION: 0x5f0 
 const RESULT = { PTR: 0x62c, MAXCNT: 0x630 };
 const WDT_RR0 = 0x40010600;
 
-const CNF = { OUTPUT: 1, DISCONNECT: 2 };
+const CNF = { OUTPUT: 1, DISCONNECT: 2, PULL_UP: 0xc, OPEN_DRAIN: 0x600 };
 /** A gain of a quarter against a quarter of the supply, sampled for 3 µs. */
 const FULL_SUPPLY = 0x1200;
 /** Espruino leaves this bit to chance. It does nothing without oversampling. */
@@ -104,6 +104,19 @@ export const nrf52Registers: RegistersFor = (_, newWord) => {
       use: (isHigh) =>
         poke(select(isHigh, portOf(pin) + GPIO.OUTSET, portOf(pin) + GPIO.OUTCLR), 1 << (pin & 31)),
     }),
+    // The whole of its mode is written here, as Espruino cannot set that on every pin.
+    line(pin) {
+      const setLevel = (register: number): Block =>
+        block(
+          poke(portOf(pin) + register, 1 << (pin & 31)),
+          poke(configurationOf(pin), CNF.OUTPUT | CNF.PULL_UP | CNF.OPEN_DRAIN),
+        );
+      const isHigh = bitOf(portOf(pin) + GPIO.IN, pin & 31);
+      return {
+        isSetUp: constant(1),
+        use: { pullLow: setLevel(GPIO.OUTCLR), release: setLevel(GPIO.OUTSET), isHigh },
+      };
+    },
     pwm(pin) {
       const found = finder();
       const [unit, value] = [newWord(), newWord()];

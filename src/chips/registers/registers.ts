@@ -30,6 +30,14 @@ export interface Polling {
   readonly keepTime: Block;
 }
 
+/** A wire of a bus, which is only ever pulled low or let go. */
+export interface Line {
+  readonly pullLow: Block;
+  readonly release: Block;
+  /** Gives 0 or 1. */
+  readonly isHigh: Expr;
+}
+
 /**
  * How machine code reaches one kind of chip. Pins go by the chip's own numbers and levels.
  * An interrupt may read the clock and the inputs, set an output, and set a duty of 0.
@@ -43,6 +51,8 @@ export interface Registers {
   readonly kickWatchdog: Block;
   input(pin: number): Part<Expr>;
   output(pin: number): Part<(isHigh: Expr) => Block>;
+  /** Espruino's own I2C may use the pin between times. */
+  line(pin: number): Part<Line>;
   /** A servo's pulse must not be changed while it lasts. */
   pwm(pin: number, isServo: boolean): Part<(duty: Expr) => Block>;
   /** Gives `ANALOG_BITS` bits, or less than 0 if the converter is stuck. */

@@ -9,6 +9,7 @@ import type { Alarm, RegistersFor } from "./registers.js";
 /* The names are those of the Pico SDK's headers. */
 
 const SIO = { IN: 0xd0000004, OUT_SET: 0xd0000014, OUT_CLR: 0xd0000018, OE: 0xd0000020 };
+const [OE_SET, OE_CLR] = [SIO.OE + 4, SIO.OE + 8];
 const TIMER = { ALARM0: 0x40054010, RAWL: 0x40054028, INTR: 0x40054034, INTE: 0x40054038 };
 const WATCHDOG = { LOAD: 0x40058004, TICK: 0x4005802c };
 const ADC = { CS: 0x4004c000, RESULT: 0x4004c004 };
@@ -102,6 +103,14 @@ export const rp2040Registers: RegistersFor = (_, newWord) => {
     output: (pin) => ({
       isSetUp: and([hasFunction(pin, FUNCTION.SIO), bitOf(SIO.OE, pin)]),
       use: (isHigh) => poke(select(isHigh, SIO.OUT_SET, SIO.OUT_CLR), 1 << pin),
+    }),
+    line: (pin) => ({
+      isSetUp: hasFunction(pin, FUNCTION.SIO),
+      use: {
+        pullLow: block(poke(SIO.OUT_CLR, 1 << pin), poke(OE_SET, 1 << pin)),
+        release: poke(OE_CLR, 1 << pin),
+        isHigh: bitOf(SIO.IN, pin),
+      },
     }),
     pwm: (pin, isServo) => ({
       isSetUp: and([hasFunction(pin, FUNCTION.PWM), binary(peek(sliceOf(pin)), "==", 1)]),

@@ -82,6 +82,20 @@ export const stm32f4Registers: RegistersFor = ({ megahertz }, newWord) => {
       use: (isHigh) =>
         poke(portOf(pin) + GPIO.BSRR, select(isHigh, 1 << (pin & 15), 0x10000 << (pin & 15))),
     }),
+    line(pin) {
+      const [modes, place] = [portOf(pin) + GPIO.MODER, 2 * (pin & 15)];
+      return {
+        isSetUp: hasMode(pin, MODE.INPUT),
+        use: {
+          pullLow: block(
+            poke(portOf(pin) + GPIO.BSRR, 0x10000 << (pin & 15)),
+            poke(modes, binary(peek(modes), "|", MODE.OUTPUT << place)),
+          ),
+          release: poke(modes, binary(peek(modes), "&", ~(3 << place))),
+          isHigh: bitOf(portOf(pin) + GPIO.IDR, pin & 15),
+        },
+      };
+    },
     pwm(pin) {
       const timer = timerOf(pin);
       if (!timer) return { isSetUp: constant(0), use: () => [] };

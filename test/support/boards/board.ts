@@ -45,6 +45,7 @@ export abstract class EmulatedBoard<Mcu extends Chip = Chip> {
   private readonly voltages = new Map<number, number>();
   private readonly levels: boolean[] = [];
   private listeners: { pin: number; listener: (level: boolean) => void }[] = [];
+  private readonly sinks = new Map<number, { isSunk: boolean; hear(isSunk: boolean): void }>();
   private readonly appointments = new Set<{ ms: number; keep: () => void }>();
 
   private readonly surroundings: Surroundings = {
@@ -53,6 +54,9 @@ export abstract class EmulatedBoard<Mcu extends Chip = Chip> {
     voltage: (pin) => this.voltages.get(pin) ?? 0,
     isListenedTo: (pin) => this.listeners.some((entry) => entry.pin === pin),
     output: (pin, high) => {
+      const sink = this.sinks.get(pin);
+      if (sink && sink.isSunk !== (!high && this.chip.pin(pin).output))
+        sink.hear((sink.isSunk = !sink.isSunk));
       if (high === (this.levels[pin] ?? false)) return;
       this.levels[pin] = high;
       for (const entry of this.listeners) if (entry.pin === pin) entry.listener(high);
@@ -289,6 +293,11 @@ export abstract class EmulatedBoard<Mcu extends Chip = Chip> {
     this.listeners = [...this.listeners, entry];
     this.chip.wireChanged(entry.pin);
     return () => void (this.listeners = this.listeners.filter((other) => other !== entry));
+  }
+
+  /** Reports when the board starts and stops pulling a pin low, as it does on a bus. */
+  onSink(pin: Pin, hear: (isSunk: boolean) => void): void {
+    this.sinks.set(this.numberOf(pin), { isSunk: false, hear });
   }
 
   /** Drives a pin from outside, or with `undefined` leaves it to its pull resistor. */
