@@ -78,6 +78,8 @@ export interface Frame {
   readonly pose?: Pose;
   /** In the order of the room's movers. */
   readonly movers?: readonly Point[];
+  /** In the order of the world's cones: how far a servo has turned each to the left, in radians. */
+  readonly coneTurns?: readonly number[];
 }
 
 export interface Run extends Scene {

@@ -119,8 +119,10 @@ export interface Model {
   readonly timer?: { readonly firstMs: number; readonly everyMs: number; run(): void };
   /** @internal How long before the start it must be switched on. */
   readonly warmUpMs?: number;
-  /** @internal For a device whose one channel is ranging. */
+  /** @internal For a device with a ranging channel. */
   readonly cone?: Cone;
+  /** @internal How far the cone has turned to the left of its mounting, in radians. */
+  readonly turn?: () => number;
 }
 
 export interface Advice {
@@ -139,6 +141,8 @@ export interface Examination {
   ask(question: string): Promise<string | undefined>;
   /** Every sensor's word, by channel, from a tick that is yet to come. */
   readings(): Promise<ReadonlyMap<string, number>>;
+  /** Sets an output for a moment, and asks if that did as was said. It is false only after a no. */
+  tryOut(what: string, channel: string, value: number): Promise<boolean>;
 }
 
 export interface DeviceKind<F extends Fields = Fields> {

@@ -5,7 +5,7 @@ import { Event, State } from "../runtime/protocol.js";
 import type { BoardClient } from "./client.js";
 import { isStale } from "./records.js";
 import { call, code } from "./scripts/call.js";
-import { turnWheels } from "./scripts/minified.js";
+import { showOutput, turnWheels } from "./scripts/minified.js";
 import { describeFault, readSensors } from "./status.js";
 import { mismatch } from "./upload.js";
 
@@ -104,15 +104,24 @@ async function examineDevices(
   project: Project,
   talk: Conversation,
 ): Promise<string[]> {
-  const { sensors, tickMs } = project.shape;
+  const { sensors, outputs, tickMs } = project.shape;
   async function readings(): Promise<Map<string, number>> {
     await client.events(tickMs);
     const { words } = await client.status();
     return new Map(sensors.map(({ name, slot }) => [name, words[slot]]));
   }
+  async function tryOut(what: string, channel: string, value: number): Promise<boolean> {
+    const index = outputs.findIndex(({ name }) => name === channel);
+    talk.say(what);
+    await client.run(`handle(${Event.Test})`);
+    await client.run(call(showOutput, code("handle"), code("robot"), index, value, TEST_MS));
+    await client.console.pause(TEST_MS);
+    await client.stop();
+    return !(await talk.ask("  Did it? [Y/n] "))?.startsWith("n");
+  }
   const problems: string[] = [];
   for (const device of devicesOf(project))
-    problems.push(...((await device.kind.examine?.(device, { ...talk, readings })) ?? []));
+    problems.push(...((await device.kind.examine?.(device, { ...talk, readings, tryOut })) ?? []));
   return problems;
 }
 

@@ -21,6 +21,7 @@ export interface RoomMoment {
   readonly collisions: readonly Point[];
   /** Each cone's reading, or undefined with nothing in range. */
   readonly ranges: readonly (number | undefined)[];
+  readonly coneTurns?: readonly number[];
 }
 
 export interface TextArea {
@@ -32,7 +33,7 @@ export interface TextArea {
 /** The room from above, for a terminal. Every line is `columns` wide. */
 export function roomLines(
   { room, robotRadius, cones }: World,
-  { pose, trail, movers, collisions, ranges }: RoomMoment,
+  { pose, trail, movers, collisions, ranges, coneTurns }: RoomMoment,
   area: TextArea,
 ): { lines: string[]; columns: number } {
   const canvas = new DotCanvas(room.width, room.height, area);
@@ -42,9 +43,8 @@ export function roomLines(
   ranges.forEach((range, index) => {
     if (range === undefined) return;
     const mount = carried(pose, cones[index].mount);
-    const angles = [-1, -0.5, 0, 0.5, 1].map(
-      (share) => mount.heading + share * cones[index].halfAngle,
-    );
+    const axis = mount.heading + (coneTurns?.[index] ?? 0);
+    const angles = [-1, -0.5, 0, 0.5, 1].map((share) => axis + share * cones[index].halfAngle);
     canvas.path(
       angles.map((angle) => outFrom(mount, angle, range)),
       "cyan",

@@ -167,6 +167,7 @@ export class TerminalRun {
       const { max } = this.scene.gauges.find((gauge) => gauge.name === name)!;
       return this.reading(name) < max && !this.isOver ? this.reading(name) : undefined;
     });
-    return roomLines(world, { pose, trail, movers: obstacles.movers, collisions, ranges }, area);
+    const [{ movers }, { coneTurns }] = [obstacles, robot];
+    return roomLines(world, { pose, trail, movers, collisions, ranges, coneTurns }, area);
   }
 }

@@ -50,12 +50,21 @@ export class SimulatedRobot implements IRobot {
       for (const { name } of channelsOf(device)) this.models.set(name, model);
       return model;
     });
-    this.cones = [...this.models].flatMap(([name, { cone }]) => (cone ? { name, ...cone } : []));
+    this.cones = this.shape.sensors.flatMap(({ name, ranging }) => {
+      const { cone } = this.models.get(name)!;
+      return ranging && cone ? { name, ...cone } : [];
+    });
     const warmUpMs = Math.max(...models.map((model) => model.warmUpMs ?? 0));
     this.clock = -(Math.ceil(warmUpMs / tickMs) + 1) * tickMs;
     this.timers = models.flatMap(({ timer }) =>
       timer ? { ...timer, dueMs: this.clock + timer.firstMs } : [],
     );
+  }
+
+  /** How far each cone has turned, if any can. */
+  get coneTurns(): number[] | undefined {
+    const turns = this.cones.map(({ name }) => this.models.get(name)!.turn?.());
+    return turns.some((turn) => turn !== undefined) ? turns.map((turn) => turn ?? 0) : undefined;
   }
 
   now(): number {

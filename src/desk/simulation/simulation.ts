@@ -133,6 +133,7 @@ export class Simulation {
       events: events.length > 0 ? events : undefined,
       pose: { ...wholeMm(pose), heading: Number(pose.heading.toFixed(3)) },
       movers: this.obstacles.movers.map(wholeMm),
+      coneTurns: this.robot.coneTurns?.map((turn) => Number(turn.toFixed(3))),
     };
   }
 

@@ -13,13 +13,16 @@ export function sonarModel(
   mount: Pose,
   maxMm: number,
   { chassis, obstacles, random, now }: Habitat,
+  turn?: () => number,
 ): Model & { listen(): void } {
   const filter = createSonarFilter(maxMm);
   const echoes: { readonly ms: number; readonly mm: number }[] = [];
   return {
     cone: { mount, halfAngle: HALF_CONE },
+    turn,
     listen() {
-      const mm = ping(carried(chassis.pose, mount), obstacles, random) ?? NO_ECHO_MM;
+      const aimed = turn ? { ...mount, heading: mount.heading + turn() } : mount;
+      const mm = ping(carried(chassis.pose, aimed), obstacles, random) ?? NO_ECHO_MM;
       echoes.push({ ms: now() + mm / MM_PER_MS_OF_ECHO, mm });
     },
     read() {

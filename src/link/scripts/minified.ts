@@ -75,3 +75,8 @@ export const closeFile = code<typeof import("../../runtime/scripts/storage.js").
 export const turnWheels = code<typeof import("../../runtime/scripts/wheels.js").turnWheels>(
   "(function(a,b,c,d,e){if(a()!==5)return;setTimeout(function(){if(a()===5)b.stop()},e);b.drive(c,d)})",
 );
+
+// prettier-ignore
+export const showOutput = code<typeof import("../../runtime/scripts/wheels.js").showOutput>(
+  "(function(a,b,c,d,e){if(a()!==5)return;setTimeout(function(){if(a()===5)b.stop()},e);b.output(c,d)})",
+);

@@ -18,3 +18,18 @@ export function turnWheels(
   }, ms);
   robot.drive(left, right);
 }
+
+/** The same for an output. */
+export function showOutput(
+  state: () => State,
+  robot: IRobot,
+  index: number,
+  value: number,
+  ms: number,
+): void {
+  if (state() !== State.Testing) return;
+  setTimeout(function () {
+    if (state() === State.Testing) robot.stop();
+  }, ms);
+  robot.output!(index, value);
+}

@@ -13,6 +13,7 @@ export class RoomView implements View {
   private readonly movers: SVGElement[];
   private readonly cones: {
     readonly outline: SVGElement;
+    readonly mount: Pose;
     readonly variable: number;
     readonly halfAngle: number;
     readonly max: number;
@@ -26,7 +27,8 @@ export class RoomView implements View {
     const { room, robotRadius: radius } = world;
     const unit = Math.max(room.width, room.height) / 100;
     this.cones = world.cones.map(({ name, mount, halfAngle }) => ({
-      outline: svg("path", { transform: placing(mount) }),
+      outline: svg("path", {}),
+      mount,
       halfAngle,
       max: scene.gauges.find((gauge) => gauge.name === name)!.max,
       variable: scene.variables.findIndex((variable) => variable.name === name),
@@ -71,13 +73,15 @@ export class RoomView implements View {
     this.element = panel("Room", [html("span", {}, `${room.name}, ${size}`)], drawing);
   }
 
-  show({ ms, pose, movers, values }: Frame): void {
+  show({ ms, pose, movers, coneTurns, values }: Frame): void {
     if (pose) this.robot.setAttribute("transform", placing(pose));
     this.trail.setAttribute("points", pathOf(this.player.framesBetween(ms - TRAIL_MS, ms)));
     movers?.forEach(({ x, y }, index) => {
       this.movers[index].setAttribute("transform", `translate(${x} ${y})`);
     });
-    this.cones.forEach(({ outline, variable, halfAngle, max }) => {
+    this.cones.forEach(({ outline, mount, variable, halfAngle, max }, index) => {
+      const heading = mount.heading + (coneTurns?.[index] ?? 0);
+      outline.setAttribute("transform", placing({ ...mount, heading }));
       const range = Number(values[variable]);
       const x = range * Math.cos(halfAngle);
       const y = range * Math.sin(halfAngle);
