@@ -66,7 +66,8 @@ export default defineConfig(
       ],
     },
   },
-  { files: ["test/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
+  { files: ["test/**", "types/**"], rules: { "@typescript-eslint/no-explicit-any": "off" } },
+  { files: ["types/**"], rules: { "no-var": "off" } },
   { files: ["src/runtime/**", deviceBoardCode], rules: espruinoRules },
   {
     files: [deviceBoardCode],

@@ -1,3 +1,4 @@
+import { typesWarnings } from "../node/board-types.js";
 import { buildToFit, describeCost, writeBuild, writeInstallFile } from "../node/build/build.js";
 import { console } from "../node/console.js";
 import { requireProject } from "../node/project.js";
@@ -11,7 +12,7 @@ export async function run(
   options: { config?: string; tree?: string },
 ): Promise<void> {
   const project = await requireProject({ from: file, config: options.config });
-  warn(checkWiring(project));
+  warn([...checkWiring(project), ...typesWarnings(project)]);
   const tree = buildTree(project, file, options);
   refuseSlowTick(project, tree);
   warnAboutTree(project, tree);

@@ -25,8 +25,9 @@ export async function run(
   refuseSlowTick(project, tree);
   warnAboutTree(project, tree);
   await withPort(options.port, project.board.baud, async (port) => {
-    const board = await reachBoard(port, project);
+    // First, as reaching a board may break into its program.
     const firmware = await buildToFit(project, tree);
+    const board = await reachBoard(port, project);
     warnAboutPace(project, firmware, tree);
     const client = await flashBoard(board, project, firmware, tree, {
       onProgress: progressBar("Flashing"),

@@ -1,10 +1,11 @@
-import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { compileFunction } from "node:vm";
 import { UserError } from "../base/errors.js";
 import { readText } from "../base/files.js";
 import { shortPath } from "../base/paths.js";
 import { printable } from "../base/words.js";
+import { ONLY_ON_THE_BOARD, packageOrBoardModule } from "./board-module.js";
+import { isEspruinoGlobal } from "./build/espruino-library.js";
 import { disk } from "./disk.js";
 import { transpile } from "./transpile.js";
 import * as espalier from "../index.js";
@@ -50,8 +51,8 @@ export function moduleLoader(root: string, bodies = new Map<string, Body>()): Lo
     modules.set(file, module);
     const require = (specifier: string): unknown => {
       if (specifier === "espalier") return espalier;
-      const isOwn = specifier.startsWith(".");
-      return isOwn ? run(resolveImport(specifier, file)) : createRequire(file)(specifier);
+      if (specifier.startsWith(".")) return run(resolveImport(specifier, file));
+      return packageOrBoardModule(specifier, file, () => readText(disk, file));
     };
     if (!bodies.has(file)) bodies.set(file, bodyOf(file, root));
     bodies.get(file)!(module, module.exports, require);
@@ -76,5 +77,14 @@ function explain(error: unknown, files: string[]): string {
     return file ? `${shortPath(file)}:${parseInt(frame.split(`${file}:`)[1], 10)}` : [];
   });
   const reason = message.split("\n")[0].replace("ParseError: ", "").trim();
-  return printable(`${places[0] ?? shortPath(files.at(-1)!)}: ${reason}`);
+  const cure = needsBoard(reason) ? `. ${ONLY_IN_FUNCTIONS}` : "";
+  return printable(`${places[0] ?? shortPath(files.at(-1)!)}: ${reason}${cure}`);
+}
+
+const ONLY_IN_FUNCTIONS =
+  "Your computer loads this file too, so use it inside a function, such as the one that robot.ts exports.";
+
+function needsBoard(reason: string): boolean {
+  const missing = /^(\w+) is not defined$/.exec(reason);
+  return missing ? isEspruinoGlobal(missing[1]) : reason.endsWith(ONLY_ON_THE_BOARD);
 }

@@ -9,6 +9,16 @@ import type { SourceFacts } from "./source-facts.js";
 
 export const BOOT_FILE = ".bootcde";
 
+/** One of Espruino's modules that the firmware carries. */
+export interface FirmwareModule {
+  readonly name: string;
+  readonly file: string;
+  /** Its address, if this build has fetched it. */
+  readonly fetchedFrom?: string;
+  /** About how many of Espruino's variables it takes, once loaded. */
+  readonly variables: number;
+}
+
 export interface Firmware {
   /** Minified ES5, in ASCII. */
   readonly source: string;
@@ -29,6 +39,9 @@ export interface Firmware {
   readonly id: number;
   /** The project's files that went into it, from its root. */
   readonly files: readonly string[];
+  readonly modules: readonly FirmwareModule[];
+  /** The modules that it requires, and that the board must have of its own. */
+  readonly modulesOnBoard: readonly string[];
 }
 
 /** The id that a build would have now, given the files that the last one read. */

@@ -11,7 +11,7 @@ import type { Project } from "./project.js";
 
 type Tree = Pick<BuiltTree, "compiled" | "image">;
 type FirmwareSize = Pick<Firmware, "size"> &
-  Partial<Pick<Firmware, "machineCodeBytes" | "inJavaScript">>;
+  Partial<Pick<Firmware, "machineCodeBytes" | "inJavaScript" | "modules">>;
 
 /** One thing of which a board has only so much. */
 export interface Demand {
@@ -132,6 +132,7 @@ export function buildDemands(project: Project, firmware: FirmwareSize, tree: Tre
   const variables =
     VARIABLES.runtime +
     driverVariables(project, firmware) +
+    (firmware.modules ?? []).reduce((sum, module) => sum + module.variables, 0) +
     VARIABLES.perLeaf * shape.leaves.size +
     2 * config.pools.refs +
     Math.ceil(poolBytes / board.variableBytes) +

@@ -14,6 +14,7 @@ export {
   symbol,
 } from "./leaf.js";
 export type { Leaf, Outcome, Status } from "./leaf.js";
+export type { I2cBus, Pin } from "./espruino.js";
 export type { IRobot, RobotExtension } from "./robot.js";
 
 /** For a leaf that imports the config. */

@@ -85,7 +85,10 @@ async function examined(line: object, ...stands: number[][]) {
   let levels: number[] | undefined;
   const problems = await device.kind.examine!(device, {
     say: (text) => void said.push(text),
-    ask: async () => ((levels = stands.shift()) ? "" : "skip"),
+    async ask() {
+      levels = stands.shift();
+      return levels ? "" : "skip";
+    },
     readings: async () => new Map(levels!.map((level, i) => [`line.raw${i + 1}`, level])),
   });
   return [...said, ...problems].join("\n");

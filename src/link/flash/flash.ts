@@ -1,5 +1,5 @@
 import { UserError } from "../../base/errors.js";
-import { printable } from "../../base/words.js";
+import { listOf, printable } from "../../base/words.js";
 import type { BuiltTree } from "../../robot/built-tree.js";
 import { BOOT_FILE, type Firmware } from "../../robot/firmware.js";
 import { refuseExcess, storageDemand, storageFor } from "../../robot/fit.js";
@@ -11,7 +11,14 @@ import type { Progress } from "../parts.js";
 import type { Port } from "../port.js";
 import { rememberFirmware } from "../records.js";
 import { call } from "../scripts/call.js";
-import { eraseFiles, isFreeFor, makeRoom, rewriteFiles, roomWithout } from "../scripts/minified.js";
+import {
+  eraseFiles,
+  isFreeFor,
+  lackingModules,
+  makeRoom,
+  rewriteFiles,
+  roomWithout,
+} from "../scripts/minified.js";
 import { explainFault } from "../status.js";
 import { uploadTree } from "../upload.js";
 import { vetBoard } from "../vet.js";
@@ -61,6 +68,7 @@ export async function flashBoard(
   { onProgress }: FlashOptions = {},
 ): Promise<BoardClient> {
   const needed = storageFor(firmware, tree);
+  await vetModules(console, firmware.modulesOnBoard);
   await endProgram(console, project, needed);
   await console.evaluate(call(eraseFiles, REPLACED));
   await console.evaluate(call(makeRoom, needed));
@@ -106,6 +114,19 @@ async function tryOut(
         "Then run `espalier flash` again.",
     );
   }
+}
+
+async function vetModules(console: BoardConsole, names: readonly string[]): Promise<void> {
+  if (names.length === 0) return;
+  const lacking = await console.evaluate<string[]>(call(lackingModules, names));
+  if (lacking.length === 0) return;
+  throw new UserError(
+    `The project requires ${listOf(
+      lacking.map((name) => `\`${name}\``),
+      "and",
+    )}, which this board has neither in its Espruino nor in Storage. Nothing was changed.\n` +
+      "Put a build of Espruino on it that has all that the project needs, or do without.",
+  );
 }
 
 /** Leaves the board with nothing running and its wheels still, if it has room for `bytes`. */

@@ -5,7 +5,14 @@ import { storageFor } from "../../robot/fit.js";
 import type { Project } from "../../robot/project.js";
 import { Op, type Frame } from "../../runtime/protocol.js";
 import { call } from "../scripts/call.js";
-import { mayInstall, runOnlyOn, startInstaller, tryOut, writeFiles } from "../scripts/minified.js";
+import {
+  mayInstall,
+  mayRequire,
+  runOnlyOn,
+  startInstaller,
+  tryOut,
+  writeFiles,
+} from "../scripts/minified.js";
 import { LEAST_VERSION } from "../vet.js";
 import { motorsLow, REPLACED, RESET_FILES, resetCode, SETTINGS, TAME_WATCHDOG } from "./steps.js";
 
@@ -66,6 +73,7 @@ function installer(project: Project, firmware: Firmware, slot: string, bytes: nu
       bytes,
       replaced: REPLACED,
     }),
+    ...(firmware.modulesOnBoard.length > 0 ? [call(mayRequire, firmware.modulesOnBoard)] : []),
     call(writeFiles, {
       bytes,
       replaced: REPLACED,

@@ -27,6 +27,16 @@ export const mayInstall = code<typeof import("../../runtime/scripts/install.js")
 );
 
 // prettier-ignore
+export const lackingModules = code<typeof import("../../runtime/scripts/install.js").lackingModules>(
+  "(function(a){var b=(process.env.MODULES||'').split(',');return a.filter(function(a){return b.indexOf(a)<0&&!require('Storage').read(a)})})",
+);
+
+// prettier-ignore
+export const mayRequire = code<typeof import("../../runtime/scripts/install.js").mayRequire>(
+  "(function(a){function b(a){var b=(process.env.MODULES||'').split(',');return a.filter(function(a){return b.indexOf(a)<0&&!require('Storage').read(a)})}var c=b(a).join();if(!c)return!0;delete global.$I;print('Espalier changed nothing: this board lacks the module '+c+'.');return!1})",
+);
+
+// prettier-ignore
 export const writeFiles = code<typeof import("../../runtime/scripts/install.js").writeFiles>(
   "(function(a){function b(a){for(var b=0;b<a.length;b++)require('Storage').erase(a[b])}function c(a){if(require('Storage').getFree()<a)require('Storage').compact()}function d(a,b){return(require('Storage').read(a)||b)===b}function e(a,b,c){for(var d=require('Storage'),e=0;e<c.size;e+=256){E.kickWatchdog();var f=b.substr(c.at+e,Math.min(256,c.size-e));d.write(a,f,e,c.size)}if(E.CRC32(d.read(a)||'')!==c.crc)throw'its flash did not keep '+a}function f(a){for(var b=require('Storage'),c=0;c<a.length;c++){var d=btoa(b.read(a[c])||'');if(d){b.erase(a[c]);b.write(a[c],atob(d))}}}function g(a){print('Espalier is not installed, and the board has no program: '+a);reset()}var h=require('Storage'),i=E.toString($I[0].buffer);delete global.$I;try{b(a.replaced);c(a.bytes);for(var j=0;a.resetCode&&j<a.resetFiles.length;j++)if(d(a.resetFiles[j],a.resetCode)){h.write(a.resetFiles[j],a.resetCode);break}try{e('espalier.js',i,a.firmware)}catch(b){h.erase('espalier.js');h.compact();e('espalier.js',i,a.firmware)}f(a.settings);h.compact();e('espalier.tree'+1,i,a.tree);if(a.countsDown)e('espalier.warm','1',{at:0,size:1,crc:E.CRC32('1')});return!0}catch(a){g(a);return!1}})",
 );

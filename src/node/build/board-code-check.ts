@@ -2,7 +2,7 @@ import ts from "typescript";
 import type { Diagnostic } from "../../base/diagnostics.js";
 import { RULES, type Problem } from "./board-code-rules.js";
 import { isEspruinoGlobal } from "./espruino-library.js";
-import { assignedBy, isPackageName, valueNodes } from "./syntax.js";
+import { assignedBy, isPackageName, spanAt, valueNodes } from "./syntax.js";
 
 /** TypeScript's errors for code that it cannot find, or cannot turn into ES5. */
 const CANNOT_LOWER = new Set([1250, 1251, 1252, 2307, 2737, 2791, 2802, 18028]);
@@ -45,7 +45,6 @@ function compilerProblems(program: ts.Program, file: ts.SourceFile): Diagnostic[
 }
 
 function at(file: ts.SourceFile, start: number, length: number, problem: Problem): Diagnostic {
-  const { line, character } = file.getLineAndCharacterOfPosition(start);
-  const span = { file: file.fileName, line: line + 1, column: character + 1, length };
+  const span = spanAt(file, start, length);
   return { severity: "error", code: "not-on-espruino", ...problem, span };
 }

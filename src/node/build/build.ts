@@ -9,11 +9,14 @@ import type { Firmware } from "../../robot/firmware.js";
 import { buildDemands, refuseExcess } from "../../robot/fit.js";
 import { describeDrivers } from "../../robot/machine-code/describe.js";
 import type { Project } from "../../robot/project.js";
+import { console } from "../console.js";
 import { buildFirmware } from "./firmware.js";
 
 /** The firmware for a project, unless it cannot fit the board together with this tree. */
 export async function buildToFit(project: Project, tree: BuiltTree): Promise<Firmware> {
   const firmware = await buildFirmware(project);
+  for (const { file, fetchedFrom } of firmware.modules)
+    if (fetchedFrom) console.log(`Fetched ${fetchedFrom}, and kept it as ${shortPath(file)}.`);
   refuseExcess(buildDemands(project, firmware, tree), tree.file);
   return firmware;
 }
@@ -61,6 +64,7 @@ export function describeCost(project: Project, firmware: Firmware, tree: BuiltTr
   return table([
     ["Board", project.board.name],
     ["Firmware", `${firmware.size} bytes`],
+    ["Modules", firmware.modules.map(({ name }) => name).join(", ")],
     ["Tree", `${tree.file}: ${tree.compiled.map.nodes.length} nodes in ${bytes.length} bytes`],
     ["Code", `${emitted.code.length} bytes of ${language}`],
     ["One step", `at most ${instructions}${calls}`],

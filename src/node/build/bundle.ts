@@ -15,18 +15,14 @@ import { checkBoardCode } from "./board-code-check.js";
 import { inlineWrittenCalls } from "./inline.js";
 import { unwrapLeaves, type Leaves } from "./leaves/unwrap.js";
 import { mendProjectCode } from "./mend.js";
+import { requirementsIn, type Requirement } from "./modules/requirements.js";
 import { shortenProperties, shrink } from "./shrink.js";
 import { namesIn } from "./syntax.js";
 import typescript from "@rollup/plugin-typescript";
 import type ts from "typescript";
 
-export interface Bundle {
-  /** Minified ES5, in ASCII. */
-  source: string;
-  facts: SourceFacts;
-  /** The project's own files that went into it. */
-  projectFiles: string[];
-}
+/** Its `source` is minified ES5, in ASCII. */
+type Bundle<Written> = Written & { source: string };
 
 const TYPESCRIPT = /\.[cm]?ts$/;
 const BOARD_CODE = /^(runtime.*|devices.*board)\.ts$/;
@@ -35,18 +31,32 @@ const DEVICE_IMPORTED =
   "code for the board imports a device's definition, or a config that has one. Move what they share to a module of its own.";
 const tslib = createRequire(import.meta.url).resolve("tslib/tslib.es6.js");
 
+const ESPRUINO_TYPES = packagePath("types", "espruino.d.ts");
+
 const sourceFile = (path: string): string => packagePath("src", path);
 
-/** Writes the program's stages, given all the project's files that it will reach. */
-type Stages = (projectFiles: string[], facts: SourceFacts) => readonly string[];
+/** What is known once the project's code has been read. */
+export interface Reading {
+  /** The project's own files that the program reaches. */
+  readonly projectFiles: readonly string[];
+  readonly facts: SourceFacts;
+  readonly requirements: readonly Requirement[];
+}
+
+/** Writes the program's stages, with whatever else the caller wants back. */
+type Writer<Written> = (reading: Reading) => Promise<Written>;
+
+interface Staged {
+  readonly stages: readonly string[];
+}
 
 /** Bundles a program with the TypeScript that it imports. Its modules' paths are from `root`. */
-export async function bundle(
+export async function bundle<Written extends Staged>(
   root: string,
   modules: readonly string[],
-  stages: Stages,
+  write: Writer<Written>,
   leaves?: Leaves,
-): Promise<Bundle> {
+): Promise<Bundle<Written>> {
   const projectRoots = modules.map((path) => resolve(root, path));
   const missing = modules.find((path) => !disk.has(resolve(root, path)));
   if (missing) {
@@ -56,26 +66,27 @@ export async function bundle(
   }
   const scratch = mkdtempSync(join(tmpdir(), "espalier-build-"));
   try {
-    const linked = await link(root, projectRoots, stages, scratch, leaves);
+    const linked = await link(root, projectRoots, write, scratch, leaves);
     return { ...linked, source: await shrink(inlineWrittenCalls(linked.source)) };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
-async function link(
+async function link<Written extends Staged>(
   root: string,
   projectRoots: readonly string[],
-  stages: Stages,
+  write: Writer<Written>,
   scratch: string,
   leaves?: Leaves,
-): Promise<Bundle> {
+): Promise<Bundle<Written>> {
   const ownFiles = readdirSync(sourceFile(""), { recursive: true, encoding: "utf8" })
     .filter((file) => BOARD_CODE.test(file))
     .map(sourceFile);
   const tsconfig = join(scratch, "tsconfig.json");
-  const files = [...ownFiles, ...projectRoots];
   const noCheck = projectRoots.length === 0;
+  // The rules and the mends go by types, so they must know what Espruino's functions give.
+  const files = [...ownFiles, ...projectRoots, ...(noCheck ? [] : [ESPRUINO_TYPES])];
   writeFileSync(
     tsconfig,
     JSON.stringify({ compilerOptions: { ...compilerOptions(), noCheck }, files }),
@@ -84,6 +95,7 @@ async function link(
   let projectSources: ts.SourceFile[] = [];
   let problems: Diagnostic[] = [];
   let facts = UNREAD;
+  let requirements: Requirement[] = [];
   function inspect(program: ts.Program): ts.CustomTransformers {
     const isOwn = (file: string): boolean => resolve(file).startsWith(sourceFile("") + sep);
     projectSources = program
@@ -92,14 +104,21 @@ async function link(
     problems = checkBoardCode(program, projectSources);
     const { rewrite, ...ofLeaves } = unwrapLeaves(program, projectSources, leaves);
     facts = { names: namesIn(projectSources), ...ofLeaves };
+    requirements = projectSources.flatMap((file) => requirementsIn(file, program.getTypeChecker()));
     return {
       before: [shortenProperties(program.getTypeChecker(), isOwn), rewrite],
       after: [mendProjectCode(program, projectSources)],
     };
   }
 
-  const projectFiles = (): string[] => projectSources.map((file) => resolve(file.fileName));
-  let written: readonly string[] | undefined;
+  let written: Promise<Written> | undefined;
+  let refused: UserError | undefined;
+  /** Rollup would reword the error. */
+  function keepRefusal(error: unknown): never {
+    if (!(error instanceof UserError)) throw error;
+    refused = error;
+    throw new Error("refused");
+  }
   const generated: Plugin = {
     name: "generated",
     resolveId(name, importer) {
@@ -107,11 +126,13 @@ async function link(
       if (name === ENTRY || name.startsWith(STAGE)) return `\0${name}`;
       return importer?.startsWith(`\0${STAGE}`) ? resolve(root, name) : undefined;
     },
-    load(id) {
+    async load(id) {
       if (problems.length > 0) this.error("refused");
-      written ??= stages(projectFiles(), facts);
-      if (id === `\0${ENTRY}`) return `import "${STAGE}${written.length - 1}";`;
-      if (id.startsWith(`\0${STAGE}`)) return written[Number(id.split(":")[1])];
+      const projectFiles = projectSources.map((file) => resolve(file.fileName));
+      written ??= write({ projectFiles, facts, requirements }).catch(keepRefusal);
+      const { stages } = await written;
+      if (id === `\0${ENTRY}`) return `import "${STAGE}${stages.length - 1}";`;
+      if (id.startsWith(`\0${STAGE}`)) return stages[Number(id.split(":")[1])];
       // Anything else would reach the board neither lowered nor checked.
       if (id !== tslib && !TYPESCRIPT.test(id)) {
         throw new Error(`${shortPath(id)} is not TypeScript, as all code for the board must be.`);
@@ -143,13 +164,10 @@ async function link(
     });
     const { output } = await build.generate({ format: "es", generatedCode: "es5" });
     await build.close();
-    return {
-      source: output[0].code,
-      facts,
-      projectFiles: projectFiles(),
-    };
+    return { ...(await written!), source: output[0].code };
   } catch (error) {
     if (problems.length > 0) throw refusal(problems, projectSources);
+    if (refused) throw refused;
     const { message, binding } = error as RollupError;
     const reason = binding === "defineDevice" || binding === "field" ? DEVICE_IMPORTED : message;
     throw new UserError(`Cannot build the firmware: ${reason}`, { cause: error });

@@ -5,23 +5,41 @@ import { firmwareId, type Firmware } from "../../robot/firmware.js";
 import type { Project } from "../../robot/project.js";
 import { motorPins } from "../../robot/wiring/pin-uses.js";
 import { FileName } from "../../runtime/protocol.js";
+import type { Reading } from "./bundle.js";
+
+/** Stands for Espruino's modules until the rest is minified, which they must not be. */
+const ADD_MODULES = "$espalierAddModules()";
 
 /** Bundles the runtime, the drivers in use, and the project's leaves and robot extension. */
 export async function buildFirmware(project: Project): Promise<Firmware> {
   // TypeScript and rollup take a second to load, which `upload` need not pay.
   const [{ bundle }, { tokenise }] = [await import("./bundle.js"), await import("./tokenise.js")];
+  const { addingCode, resolveModules } = await import("./modules/resolve.js");
   const { root, config, shape } = project;
-  const fromRoot = (paths: readonly string[]) => paths.map((path) => relative(root, path)).sort();
-  const { source, projectFiles, facts } = await bundle(
+
+  async function write({ projectFiles, facts: own, requirements }: Reading) {
+    const modules = await resolveModules(project, requirements);
+    const { linked } = modules;
+    const paths = [...projectFiles, ...linked.map(({ file }) => file)];
+    const files = paths.map((path) => relative(root, path)).sort();
+    const names = new Set([own, ...linked].flatMap((code) => [...code.names]));
+    const facts = { ...own, names };
+    const [first, ...rest] = firmwareProgram(project, firmwareId(project, files), facts).stages;
+    // After the wheels are safe, and before any of the project's code.
+    const stages = [linked.length > 0 ? `${first}\n${ADD_MODULES};` : first, ...rest];
+    return { stages, facts, files, modules };
+  }
+
+  const { facts, files, modules, ...bundled } = await bundle(
     root,
     firmwareProgram(project, 0).projectModules,
-    (sources, facts) =>
-      firmwareProgram(project, firmwareId(project, fromRoot(sources)), facts).stages,
+    write,
     config.leaves ? { path: config.leaves, byName: shape.leaves } : undefined,
   );
-  const files = fromRoot(projectFiles);
   const { machine, inJavaScript } = firmwareProgram(project, 0, facts).drivers;
-  const code = machine ? tokenise(source, machine.base64) : source;
+  const withModules = (text: string) => text.replace(ADD_MODULES, () => addingCode(modules.linked));
+  const source = withModules(bundled.source);
+  const code = machine ? withModules(tokenise(bundled.source, machine.base64)) : source;
   const read = `require("Storage").read("${FileName.Firmware}")`;
   // From a timer it starts with the stack all but empty, and alike at power-up and under `flash`.
   const bootCode = `digitalWrite([${motorPins(project).join()}],0);if(E.CRC32(${read}||"")==${checksum(code)})setTimeout(${read},0)`;
@@ -36,5 +54,7 @@ export async function buildFirmware(project: Project): Promise<Firmware> {
     facts,
     id: firmwareId(project, files),
     files,
+    modules: modules.linked,
+    modulesOnBoard: modules.onBoard,
   };
 }

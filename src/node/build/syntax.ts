@@ -1,4 +1,5 @@
 import ts from "typescript";
+import type { Span } from "../../base/span.js";
 
 /** Every node that is still there once the types are gone. */
 export function valueNodes(root: ts.Node): ts.Node[] {
@@ -47,4 +48,9 @@ export function namesIn(files: readonly ts.SourceFile[]): Set<string> {
   }
   files.forEach(visit);
   return names;
+}
+
+export function spanAt(file: ts.SourceFile, start: number, length: number): Span {
+  const { line, character } = file.getLineAndCharacterOfPosition(start);
+  return { file: file.fileName, line: line + 1, column: character + 1, length };
 }

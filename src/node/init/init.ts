@@ -4,6 +4,7 @@ import type { ListedBoard } from "../../../boards/listed.js";
 import { UserError } from "../../base/errors.js";
 import { listOf } from "../../base/words.js";
 import { isCramped } from "../../chips/board.js";
+import { boardTypes, TYPES_FILE } from "../board-types.js";
 import { writingProblem } from "../file-problem.js";
 import { packagePath } from "../package-path.js";
 import { CONFIG_FILE } from "../project.js";
@@ -30,6 +31,7 @@ export function initProject(folder: string, board: ListedBoard): InitResult {
   };
   const toolFiles = {
     ...templates(".", "tsconfig.json", ".vscode/tasks.json"),
+    [TYPES_FILE]: boardTypes(board),
     ".gitignore": "node_modules/\n.espalier/\n",
   };
   const exists = (name: string) => {

@@ -9,7 +9,7 @@ declare const global: {
   $E?: (crc: number, frame: Frame) => void;
   $I?: typeof $I | ((fault?: { error: unknown }) => void);
 };
-declare const process: EspruinoProcess;
+declare const process: EspruinoProcess & { env: { MODULES?: string } };
 declare function print(text: string): void;
 declare function require(module: "Storage"): Storage;
 declare function reset(): void;
@@ -79,6 +79,22 @@ export function mayInstall(needs: Needs): boolean {
   } else return true;
   delete global.$I;
   print("Espalier changed nothing: " + refusal + ".");
+  return false;
+}
+
+/** Of these modules, those that `require` would not find. */
+export function lackingModules(names: readonly string[]): string[] {
+  const builtIn = (process.env.MODULES || "").split(",");
+  return names.filter(function (name) {
+    return builtIn.indexOf(name) < 0 && !require("Storage").read(name);
+  });
+}
+
+export function mayRequire(names: readonly string[]): boolean {
+  const lacking = lackingModules(names).join();
+  if (!lacking) return true;
+  delete global.$I;
+  print("Espalier changed nothing: this board lacks the module " + lacking + ".");
   return false;
 }
 

@@ -5,17 +5,17 @@ import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../../support
 import { configuredRig } from "../../support/configured-rig.js";
 
 const PINS = {
-  rp2040: { analog: ["D26", "D27", "D28"], digital: ["D8", "D9"] },
-  pico: { analog: ["A0", "A1", "A2"], digital: ["B3", "B5"] },
-  microbit2: { analog: ["D1", "D2", "D4"], digital: ["D3", "D7"] },
+  rp2040: { analog: ["D26", "D27", "D28"], digital: ["D8", "D9"], button: "D6", sweep: "D7" },
+  pico: { analog: ["A0", "A1", "A2"], digital: ["B3", "B5"], button: "A5", sweep: "A4" },
+  microbit2: { analog: ["D0", "D1", "D2"], digital: ["D3", "D4"], button: "D7", sweep: "D19" },
 };
 
-/** The switch on the bumper's pin starts and ends a sweep. */
+/** A switch starts and ends a sweep. */
 const TREE = "tree main = Forever { line.calibrating = sweep }";
 
-describeOnEach([RP2040, onBattery(PICO), MICROBIT], "line sensors", (kind) => {
-  const { analog, digital } = PINS[kind.id];
-  const sweepPin = kind.pins.lamp === digital[0] ? kind.pins.bumper : kind.pins.lamp;
+describeOnEach([RP2040, onBattery(PICO), MICROBIT], "line sensors", (usual) => {
+  const { analog, digital, button, sweep: sweepPin } = PINS[usual.id];
+  const kind = { ...usual, pins: { ...usual.pins, button } };
 
   describe.each([
     ["machine code", "thumb", Drivers.MachineCode],

@@ -1,0 +1,31 @@
+import { createRequire } from "node:module";
+
+export const ONLY_ON_THE_BOARD = "is only on the board";
+
+/** A package, or else what stands on the host for one of Espruino's modules, which never run here. */
+export function packageOrBoardModule(name: string, file: string, source: () => string): unknown {
+  const require = createRequire(file);
+  try {
+    require.resolve(name);
+  } catch {
+    if (!isImported(name, source())) return standIn(name);
+  }
+  return require(name);
+}
+
+/** An `import` has become a `require` by now, but can only mean a package. */
+function isImported(name: string, source: string): boolean {
+  const imports = source.matchAll(/\b(?:from|import)\s*\(?\s*["']([^"'\n]+)["']/g);
+  return [...imports].some(([, imported]) => imported === name);
+}
+
+/** It can be kept and taken apart, so that a file may require it at the top. */
+function standIn(name: string): unknown {
+  const module: unknown = new Proxy(
+    function () {
+      throw new ReferenceError(`The module ${name} ${ONLY_ON_THE_BOARD}`);
+    },
+    { get: () => module },
+  );
+  return module;
+}
