@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { shrink } from "../../src/node/build/shrink.js";
 import { tokenise } from "../../src/node/build/tokenise.js";
 import { describeOnEach, PICO, PICO_2V25 } from "../support/board-kinds.js";
 
@@ -76,6 +77,17 @@ describeOnEach([PICO, PICO_2V25], "code that is stored as tokens", (kind) => {
   test.each(Object.keys(CASES))("gives what its text gives, and Node: %s", (name) => {
     const expected = eval(programOf(CASES[name]));
     expect(bothOutcomesOf(CASES[name])).toEqual({ text: expected, tokens: expected });
+  });
+
+  test("may end a function with a bare `return`, once it has been minified", async () => {
+    const code = await shrink(`function f(a) { a++; return; }
+      function g(a) { a++; if (a) return undefined; }
+      global.results = [typeof f(1), typeof g(1)];`);
+    for (const stored of [code, tokenise(code, EVERY_BYTE)])
+      expect(outcomeOf(`delete global.results;${stored};results`)).toEqual([
+        "undefined",
+        "undefined",
+      ]);
   });
 
   test.each(Object.keys(UNLIKE_NODE))("gives what its text gives: %s", (name) => {

@@ -75,7 +75,19 @@ export async function shrink(code: string): Promise<string> {
     },
   });
   const spent = calledOnlyAtBoot(file).map((name) => globals.get(name));
-  return `${minified.code}"${spent.join(" ")}".split(" ").map(function(n){delete global[n]})`;
+  return `${withReturnsClosed(minified.code!)}"${spent.join(" ")}".split(" ").map(function(n){delete global[n]})`;
+}
+
+/** Espruino throws at a bare `return` that is the last thing in a function, unless a `;` follows. */
+function withReturnsClosed(code: string): string {
+  const ends: number[] = [];
+  (function visit(node: ts.Node): void {
+    const isBare = ts.isReturnStatement(node) && node.getText() === "return";
+    if (isBare && ts.findAncestor(node, ts.isFunctionLike)!.end === node.end + 1)
+      ends.push(node.end);
+    node.forEachChild(visit);
+  })(ts.createSourceFile("bundle.js", code, ts.ScriptTarget.ES5, true));
+  return [0, ...ends].map((from, i) => code.slice(from, ends[i])).join(";");
 }
 
 function topLevelNames(file: ts.SourceFile): string[] {
