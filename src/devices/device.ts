@@ -6,6 +6,7 @@ import type { PinJob } from "../chips/pin-fault.js";
 import type { Channel } from "../compiler/channels.js";
 import type { I2cBus, Pin } from "../runtime/espruino.js";
 import type { Controls } from "../runtime/machine.js";
+import type { Read, Write } from "../runtime/pins/i2c.js";
 import type { Hold, Motor } from "../runtime/pins/pin-robot.js";
 import type { Event } from "../runtime/protocol.js";
 import type { Signal } from "../runtime/robot.js";
@@ -57,6 +58,17 @@ export interface BusNeed {
   readonly address: number;
 }
 
+export interface BusPins {
+  readonly scl: string;
+  readonly sda: string;
+}
+
+/** @internal The way to one chip's registers. */
+export interface ChipLink {
+  readonly read: Code<Read>;
+  readonly write: Code<Write>;
+}
+
 export interface BoardTools {
   /** The functions of a module for the board, by its path from the config's folder. */
   load<Module>(path: string): Callable<Module>;
@@ -65,7 +77,7 @@ export interface BoardTools {
   /** Makes a call at boot and keeps its result. */
   once<Value>(call: Code<Value>): Code<Value>;
   /** The bus on these pins, set up. */
-  i2c(pins: { readonly scl: string; readonly sda: string }): Code<I2cBus>;
+  i2c(pins: BusPins): Code<I2cBus>;
   /** What sensors write to. It is there for `start` and `sense`. */
   readonly readings: Code<Int32Array>;
   /** Where a channel is in `readings`. If it can go stale, its age is in the next place. */
@@ -164,7 +176,9 @@ export interface DeviceKind<F extends Fields = Fields> {
   examine?(device: Fitted<Checked<F>>, doctor: Examination): Promise<readonly string[]>;
   /** How many of Espruino's variables one takes. */
   readonly variables?: number;
-  /** @internal How many a robot may have. */
+  /** @internal For one on a bus: its cycles in a tick, by which drivers the robot has. */
+  readonly cycles?: { readonly machineCode: number; readonly javaScript: number };
+  /** @internal How many a robot may have, of all the kinds with its noun. */
   readonly most?: number;
 }
 

@@ -13,7 +13,9 @@ import type { Board } from "../chips/board.js";
 import type { Channel } from "../compiler/channels.js";
 import { button } from "./button/device.js";
 import { pinField, type Advice, type DeviceKind, type Fitted } from "./device.js";
+import { lsm6dso, mpu6050 } from "./gyro/device.js";
 import { analogInput, digitalInput } from "./input/device.js";
+import { vl53l0x } from "./laser/device.js";
 import { analogLine, digitalLine } from "./line/device.js";
 import { MOTOR_DRIVERS } from "./motor/device.js";
 import { digitalOutput, pwmOutput, servoOutput } from "./output/device.js";
@@ -24,6 +26,9 @@ import { statusLed } from "./status-led/device.js";
 /** The kinds that the config's `devices` can name as a `type`. */
 const KINDS = {
   sonar,
+  vl53l0x,
+  mpu6050,
+  lsm6dso,
   "digital-input": digitalInput,
   "analog-input": analogInput,
   "digital-line": digitalLine,

@@ -88,13 +88,13 @@ async function checkSensors(
     for (const { name, silent } of sensors)
       if (silent) silences.set(name, (silences.get(name) ?? 0) + 1);
   }
-  return [...silences].map(([name, count]) => {
-    const device = devicesOf(project).find((each) =>
-      channelsOf(each).some((channel) => channel.name === name),
-    )!;
+  return devicesOf(project).flatMap((device) => {
+    const name = channelsOf(device).find((channel) => silences.has(channel.name))?.name;
+    if (name === undefined) return [];
     const { ifSilent = "Check its power, its ground and its wires." } = adviceOn(device);
     const noun = device.kind.noun.replace(/^./, (first) => first.toUpperCase());
-    const symptom = count === SAMPLES ? "does not answer" : "answers only some of the time";
+    const symptom =
+      silences.get(name) === SAMPLES ? "does not answer" : "answers only some of the time";
     return `${noun} ${name} ${symptom}. ${ifSilent}`;
   });
 }

@@ -1,5 +1,5 @@
 import { stepCycles } from "../compiler/step-cycles.js";
-import { channelsOf } from "../devices/devices.js";
+import { channelsOf, devicesOf } from "../devices/devices.js";
 import { Call, Phase } from "../runtime/abi.js";
 import type { BuiltTree } from "./built-tree.js";
 import type { Firmware } from "./firmware.js";
@@ -47,11 +47,15 @@ export function cpuShare(project: Project, firmware: Firmware, tree: BuiltTree):
   const kindOf = (channel: { name: string }): Kind =>
     inScript.has(channel.name) ? "javaScript" : kind;
 
-  const polled = shape.sensors.filter(({ ranging, stale }) => !(ranging && stale));
-  const pinged = shape.sensors.find((sensor) => !polled.includes(sensor));
+  const onBus = devicesOf(project).filter((device) => device.kind.cycles);
+  const priced = new Set(onBus.flatMap(channelsOf).map(({ name }) => name));
+  const sensors = shape.sensors.filter(({ name }) => !priced.has(name));
+  const polled = sensors.filter(({ ranging, stale }) => !(ranging && stale));
+  const pinged = sensors.find((sensor) => !polled.includes(sensor));
   const tick =
     PRICES.tick[kind] +
     (shape.tickMs > SHORT_SLEEP_MS ? PRICES.longSleepPerVariable * board.variables : 0) +
+    onBus.reduce((sum, device) => sum + device.kind.cycles![kind], 0) +
     polled.reduce((sum, sensor) => sum + PRICES.sense[kindOf(sensor)], 0) +
     (pinged ? (PRICES.ping[kindOf(pinged)] * shape.tickMs) / config.pingGapMs : 0);
 

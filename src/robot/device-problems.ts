@@ -16,7 +16,7 @@ export function deviceProblems(devices: readonly Device[]): string[] {
   const seen = devices.filter(({ kind }) => kind.channels);
   return [
     ...seen.flatMap((device) => nameProblem(device, seen) ?? channelProblems(device)),
-    ...devices.flatMap((device) => countProblem(device) ?? []),
+    ...devices.flatMap((device) => countProblem(device, devices) ?? []),
     ...devices.flatMap(unneededPins),
     ...devices.flatMap((device) =>
       (device.kind.problems?.(device) ?? []).map((problem) => `${keyOf(device)}: ${problem}.`),
@@ -70,8 +70,9 @@ function unneededPins(device: Device): string[] {
     .map(([key]) => `${keyOf(device)}: its pin \`${key}\` is not among its \`needs\`.`);
 }
 
-function countProblem(device: Device): string | undefined {
-  const { kind, fellows, path } = device;
+function countProblem(device: Device, devices: readonly Device[]): string | undefined {
+  const { kind, path } = device;
+  const fellows = devices.filter((each) => each.kind.most && each.kind.noun === kind.noun);
   if (kind.most === undefined || fellows[kind.most] !== device) return undefined;
   return `The robot has ${fellows.length} ${kind.noun}s. It takes up to ${kind.most}: \`${path.join(".")}\` is one too many.`;
 }

@@ -1,0 +1,62 @@
+import { flag, optional, whole } from "../../base/schema.js";
+import { mounting, mountOn } from "../../world/body.js";
+import { onEspruinosBus, silentMs } from "../bus.js";
+import { called, once, ownModule, verbatim } from "../code.js";
+import { deviceKind, pinField } from "../device.js";
+import { laserModel } from "./model.js";
+import { setUpScript } from "./set-up.js";
+import type * as SonarSide from "../sonar/board.js";
+import type * as BoardSide from "./board.js";
+
+const code = ownModule<typeof BoardSide>("devices/laser/board");
+const sonarCode = ownModule<typeof SonarSide>("devices/sonar/board");
+
+const ADDRESS = 0x29;
+const SILENT_MS = 200;
+
+export const vl53l0x = deviceKind({
+  noun: "laser",
+  variables: 200,
+  cycles: { machineCode: 330_000, javaScript: 500_000 },
+  config: {
+    scl: pinField,
+    sda: pinField,
+    /** The reading when nothing is in range. */
+    maxMm: optional(whole(50, 2000, "mm"), 1200),
+    /** Let the motors run while this laser is dead. */
+    optional: optional(flag, false),
+    at: mounting,
+  },
+
+  needs: () => [{ bus: "i2c", address: ADDRESS }],
+
+  channels: ({ name, config, tickMs }) => [
+    {
+      direction: "in",
+      name,
+      type: "int",
+      unit: "mm",
+      min: 0,
+      max: config.maxMm,
+      ranging: true,
+      stale: { afterMs: silentMs(SILENT_MS, tickMs), holdsMotors: !config.optional },
+    },
+  ],
+
+  code({ name, config }, tools) {
+    const { readings, placeOf } = tools;
+    const now = verbatim<() => number>("Date.now");
+    const { read, write } = onEspruinosBus(tools, config, ADDRESS);
+    const filter = sonarCode.createSonarFilter(config.maxMm);
+    const sense = code.laser(read, write, setUpScript(), filter, now, readings, placeOf(name));
+    return { sense: called(once(sense)) };
+  },
+
+  model: ({ config }, habitat) =>
+    laserModel(mountOn(habitat.chassis.body, config.at), config.maxMm, habitat),
+
+  advice: ({ config: { scl, sda } }) => ({
+    notes: ["A VL53L0X's board takes 3.3 V. Leave XSHUT free, and peel the film off its window."],
+    ifSilent: `Check its 3.3 V and ground, SCL on ${scl} and SDA on ${sda}, and that XSHUT is not low.`,
+  }),
+});
