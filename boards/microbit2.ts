@@ -40,7 +40,7 @@ export const microbit2: ListedBoard = {
         pins: ON_PORT_1,
         // prettier-ignore
         refuses: [
-          "motor", "motor-input", "motor-direction", "trigger", "button", "digital-input",
+          "motor", "motor-input", "motor-direction", "trigger", "encoder", "button", "digital-input",
           "digital-output", "pwm-output", "servo-output", "status-led", "i2c",
         ],
         warns: ["echo"],

@@ -22,6 +22,7 @@ export interface Chip {
     readonly has: string;
     covers(pwmPins: number, servos: number): boolean;
   };
+  readonly mostWatches?: number;
   readonly pinFaults?: readonly PinFault[];
   /** What `wiring` says of every robot with this chip. */
   readonly notes?: readonly string[];

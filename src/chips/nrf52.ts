@@ -6,6 +6,7 @@ export const nrf52: Chip = {
     // A pin keeps its channel even while it is held at 0 or 1.
     covers: (pwmPins, servos) => Math.ceil(pwmPins / 4) + Math.ceil(servos / 4) <= 3,
   },
+  mostWatches: 8,
   consoleNeedsAdapterAtBoot: true,
 
   callDepth: 10,

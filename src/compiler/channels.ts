@@ -16,7 +16,7 @@ export interface SensorChannel extends Common {
   /** It is a distance, and `max` means that nothing is in range. */
   readonly ranging?: boolean;
   /**
-   * @internal What moves steer by: a wheel's travel forward in micrometres, or the robot's turn to
+   * @internal What moves steer by: the counts of a wheel's travel forward, or the robot's turn to
    * the left in thousandths of a degree. Only their changes matter, and they wrap at 32 bits.
    */
   readonly tracks?: "left wheel" | "right wheel" | "heading";

@@ -52,7 +52,7 @@ export function checkDocument(
   { stubs = false, tree: chosen, standIns = new Map() }: CheckOptions = {},
 ): Checked {
   const findings = new Findings(document);
-  const definitions = new Definitions(document, shape.leaves, findings);
+  const definitions = new Definitions(document, shape, findings);
   const newResolver = (): Resolver =>
     new Resolver(document, shape, definitions, findings, { allowStubs: stubs, standIns });
   const trees = [...definitions.trees.values()];

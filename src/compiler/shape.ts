@@ -1,5 +1,6 @@
 import type { Leaf } from "../runtime/leaf.js";
 import { placeChannels, type Channels } from "./channels.js";
+import type { Drivetrain } from "./drivetrain.js";
 
 /** All that the compiler knows of a robot. A tree compiled for one shape runs on no other. */
 export interface RobotShape extends Channels {
@@ -8,6 +9,8 @@ export interface RobotShape extends Channels {
   readonly once: boolean;
   /** The project's leaves, in the firmware's order. */
   readonly leaves: ReadonlyMap<string, Leaf>;
+  /** @internal */
+  readonly drivetrain?: Drivetrain;
 }
 
 export const DEFAULT_TICK_MS = 20;

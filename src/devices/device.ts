@@ -167,6 +167,8 @@ export interface DeviceKind<F extends Fields = Fields> {
   code(device: Fitted<Checked<F>>, tools: BoardTools): BoardCode;
   /** @internal Takes the place of all of `code` but its `setUp`, where the chip allows. */
   machineCode?(device: Fitted<Checked<F>>, tools: MachineTools): MachineCode;
+  /** @internal It has no driver in JavaScript, which could not keep up. */
+  readonly needsMachineCode?: boolean;
   /** Without one, its readings stay at rest. */
   model?(device: Fitted<Checked<F>>, habitat: Habitat): Model;
   advice?(device: Fitted<Checked<F>>): Advice;

@@ -11,9 +11,11 @@ import {
 } from "../base/schema.js";
 import type { Board } from "../chips/board.js";
 import type { Channel } from "../compiler/channels.js";
+import type { Body } from "../world/body.js";
 import { button } from "./button/device.js";
 import { pinField, type Advice, type DeviceKind, type Fitted } from "./device.js";
 import { lsm6dso, mpu6050 } from "./gyro/device.js";
+import { encoders } from "./encoders/device.js";
 import { analogInput, digitalInput } from "./input/device.js";
 import { vl53l0x } from "./laser/device.js";
 import { analogLine, digitalLine } from "./line/device.js";
@@ -80,7 +82,7 @@ export interface Device extends Fitted<Record<string, unknown>> {
 }
 
 export interface Wired {
-  readonly config: Checked<typeof WIRING> & { readonly tickMs: number };
+  readonly config: Checked<typeof WIRING> & { readonly tickMs: number; readonly body: Body };
   readonly board: Board;
 }
 
@@ -88,11 +90,16 @@ export interface Wired {
 export function devicesOf({ config: wiring, board }: Wired): Device[] {
   const devices: Device[] = [];
   const fellowsByKind = new Map<DeviceKind, Device[]>();
-  function add(path: string[], kind: DeviceKind, config: object): void {
+  function add(
+    path: string[],
+    kind: DeviceKind,
+    config: object,
+    name = path.at(-1) ?? kind.noun,
+  ): void {
     const fellows = fellowsByKind.get(kind) ?? [];
     const { pingGapMs, tickMs } = wiring;
     const device = {
-      name: path.at(-1) ?? kind.noun,
+      name,
       path,
       kind,
       config: { ...config },
@@ -118,6 +125,8 @@ export function devicesOf({ config: wiring, board }: Wired): Device[] {
   addAll("inputs", wiring.inputs, ({ type }) => INPUTS[type]);
   addAll("outputs", wiring.outputs, ({ type }) => OUTPUTS[type]);
   addAll("devices", wiring.devices, ({ type }) => (typeof type === "string" ? KINDS[type] : type));
+  if (wiring.motors.left.encoder)
+    add(["motors"], encoders, { ...wiring.motors, ...wiring.body }, "encoders");
   if (wiring.button) add(["button"], button, wiring.button);
   if (wiring.statusLed) add([], statusLed, { statusLed: wiring.statusLed });
   return devices;

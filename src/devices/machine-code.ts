@@ -27,12 +27,16 @@ export interface MachineTools {
   /** The duty is a share of `FULL_DUTY`. Only 0 may be set in an interrupt. */
   pwm(pin: string, signal?: "servo"): (duty: Expr) => Block;
   /** Runs in an interrupt at each edge, which a timer may break in on. */
-  onEdge(pin: string, body: Parts): void;
+  onEdge(pins: readonly string[], body: Parts): void;
   timer(ms: number, body: (self: Timer) => Parts): Timer;
   /** For `sense`: writes a channel, which has then just answered. */
   answer(channel: string, value: Operand): Block;
   /** For `sense`: gives up the tick, so that the lease and the watchdog run out. */
   readonly giveUp: Block;
+  /** For `sense`: the speed that a wheel is being given, which is 0 while it is held. 0 is the left. */
+  driven(side: number): Expr;
+  /** For `sense`: stops the robot with this message, and ends the tick. */
+  fault(message: string): Block;
   /** For an interrupt: holds the wheels, and has the next tick report a press of the button. */
   readonly press: Block;
 }

@@ -11,6 +11,7 @@ import {
   object,
   oneOf,
   optional,
+  refuseIfAny,
   text,
   whole,
   type Checked,
@@ -20,6 +21,7 @@ import { isCramped, type Board } from "../chips/board.js";
 import type { Emitter } from "../compiler/emit.js";
 import { DEFAULT_TICK_MS } from "../compiler/shape.js";
 import { WIRING } from "../devices/devices.js";
+import { SIDES } from "../devices/encoders/device.js";
 import { BODY } from "../world/body.js";
 import { boardChoice, findBoard } from "./boards.js";
 
@@ -62,7 +64,7 @@ const CONFIG = {
   /** Makes random choices repeat. By default each start takes a seed from the clock. */
   seed: optional(whole(0, 2 ** 31 - 1)),
   pools: optional(object(POOLS), {}),
-  /** The robot's build, for the simulator. */
+  /** The robot's build, for the simulator and for moves. */
   body: optional(object(BODY), {}),
 };
 
@@ -88,6 +90,7 @@ export function resolveConfig(
     throw new UserError(`${label} has no config. Write \`export default defineConfig({ ... })\`.`);
   }
   const config = checked(object(CONFIG), given, label);
+  refuseIfAny(drivetrainProblems(given as Config), label);
   const board = findBoard(config.board);
   const { emitter = board.thumb ? "thumb" : "js" } = config;
   if (emitter === "thumb" && !board.thumb) {
@@ -104,19 +107,34 @@ export function resolveConfig(
   };
   return {
     board,
-    config: { ...config, ...paths, emitter, pools: poolsOn(board, emitter, config.pools) },
+    config: { ...config, ...paths, emitter, pools: poolsOn(board, emitter, config) },
   };
 }
 
 /** JavaScript takes more room than Thumb code, and gets as much as the board can spare. */
-function poolsOn(board: Board, emitter: Emitter, given: Partial<PoolSizes>): PoolSizes {
+function poolsOn(board: Board, emitter: Emitter, config: Checked<typeof CONFIG>): PoolSizes {
   const scriptRoom = board.variables * board.variableBytes >= 48 * 1024 ? 12 * 1024 : 4096;
   const share = isCramped(board) ? 1 / 4 : 1;
+  const moves = config.motors.left.encoder ? 1 : 0;
   const {
-    nodes = 128 * share,
-    blackboard = 64 * share,
+    nodes = 128 * share + 48 * moves,
+    blackboard = 64 * share + 8 * moves,
     refs = 8 * share,
-    code = emitter === "thumb" ? 3072 : scriptRoom,
-  } = given;
+    code = emitter === "thumb" ? 3072 + 3072 * moves : scriptRoom,
+  } = config.pools;
   return { nodes, blackboard, refs, code };
+}
+
+/** Moves rest on the robot's real measurements, so these have no defaults for one that has encoders. */
+function drivetrainProblems({ motors, body = {} }: Config): string[] {
+  const lacking = SIDES.filter((side) => !motors[side].encoder);
+  if (lacking.length === SIDES.length) return [];
+  return [
+    ...lacking.map(
+      (side) => `\`motors.${side}.encoder\` is missing. Both wheels need one, or neither.`,
+    ),
+    ...(["wheelDiameterMm", "wheelBaseMm"] as const)
+      .filter((key) => body[key] === undefined)
+      .map((key) => `\`body.${key}\` is missing. Encoders need it, to turn counts into travel.`),
+  ];
 }

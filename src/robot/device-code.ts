@@ -27,7 +27,7 @@ export function boardCodeOf(device: Device, project: Project, shared: Shared): B
       `has ${counted(outputs, "output channel")}, so its \`code\` must give as many \`outputs\``,
     );
   }
-  if (channels.length > outputs && !code.sense && !code.start) {
+  if (channels.length > outputs && !code.sense && !code.start && !device.kind.needsMachineCode) {
     throw mistakeIn(device, "has a reading, so its `code` must give `sense` or `start`");
   }
   return code;

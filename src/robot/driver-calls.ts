@@ -1,5 +1,6 @@
 /** The calls that make the devices into an `IRobot`: in JavaScript, or in machine code if it passes. */
 
+import { UserError } from "../base/errors.js";
 import { chipOf } from "../chips/chips.js";
 import { Code, either, later, once, ownModule, pin, verbatim } from "../devices/code.js";
 import type { BoardCode } from "../devices/device.js";
@@ -9,7 +10,7 @@ import type { IRobot } from "../runtime/robot.js";
 import { boardCodeOf } from "./device-code.js";
 import { machineCodeCalls, type Joints, type MachineCodeCalls } from "./machine-code/calls.js";
 import { driverLibrary } from "./machine-code/library.js";
-import { servedByMachineCode } from "./machine-code/served.js";
+import { servedByMachineCode, whyNoMachineCode } from "./machine-code/served.js";
 import type { Project } from "./project.js";
 import type { SourceFacts } from "./source-facts.js";
 import type * as PinRobot from "../runtime/pins/pin-robot.js";
@@ -42,6 +43,11 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
   const inScript = scriptCalls(project, robot, codes);
 
   const served = servedByMachineCode(project, devices, sources.names);
+  const unserved = devices.find((each) => each.kind.needsMachineCode && !served.includes(each));
+  if (unserved) {
+    const why = whyNoMachineCode(project, sources.names, served.length > 0 ? unserved : undefined);
+    throw new UserError(`The ${unserved.name} need the drivers in machine code, but ${why}.`);
+  }
   const rest = codes.map((code, place) => (served.includes(devices[place]) ? {} : code));
   const machine: MachineCodeCalls | undefined =
     served.length > 0

@@ -8,6 +8,7 @@ import type { RobotExtension } from "../runtime/robot.js";
 import { DEFAULT_BOARD } from "./boards.js";
 import { resolveConfig, type Config, type ResolvedConfig } from "./config.js";
 import { deviceProblems } from "./device-problems.js";
+import { drivetrainOf } from "./drivetrain.js";
 
 export interface Project {
   readonly files: Workspace;
@@ -31,6 +32,8 @@ export function projectOf(files: Workspace, given: unknown, root: string, label:
   const devices = devicesOf({ config, board });
   refuseIfAny(deviceProblems(devices), label);
   const { tickMs, once } = config;
-  const shape = { tickMs, once, ...placeChannels(devices.flatMap(channelsOf)), leaves: new Map() };
+  const channels = placeChannels(devices.flatMap(channelsOf));
+  const drivetrain = drivetrainOf(config, channels);
+  const shape = { tickMs, once, ...channels, leaves: new Map(), drivetrain };
   return { files, root, board, config, shape };
 }

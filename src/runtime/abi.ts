@@ -131,6 +131,7 @@ export const enum Hook {
   Tick,
   Press,
   Sense,
+  Count,
 }
 
 export const enum Limit {

@@ -12,6 +12,8 @@ export const BODY = {
   topSpeedMmPerSecond: optional(whole(10, 5000), 400),
   /** How long a wheel takes to make most of a change of speed. */
   motorLagMs: optional(whole(0, 5000, "ms"), 80),
+  /** How briskly moves speed up and slow down. */
+  accelerationMmPerSecondSquared: optional(whole(50, 10_000), 600),
   /** In the simulator, a wheel does not turn at this speed or less. */
   deadBandPercent: optional(whole(0, 90, "percent"), 0),
   /** In the simulator, each wheel loses up to this much of its travel. */

@@ -6,9 +6,12 @@ import type {
   TreeDefinition,
 } from "../../language/model.js";
 import { formatSpan, type Span } from "../../base/span.js";
+import { listOf } from "../../base/words.js";
 import type { Leaf } from "../../runtime/leaf.js";
+import { LONGEST_MOVE_TICK_MS } from "../drivetrain.js";
 import { BUILT_INS } from "../nodes/catalogue.js";
 import type { NodeType } from "../nodes/node-type.js";
+import type { RobotShape } from "../shape.js";
 import type { Findings } from "./findings.js";
 
 export type Definition =
@@ -29,12 +32,32 @@ const KNOWN_AS = new Map([
 
 export function describesBuiltIn({ name, ports, fromPalette }: LeafDeclaration): boolean {
   const type = BUILT_INS.get(name);
-  if (!type || !fromPalette || type.yieldsName) return false;
+  if (!type || !fromPalette) return false;
+  // Only our own palette would list every port of a node whose name others had first.
+  const count = Object.keys(type.ports ?? {}).length;
+  if (type.yieldsName && (isParent(type) || ports.length !== count)) return false;
   return ports.every((port) => type.otherPorts || Object.hasOwn(type.ports ?? {}, port.name));
 }
 
 export function isParent(type?: NodeType): boolean {
   return type?.kind === "composite" || type?.kind === "decorator";
+}
+
+/** Whether a use has children if the type takes them, and else has ports. */
+function hasShapeOf(type: NodeType, { ports, children }: CallNode): boolean {
+  return children.length > 0 === isParent(type) && ports.length > 0 !== isParent(type);
+}
+
+function requiredPorts({ ports = {} }: NodeType): string[] {
+  return Object.keys(ports).filter((port) => !ports[port].optional && !("default" in ports[port]));
+}
+
+function usageOf(name: string, type: NodeType): string {
+  const ports = requiredPorts(type).map((port) => `\`${port}\``);
+  const takes = isParent(type)
+    ? "children, and no ports"
+    : `${listOf(ports, "and")}, and no children`;
+  return `Espalier's own \`${name}\` takes ${takes}.`;
 }
 
 /** What each node name stands for. A project's own nodes beat the built-in ones. */
@@ -44,7 +67,7 @@ export class Definitions {
 
   constructor(
     document: Document,
-    leaves: ReadonlyMap<string, Leaf>,
+    private readonly shape: RobotShape,
     private readonly findings: Findings,
   ) {
     for (const tree of document.trees) {
@@ -60,7 +83,7 @@ export class Definitions {
       this.own.set(leaf.name, { kind: "declared", ports: leaf.ports });
     }
     for (const [name, tree] of this.trees) this.own.set(name, { kind: "tree", tree });
-    for (const [name, leaf] of leaves) {
+    for (const [name, leaf] of shape.leaves) {
       this.own.set(name, { kind: "leaf", leaf });
       const hidden = this.trees.get(name);
       if (hidden && name !== document.entry) {
@@ -70,10 +93,10 @@ export class Definitions {
     }
   }
 
-  find({ name, builtIn, ports, children }: CallNode): Definition | undefined {
+  find(node: CallNode): Definition | undefined {
+    const { name, builtIn } = node;
     const named = BUILT_INS.get(name);
-    const isAnother = named?.yieldsName && !builtIn && (ports.length > 0 || children.length === 0);
-    const type = isAnother ? undefined : named;
+    const type = named?.yieldsName && !builtIn && !hasShapeOf(named, node) ? undefined : named;
     return (builtIn ? undefined : this.own.get(name)) ?? (type && { kind: "built-in", type });
   }
 
@@ -86,9 +109,7 @@ export class Definitions {
       );
     const { keywords, usages, writeAsTree } = this.findings.spellingAt(span);
     const meant = KNOWN_AS.get(name) ?? keywords?.get(name);
-    const usage = BUILT_INS.has(name)
-      ? `Espalier's own \`${name}\` takes children, and no ports.`
-      : usages?.get(name);
+    const usage = BUILT_INS.has(name) ? usageOf(name, BUILT_INS.get(name)!) : usages?.get(name);
     const remedy =
       children.length > 0
         ? `${writeAsTree} To try the tree without it, use \`--stubs\`, or \`stubs\` in \`desk()\`.`
@@ -117,6 +138,34 @@ export class Definitions {
       `\`${name}\` is declared, but the project has no such leaf`,
       "Export it from the project's leaves before you run the tree.",
     );
+  }
+
+  /** Whether a leaf's use must be of another robot's node, which had the name before Espalier's did. */
+  isOlderLeaf({ builtIn, ports }: Call, type: NodeType): boolean {
+    if (!type.yieldsName || builtIn || isParent(type)) return false;
+    const given = ports.map(({ port }) => port);
+    return (
+      (type.needsDrivetrain && !this.shape.drivetrain) ||
+      given.some((port) => !Object.hasOwn(type.ports!, port)) ||
+      requiredPorts(type).some((port) => !given.includes(port))
+    );
+  }
+
+  reportUnmetNeeds({ name, span }: Call, { needsDrivetrain }: NodeType): void {
+    const { drivetrain, tickMs } = this.shape;
+    const report = (message: string, hint: string) =>
+      this.findings.add({ severity: "error", code: "cannot-move", span, message, hint }, "moves");
+    if (needsDrivetrain && !drivetrain) {
+      report(
+        `\`${name}\` needs an encoder on each wheel, and this robot has none`,
+        "Give both motors an `encoder: { a, b, countsPerTurn }`, and `body` a `wheelDiameterMm` and a `wheelBaseMm`. Without them, use `Drive` with `ms`.",
+      );
+    } else if (needsDrivetrain && tickMs > LONGEST_MOVE_TICK_MS) {
+      report(
+        `\`${name}\` cannot steer with ticks of ${tickMs} ms`,
+        `Set \`tickMs\` to ${LONGEST_MOVE_TICK_MS} or less.`,
+      );
+    }
   }
 
   /** Reports, and returns, whether another robot's node of the same name must be meant. */

@@ -262,6 +262,8 @@ export class Expander {
         return this.stub(node, use, depth);
       case "built-in":
         if (allowStubs && this.hasTooFewChildren(node, definition.type, use)) break;
+        if (allowStubs && definitions.isOlderLeaf(node, definition.type)) break;
+        definitions.reportUnmetNeeds(node, definition.type);
         if (!allowStubs || !definitions.reportForeign(node, definition.type)) {
           return typed(definition.type);
         }
@@ -275,7 +277,8 @@ export class Expander {
 
   /** Whether another robot's node must be meant, which had the name before Espalier's did. */
   private hasTooFewChildren(node: Call, { yieldsName, childCount }: NodeType, use: Use): boolean {
-    return !!yieldsName && !node.builtIn && this.placed(node.children, use).length < childCount![0];
+    const [least] = childCount ?? [0];
+    return !!yieldsName && !node.builtIn && this.placed(node.children, use).length < least;
   }
 
   private standIn(node: Call, use: Use, depth: number): CheckedNode {

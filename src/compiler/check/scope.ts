@@ -1,6 +1,7 @@
 import type { Span } from "../../base/span.js";
 import { Slot } from "../../runtime/abi.js";
 import type { PortType } from "../../runtime/leaf.js";
+import { ODOMETRY } from "../drivetrain.js";
 import type { RobotShape } from "../shape.js";
 import type { Literal, Value, Variable } from "../value.js";
 import type { Findings } from "./findings.js";
@@ -35,7 +36,7 @@ export class Blackboard {
     readonly findings: Findings,
     shape: RobotShape,
   ) {
-    const sensor = (name: string, type: PortType, slot: number): Value =>
+    const sensor = (name: string, type: PortType, slot?: number): Value =>
       this.share({ name, role: "sensor", type: new Type(type), slot, writers: 0 });
 
     for (const { name, type, slot, stale } of shape.sensors) {
@@ -63,6 +64,7 @@ export class Blackboard {
     sensor("now", "int", Slot.Now);
     sensor("motors.left", "int", Slot.Left);
     sensor("motors.right", "int", Slot.Right);
+    if (shape.drivetrain) for (const name of ODOMETRY) sensor(name, "int");
   }
 
   share(variable: Variable): Value {
@@ -75,7 +77,8 @@ export class Blackboard {
   /** Whether the name stands for something on the robot, and not for a variable. */
   isHardware(name: string): boolean {
     const value = this.shared.get(name);
-    return value !== undefined && (value.kind !== "variable" || value.variable.slot !== undefined);
+    if (value?.kind !== "variable") return value !== undefined;
+    return value.variable.role === "sensor" || value.variable.role === "output";
   }
 }
 

@@ -56,7 +56,7 @@ export class Source {
       if (!this.literals.has(each.span)) this.literals.set(each.span, []);
       this.literals.get(each.span)!.push(each);
     }
-    this.definitions = new Definitions(document, shape.leaves, this.unheard);
+    this.definitions = new Definitions(document, shape, this.unheard);
     this.blackboard = new Blackboard(this.unheard, shape);
   }
 

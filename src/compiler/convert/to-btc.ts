@@ -16,7 +16,7 @@ import { childrenOf, mapChildren, namesUsedBy, nodesIn, termsIn } from "../../la
 import { namesIn } from "../check.js";
 import { describesBuiltIn } from "../check/definitions.js";
 import { isLeftBlank } from "../check/ports.js";
-import { BUILT_INS } from "../nodes/catalogue.js";
+import { BUILT_INS, isReservedName } from "../nodes/catalogue.js";
 import type { PortSpec } from "../nodes/node-type.js";
 import { withComments } from "./keep-comments.js";
 import { typeName, type Source } from "./source.js";
@@ -163,7 +163,7 @@ function nameTrees({ document, definitions, shape }: Source): Map<string, string
   for (const own of definitions.trees.keys()) {
     const isTaken = (name: string): boolean =>
       given.has(name) ||
-      BUILT_INS.has(name) ||
+      isReservedName(name) ||
       (name !== own && (definitions.trees.has(name) || shape.leaves.has(name)));
     names.set(own, own === document.entry ? "main" : uniqueName(own, isTaken));
     given.add(names.get(own)!);

@@ -9,7 +9,7 @@ import { keyIn } from "../../language/xml/make.js";
 import { NATIVES } from "../../language/xml/natives.js";
 import { isReservedTag } from "../../language/xml/nodes.js";
 import { needsIntScript, printScript, printXml, tag, type Tag } from "../../language/xml/print.js";
-import { BUILT_INS } from "../nodes/catalogue.js";
+import { BUILT_INS, isReservedName } from "../nodes/catalogue.js";
 import type { PortSpec } from "../nodes/node-type.js";
 import { withComments } from "./keep-comments.js";
 import { INT_CONDITION, INT_SCRIPT, modelOf, NATIVE_NAMES, ownName } from "./palette.js";
@@ -33,7 +33,7 @@ export class XmlWriter implements TagWriter {
     const ids = new Set<string>();
     for (const tree of definitions.trees.values()) {
       const isTaken = (id: string): boolean =>
-        ids.has(id) || isReservedTag(id) || NATIVES.has(id) || BUILT_INS.has(id);
+        ids.has(id) || isReservedTag(id) || NATIVES.has(id) || isReservedName(id);
       const id = uniqueName(tree.name.replace(/^Espalier/, "My$&"), isTaken);
       ids.add(id);
       this.trees.set(tree.name, { id, keys: new TreeKeys(tree, source, rootKeys) });

@@ -49,6 +49,7 @@ export function lowerTree(
     ageReadings(shape, load(ELAPSED)),
     when(slotIs(Slot.Mode, "==", Mode.Stopped), exit(0)),
     increase(Slot.Now, load(ELAPSED)),
+    lowering.motion?.sense(load(ELAPSED)),
     increase(Slot.Ticks),
     store(Slot.WantLeft, 0),
     store(Slot.WantRight, 0),

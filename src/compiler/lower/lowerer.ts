@@ -8,6 +8,7 @@ import { layoutOf, type Layout, type RobotShape } from "../shape.js";
 import type { MappedLog } from "../tree-map.js";
 import { literalOf, type Value, type Variable } from "../value.js";
 import { outcomesOf, testOf, valueOf, type Code, type Lowered, type Outcomes } from "./code.js";
+import { Motion } from "./motion.js";
 import { MotorRequests, type MotorRequest } from "./motors.js";
 import { randomNumber } from "./random.js";
 import { callRuntime } from "./requests.js";
@@ -29,6 +30,7 @@ export class Lowerer implements Lowering {
   readonly nodes: readonly CheckedNode[];
   readonly slots: Slots;
   readonly motors: MotorRequests;
+  readonly motion?: Motion;
   readonly random: Expr = randomNumber();
   readonly outcomes = new Map<CheckedNode, Outcomes>();
   readonly logs: MappedLog[] = [];
@@ -52,6 +54,7 @@ export class Lowerer implements Lowering {
     const inputs = this.nodes.flatMap((node) => [...node.inputs.values()]);
     this.slots = new Slots(tree.variables, inputs, contested, this.layout.firstFree);
     this.motors = new MotorRequests(this.slots, withdrawable.size > 0);
+    this.motion = shape.drivetrain && new Motion(shape.drivetrain, shape.tickMs, this.slots);
   }
 
   child(node: CheckedNode): Code {
@@ -193,10 +196,10 @@ export class Lowerer implements Lowering {
     return ir.or(this.cleanUps.map(({ halting }) => halting));
   }
 
-  motorRequest(length: "instant" | "finite" | "endless"): MotorRequest {
+  motorRequest(length: "instant" | "finite" | "endless"): MotorRequest & { hasSay: Expr } {
     const withdrawable = length !== "instant" && this.survey.withdrawable.has(this.current);
     const request = this.motors.add(withdrawable, length === "finite");
     const hasSay = ir.not(ir.or([this.halting, ...this.haltHandlers]));
-    return { ...request, ask: (left, right) => ir.when(hasSay, request.ask(left, right)) };
+    return { ...request, hasSay, ask: (left, right) => ir.when(hasSay, request.ask(left, right)) };
   }
 }

@@ -7,6 +7,7 @@ import { CHANCE } from "./chance.js";
 import { DECORATORS } from "./decorators.js";
 import { CLEAN_UPS } from "./finally.js";
 import { MOTION } from "./motion.js";
+import { MOVES } from "./moves.js";
 import type { NodeType } from "./node-type.js";
 import { PARALLELS } from "./parallel.js";
 import { PID } from "./pid.js";
@@ -27,6 +28,7 @@ export const BUILT_INS: ReadonlyMap<string, NodeType> = new Map(
     REPEATS,
     TIMED,
     MOTION,
+    MOVES,
     VALUES,
     { Pid: PID },
     CHANCE,
@@ -39,4 +41,9 @@ const NAMES = new Map([...BUILT_INS].map(([name, type]) => [type, name]));
 /** The name of a type in the catalogue. A leaf of the same name has none. */
 export function builtInName(type: NodeType): string | undefined {
   return NAMES.get(type);
+}
+
+/** Whether a user's tree that is converted must give up this name. */
+export function isReservedName(name: string): boolean {
+  return BUILT_INS.has(name) && !BUILT_INS.get(name)!.yieldsName;
 }

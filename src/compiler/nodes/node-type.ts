@@ -10,6 +10,7 @@ import type { PortType } from "../../runtime/leaf.js";
 import type { Findings } from "../check/findings.js";
 import type { Type } from "../check/type.js";
 import type { Code, Lowered } from "../lower/code.js";
+import type { Motion } from "../lower/motion.js";
 import type { MotorRequest } from "../lower/motors.js";
 import type { Slots } from "../lower/slots.js";
 import type { Layout } from "../shape.js";
@@ -68,6 +69,7 @@ export interface NodeType {
   readonly childCount?: readonly [least: number, most: number];
   /** Programs had its name before it did, so it leaves them any use that could not be of it. */
   readonly yieldsName?: boolean;
+  readonly needsDrivetrain?: boolean;
   /** It asks for the motors. */
   readonly drives?: boolean;
   /** It is no use unless it can run for more than one tick. */
@@ -93,6 +95,8 @@ export interface NodeType {
 export interface Lowering {
   readonly layout: Layout;
   readonly slots: Slots;
+  /** It is there for a node that `needsDrivetrain`. */
+  readonly motion?: Motion;
   /** A number from 0 to 2^31 - 1, which is new each time that it is evaluated. */
   readonly random: Expr;
   readonly logs: MappedLog[];
@@ -126,7 +130,7 @@ export interface Lowering {
   /** Like `cleanUp`, but it gives way only over the motors: in BehaviorTree.CPP its writes stand. */
   haltHandler<T>(halting: Expr, lower: () => T): T;
   /** The node's say in the motor command. Clean-up after a halt has none. */
-  motorRequest(length: "instant" | "finite" | "endless"): MotorRequest;
+  motorRequest(length: "instant" | "finite" | "endless"): MotorRequest & { hasSay: Expr };
 }
 
 export type Catalogue = Readonly<Record<string, NodeType>>;

@@ -6,6 +6,7 @@ import { holderAmong } from "../../compiler/parts.js";
 import type { RobotShape } from "../../compiler/shape.js";
 import { Limit } from "../../runtime/abi.js";
 import type { IRobot } from "../../runtime/robot.js";
+import { MockWheels } from "./mock-wheels.js";
 
 export interface Motors {
   readonly left: number;
@@ -17,12 +18,15 @@ export class MockRobot implements IRobot {
   time = 0;
   motors: Motors = { left: 0, right: 0 };
   outputs: Readonly<Record<string, number | boolean>> = {};
+  readonly wheels?: MockWheels;
+  private sensedAt = 0;
   private readings?: Int32Array;
   private readonly values = new Map<string, number>();
   private readonly dead = new Set<string>();
 
   constructor(private readonly shape: RobotShape) {
     for (const sensor of shape.sensors) this.values.set(sensor.name, readingAtRest(sensor));
+    this.wheels = shape.drivetrain && new MockWheels(shape.drivetrain);
     this.stop();
   }
 
@@ -57,10 +61,14 @@ export class MockRobot implements IRobot {
 
   sense(): void {
     const readings = this.readings!;
+    const { motors, values } = this;
+    const changes = this.wheels?.roll([motors.left, motors.right], this.time - this.sensedAt);
+    for (const [name, change] of changes ?? []) values.set(name, values.get(name)! + change);
+    this.sensedAt = this.time;
     for (const sensor of this.shape.sensors) {
       const { name, stale } = sensor;
       if (!stale || !this.dead.has(name)) {
-        answer(readings, sensor, this.values.get(name)!);
+        answer(readings, sensor, Math.round(values.get(name)!));
       } else {
         const age = placeInReadings(stale.ageSlot);
         readings[age] = Math.min(Math.max(readings[age], stale.afterMs), Limit.Age);

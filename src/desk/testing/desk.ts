@@ -139,6 +139,14 @@ export class Desk {
     return this;
   }
 
+  /** Keeps the wheels from turning, as a wall would, until it is called with `false`. */
+  stall(isStalled = true): this {
+    const { wheels } = this.robot;
+    if (!wheels) throw new UserError("Only a robot with encoders can tell that it has stalled.");
+    wheels.isStalled = isStalled;
+    return this;
+  }
+
   /** Moves the clock on by one tick, and ticks. A leaf's fault is thrown. */
   tick(count = 1): this {
     return this.run({ ticks: count });

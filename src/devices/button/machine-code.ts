@@ -35,6 +35,6 @@ export function buttonInMachineCode(
     settling.start,
     store(wasDown, isDown),
   );
-  tools.onEdge(pin, moved);
+  tools.onEdge([pin], moved);
   return { start: moved };
 }

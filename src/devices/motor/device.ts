@@ -2,6 +2,7 @@ import { flag, oneOf, optional, whole, type Checked } from "../../base/schema.js
 import { pinNumber } from "../../chips/chip.js";
 import { ownModule } from "../code.js";
 import { deviceKind, pinField, type BoardTools, type Fitted } from "../device.js";
+import { encoder } from "../encoders/device.js";
 import { directionPwmWheel, servoWheel, threePinWheel, twoInputWheel } from "./machine-code.js";
 import type { Tuning } from "./machine-code.js";
 import type * as BoardSide from "./board.js";
@@ -17,6 +18,7 @@ const TUNING = {
   minDuty: optional(whole(0, 99, "percent"), 0),
   /** What speed 0 does. */
   idle: optional(oneOf("coast", "brake"), "coast"),
+  encoder: optional(encoder),
 };
 const TWO_INPUTS = { ...TUNING, in1: pinField, in2: pinField };
 

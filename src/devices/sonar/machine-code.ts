@@ -62,7 +62,7 @@ function sonar(tools: MachineTools, { name, trigger, echo, echoMode, maxMm }: Wi
     store(isHigh, 0),
   );
   const rise = block(tools.readClock(rose), store(isHigh, 1));
-  tools.onEdge(echo, when(tools.input(echo, echoMode), rise, fall));
+  tools.onEdge([echo], when(tools.input(echo, echoMode), rise, fall));
 
   return {
     start: store(previous, maxMm),

@@ -60,6 +60,10 @@ export interface BuiltInNodes {
 
   Drive: Leaf<{ left: Int; right: Int; ms?: Int }>;
   Stop: () => Node;
+  Straight: Leaf<{ mm: Int; mmPerSecond?: Int }>;
+  Turn: Leaf<{ degrees: Int; mmPerSecond?: Int }>;
+  Arc: Leaf<{ radiusMm: Int; degrees: Int; mmPerSecond?: Int }>;
+  DriveAt: Leaf<{ left: Int; right: Int; ms?: Int }>;
   Wait: Leaf<{ ms: Int }>;
   IsTrue: Leaf<{ input: Bool }>;
   SetBool: Leaf<{ value: Bool; output: Variable<boolean> }>;

@@ -61,9 +61,10 @@ export function machineCodeCalls(
   const at = (entry: Entry): number => offsets.get(entry)!;
   const setter = (entry?: Entry) => entry && loader.entry(at(entry), "void(int)");
   const isInUse = exported(OWN_CODE + LOADER, "origin");
-  const { timerBeforePins = [], missesUsbHost } = chipOf(board);
+  const { timerBeforePins = [] } = chipOf(board);
   const openWheels = once(later(library.wheelSetUp));
   const show = setter(named.show);
+  const hooks = library.hooks.map((make) => make(joints.board));
   const base64 = btoa(byteString(bytes));
 
   return {
@@ -92,7 +93,6 @@ export function machineCodeCalls(
       ),
       ...(show ? [pinRobot.addShow(joints.robot, show)] : []),
       ...timerBeforePins.map(({ interrupt, priority }) => system.setPriority(interrupt, priority)),
-      ...(missesUsbHost ? [system.helpFindUsbHost(missesUsbHost.frameAt)] : []),
       ...[...watches].map(([name, handler]) =>
         loader.watchEdges(pin(name), at(handler), watchInterrupts(board)),
       ),
@@ -111,7 +111,7 @@ export function machineCodeCalls(
     },
     tick: either(
       isInUse,
-      [loader.attach(joints.board, joints.robot, at(named.attach), at(named.tick))],
+      [loader.attach(joints.board, joints.robot, at(named.attach), at(named.tick), hooks)],
       [],
     ),
   };

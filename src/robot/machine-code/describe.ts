@@ -1,7 +1,7 @@
 import { Drivers } from "../../runtime/abi.js";
 import type { Firmware } from "../firmware.js";
 import type { Project } from "../project.js";
-import { needsTimerAlone } from "./served.js";
+import { whyNoMachineCode } from "./served.js";
 import { leaseMs } from "./wheels.js";
 
 /** The first release with the `timer` module, on which the lease rests where there is no alarm. */
@@ -16,7 +16,7 @@ export function describeDrivers(
   if (!firmware.machineCodeBytes) {
     const net = board.watchdog ? "only the watchdog" : "nothing";
     return [
-      ["Drivers", `JavaScript, as ${whyJavaScript(project, firmware)}`],
+      ["Drivers", `JavaScript, as ${whyNoMachineCode(project, firmware.facts.names)}`],
       ["Lease", `none: if the ticks stop, ${net} stops the motors`],
     ];
   }
@@ -29,15 +29,6 @@ export function describeDrivers(
     ["Drivers", `machine code${others}${since}`],
     ["Lease", `the motors go off when no tick has finished for ${leaseMs(config.tickMs)} ms`],
   ];
-}
-
-function whyJavaScript({ board, config }: Project, { facts }: Firmware): string {
-  if (!board.registers) return `Espalier has no machine code for the ${board.name}'s pins`;
-  if (config.emitter === "js") return 'the config has `emitter: "js"`';
-  if (needsTimerAlone(board, facts.names)) {
-    return "the project's code times pulses, which machine code would stretch on this chip";
-  }
-  return "the project's code names a motor's pin";
 }
 
 const FAILURES: Record<Exclude<Drivers, Drivers.MachineCode>, string> = {

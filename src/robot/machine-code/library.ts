@@ -1,15 +1,17 @@
 import { registersOf } from "../../chips/registers/kinds.js";
+import { chipOf } from "../../chips/chips.js";
 import type { Code } from "../../devices/code.js";
 import { channelsOf, type Device } from "../../devices/devices.js";
 import type { MachineCode, MachineTools } from "../../devices/machine-code.js";
 import { and, binary, block, exit, load, not, shared, when } from "../../ir/build.js";
 import type { Parts } from "../../ir/build.js";
 import { peek, poke } from "../../ir/machine.js";
-import type { Block, Entry, Expr, Library } from "../../ir/types.js";
+import type { Entry, Expr, Library } from "../../ir/types.js";
 import { verifyLibrary } from "../../ir/verify.js";
 import { Control, Drivers, Slot } from "../../runtime/abi.js";
 import type { Project } from "../project.js";
 import type { SourceFacts } from "../source-facts.js";
+import { Hooks, type HookMaker } from "./hooks.js";
 import { Interpreter } from "./interpreter.js";
 import { leafEntries, type LeafEntries } from "./leaves.js";
 import { pinsOf } from "./pins.js";
@@ -27,6 +29,7 @@ export interface DriverLibrary extends Library {
   /** By pin. */
   readonly watches: ReadonlyMap<string, Entry>;
   readonly leaves: ReadonlyMap<string, LeafEntries>;
+  readonly hooks: readonly HookMaker[];
   /** What Espruino must do before `start`: to the wheels' pins, and to the others. */
   readonly wheelSetUp: readonly Code[];
   readonly setUp: readonly Code[];
@@ -56,11 +59,12 @@ export function driverLibrary(
   const timers = new Timers(registers, newWord, pollMs);
   const pins = pinsOf(board, registers);
   const interpreter = new Interpreter(newWord);
+  const hooks = new Hooks(interpreter, newWord);
   // No entry that takes these is called from within another.
   const [pool, given, alsoGiven] = [newWord(), newWord(), newWord()];
   const inPool = (slot: number): Expr => (slot ? binary(load(pool), "+", 4 * slot) : load(pool));
 
-  const tools: Omit<MachineTools, "press"> = {
+  const tools: Omit<MachineTools, "press" | "driven" | "fault"> = {
     ...pins.tools,
     word: newWord,
     countsPerMs: registers.countsPerMs,
@@ -72,14 +76,19 @@ export function driverLibrary(
     },
     giveUp: [exit(0)],
   };
-  const codeOf = (device: Device, press: Block): MachineCode =>
-    device.kind.machineCode!(device, { ...tools, press });
+  const codeOf = (device: Device, wheels?: Wheels): MachineCode =>
+    device.kind.machineCode!(device, {
+      ...tools,
+      press: wheels?.press ?? [],
+      driven: (side) => wheels!.driven(side),
+      fault: (message) => block(wheels!.stop, hooks.fault(message), exit(0)),
+    });
   const [left, right, ...others] = served;
-  const bothWheels = [left, right].map((device) => codeOf(device, []).wheel!);
+  const bothWheels = [left, right].map((device) => codeOf(device).wheel!);
   const wheelSetUp = [...pins.setUp];
   const isRunning = peek(inPool(Slot.Mode));
   const wheels = new Wheels(bothWheels, { timers, tickMs: shape.tickMs, isRunning, newWord });
-  const codes = others.map((device) => ({ device, ...codeOf(device, wheels.press) }));
+  const codes = others.map((device) => ({ device, ...codeOf(device, wheels) }));
 
   const setters = new Map(
     codes.flatMap(({ device, outputs = [] }) =>
@@ -92,9 +101,11 @@ export function driverLibrary(
   );
   const clock = millisecondClock(registers, newWord);
   const { now } = clock;
+  const { missesUsbHost } = chipOf(board);
   const tick = tickBody({
     ...{ registers, interpreter, timers, wheels, newWord, inPool, now, tickMs: shape.tickMs },
     sense: codes.map(({ sense }) => sense),
+    afterwards: missesUsbHost && hooks.lookForUsbHost(missesUsbHost.frameAt, shape.tickMs),
     sensesInJavaScript,
     outputs: setters,
     outputValue: given,
@@ -141,6 +152,7 @@ export function driverLibrary(
     outputs,
     watches,
     leaves,
+    hooks: hooks.makers,
     wheelSetUp,
     setUp: pins.setUp.slice(wheelSetUp.length),
     pollMs: timers.alarm ? undefined : pollMs,

@@ -3,7 +3,7 @@ import { chipPinOf } from "../../chips/registers/kinds.js";
 import { FULL_DUTY, type Part, type Registers } from "../../chips/registers/registers.js";
 import { ownModule, pin, type Code } from "../../devices/code.js";
 import type { MachineTools } from "../../devices/machine-code.js";
-import { binary, block, not, type Parts } from "../../ir/build.js";
+import { binary, block, not } from "../../ir/build.js";
 import type { Entry, Expr } from "../../ir/types.js";
 import type * as System from "../../runtime/pins/system.js";
 
@@ -50,8 +50,10 @@ export function pinsOf(board: Board, registers: Registers): Pins {
       const { use, isInverted } = open(name, call, (number) => registers.pwm(number, !!signal));
       return (duty) => use(isInverted ? binary(FULL_DUTY, "-", duty) : duty);
     },
-    onEdge: (name: string, body: Parts) =>
-      void watches.set(name, { argumentSlots: [], body: block(body) }),
+    onEdge(names, body) {
+      const handler = { argumentSlots: [], body: block(body) };
+      for (const name of names) watches.set(name, handler);
+    },
   };
   return { tools, setUp, checks, watches };
 }

@@ -18,7 +18,7 @@ function isNamed({ pins }: Board, pin: string, names: ReadonlySet<string>): bool
 }
 
 /** Whether the project's code times pulses, on a chip where the drivers' timer would spoil them. */
-export function needsTimerAlone(board: Board, names: ReadonlySet<string>): boolean {
+function needsTimerAlone(board: Board, names: ReadonlySet<string>): boolean {
   return !!chipOf(board).timerStretchesPulses && (names.has("digitalPulse") || names.has(".pulse"));
 }
 
@@ -41,4 +41,18 @@ export function servedByMachineCode(
       device.kind.machineCode && device.fellows.every((each) => isFree({ ...device, ...each })),
   );
   return served[0] === devices[0] && served[1] === devices[1] ? served : [];
+}
+
+/** It ends a sentence. Without a device, it is about the wheels, and so about everything. */
+export function whyNoMachineCode(
+  { board, config }: Project,
+  names: ReadonlySet<string>,
+  device?: Device,
+): string {
+  if (!board.registers) return `Espalier has no machine code for the ${board.name}'s pins`;
+  if (config.emitter === "js") return 'the config has `emitter: "js"`';
+  if (needsTimerAlone(board, names)) {
+    return "the project's code times pulses, which machine code would stretch on this chip";
+  }
+  return `the project's code names ${device ? "one of their pins" : "a motor's pin"}`;
 }

@@ -21,6 +21,8 @@ export interface TickParts {
   /** The clock in milliseconds. */
   readonly now: Expr;
   readonly sense: Parts;
+  /** For the end of a tick that has finished. */
+  readonly afterwards: Parts;
   readonly sensesInJavaScript: boolean;
   /** By their numbers, the outputs that are in machine code. Each reads `outputValue`. */
   readonly outputs: ReadonlyMap<number, Block>;
@@ -63,6 +65,7 @@ export function tickBody(parts: TickParts): Block {
     ),
     wheels.renewLease,
     timers.ifAlive(registers.kickWatchdog),
+    parts.afterwards,
   );
 }
 

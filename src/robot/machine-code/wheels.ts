@@ -32,6 +32,7 @@ export class Wheels {
   readonly renewLease: Block;
   /** For the button's interrupt. */
   readonly press: Block;
+  private readonly isHeld: Expr;
   private readonly hasLapsed: number;
 
   constructor(wheels: readonly Wheel[], { timers, tickMs, isRunning, newWord }: Means) {
@@ -40,6 +41,7 @@ export class Wheels {
     this.hasLapsed = hasLapsed;
     const allLow = shared(wheels.map(({ stop }) => stop));
     const isHeld = or([load(hasLapsed), load(Control.Press), not(load(isDriving))]);
+    this.isHeld = isHeld;
     const send = run(
       routine(
         block(
@@ -69,6 +71,10 @@ export class Wheels {
     // What it stops now, it must not start because something else has stopped it too.
     const canOnlyStop = binary(binary(load(isDriving), "|", load(Control.Press)), "|", isRunning);
     this.press = block(raise(select(canOnlyStop, Event.Stop, Event.Button)), allLow);
+  }
+
+  driven(side: number): Expr {
+    return select(this.isHeld, 0, load(this.speeds[side]));
   }
 
   /** For a tick: has JavaScript hear of any press. One that a busy board sees late only stops it. */

@@ -23,6 +23,7 @@ export function checkWiring(project: Project): string[] {
     ...pairsOf(uses).flatMap(([a, b]) => clash(a, b, board) ?? []),
     ...addressClashes(uses),
     ...shortages(uses, board),
+    ...watchShortage(uses, board),
   ];
   refuseIfAny(problems, configFile ? shortPath(configFile) : "The config");
   return [
@@ -108,5 +109,14 @@ function shortages(uses: PinUse[], board: Board): string[] {
   if (!supply || supply.covers(others, servos)) return [];
   return [
     `The ${board.name} has ${supply.has}, but this needs ${others} for PWM and ${servos} for servos.`,
+  ];
+}
+
+function watchShortage(uses: PinUse[], board: Board): string[] {
+  const { mostWatches = Infinity } = chipOf(board);
+  const wanted = uses.filter(({ need }) => need === "watch").length;
+  if (wanted <= mostWatches) return [];
+  return [
+    `The ${board.name} can watch ${mostWatches} pins for edges, but the button, the echoes and the encoders come to ${wanted}.`,
   ];
 }

@@ -107,6 +107,8 @@ function inversion(use: PinUse, uses: PinUse[], board: Board): Objection | undef
       return warning(so("it rests high between pings"));
     case "echo":
       return refusal(so("the gaps between echoes would be timed"));
+    case "encoder":
+      return warning(so("it counts the other way, unless its twin is inverted too"));
     case "button":
       if (use.pull === "down") return undefined;
       return refusal(

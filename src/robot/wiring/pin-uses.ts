@@ -44,7 +44,7 @@ export function pinUsesOf(device: Device): PinUse[] {
 }
 
 export function motorUses(project: Wired): PinUse[] {
-  return pinUses(project).filter(({ key }) => key.startsWith("motors."));
+  return pinUses(project).filter(({ key, job }) => key.startsWith("motors.") && job !== "encoder");
 }
 
 export function motorPins(project: Wired): string[] {

@@ -103,8 +103,25 @@ export function watchEdges(pin: Pin, handler: number, interrupts: number): void 
   if (interrupts) poke32(Nvic.Enable, interrupts);
 }
 
+/** `messages` is a function, so that they stay in flash. The machine code's `word` picks one. */
+export function faultRaiser(
+  board: Board,
+  messages: () => readonly string[],
+  word: number,
+): () => void {
+  return function () {
+    board.machine.fail(messages()[board.controls[word]]);
+  };
+}
+
 /** Tells the machine code where the pool and the JavaScript are, and returns its tick. */
-export function attach(board: Board, robot: IRobot, introduce: number, tick: number): Entry {
+export function attach(
+  board: Board,
+  robot: IRobot,
+  introduce: number,
+  tick: number,
+  moreHooks: (() => void)[],
+): Entry {
   // In the order of `Hook`.
   const hooks = [
     board.machine.tick,
@@ -112,7 +129,7 @@ export function attach(board: Board, robot: IRobot, introduce: number, tick: num
       handle(board, board.controls[Control.Press]);
     },
     robot.sense,
-  ];
+  ].concat(moreHooks);
   entry(introduce, "void(int,JsVar,JsVar)")(
     E.getAddressOf(board.pool, true),
     board.machine.calls,

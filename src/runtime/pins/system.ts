@@ -18,13 +18,13 @@ declare function peek32(address: number): number;
 declare function poke8(address: number, value: number): void;
 declare function getTime(): number;
 declare const USB: { isConnected(): boolean };
-declare const setInterval: SetTimer;
 declare const setTimeout: SetTimer;
 
 const enum Usb {
   /** With a little to spare. */
   FrameSeconds = 0.0011,
-  LookEveryMs = 250,
+  /** A timeout of 0 would run in the same round. */
+  NextRoundMs = 0.1,
 }
 
 const enum Nvic {
@@ -85,21 +85,16 @@ export function keepWaking(idlePin: Pin, everyMs: number): void {
   }
 }
 
-/** While a host is there that Espruino has missed, keeps it busy across two frames. */
-export function helpFindUsbHost(frameAt: number): void {
-  let frame = peek32(frameAt);
+/** For when a host is there. If Espruino has missed it, this keeps it busy across a frame. */
+export function usbHostFinder(): () => void {
   function outlastFrame(): void {
-    for (const until = getTime() + Usb.FrameSeconds; getTime() < until;);
+    if (!USB.isConnected()) for (const until = getTime() + Usb.FrameSeconds; getTime() < until;);
   }
-  setInterval(function () {
-    const before = frame;
-    frame = peek32(frameAt);
-    if (frame !== before && !USB.isConnected()) {
-      // In this order, the timeout is due as soon as Espruino has looked once.
-      setTimeout(outlastFrame, 0);
-      outlastFrame();
-    }
-  }, Usb.LookEveryMs);
+  return function () {
+    // Espruino's belief flips on each round of its loop, so it is caught in this one or the next.
+    setTimeout(outlastFrame, Usb.NextRoundMs);
+    outlastFrame();
+  };
 }
 
 export function closeTelnet(): void {

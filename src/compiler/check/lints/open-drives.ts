@@ -16,6 +16,11 @@ export interface OpenDrive {
 
 /** A small robot can cross a table in this time, so a longer limit is as bad as none. */
 const LONGEST_BLIND_MS = 3000;
+const DRIVES = ["Drive", "DriveAt"];
+/** These end by themselves. */
+const PATHS = ["Straight", "Turn", "Arc"];
+/** So far at most, a move is as good as brief. */
+const FARTHEST_BLIND_MM = 700;
 const TIME_LIMITS = ["Timeout", "Deadline"];
 const LOOPS = [
   "Forever",
@@ -31,7 +36,8 @@ export const MOST_DRIVES = 16;
 
 export function moves(node: CheckedNode): boolean {
   if (isLeaf(node)) return node.type.drives === true;
-  return isOneOf(node, ["Drive"]) && ["left", "right"].some((side) => setting(node, side) !== 0);
+  if (isOneOf(node, PATHS)) return true;
+  return isOneOf(node, DRIVES) && ["left", "right"].some((side) => setting(node, side) !== 0);
 }
 
 /** What an int comes to as the tree is written, with `unknown` for what depends on the run. */
@@ -44,18 +50,23 @@ function amountOf(value: Value | undefined, unknown = NaN): number {
   return Number((isParam ? value.variable.initial : literalOf(value))?.written ?? unknown);
 }
 
-/** Whether it is a `Drive` that turns on the spot, as one at `way * 40` and `-way * 40` does. */
+/** Whether it turns on the spot, as a `Drive` at `way * 40` and `-way * 40` does. */
 export function spins(node: CheckedNode): boolean {
   const [left, right] = ["left", "right"].map((side) => amountOf(node.inputs.get(side), 1));
-  return isOneOf(node, ["Drive"]) && left !== 0 && left === -right;
+  return isOneOf(node, ["Turn"]) || (isOneOf(node, DRIVES) && left !== 0 && left === -right);
 }
 
 function isLong(ms: Value | undefined): boolean {
   return amountOf(ms) > LONGEST_BLIND_MS;
 }
 
-function isBrief({ inputs }: CheckedNode): boolean {
-  return inputs.has("ms") && !isLong(inputs.get("ms"));
+function isBrief(node: CheckedNode): boolean {
+  const { inputs } = node;
+  if (!isOneOf(node, PATHS)) return inputs.has("ms") && !isLong(inputs.get("ms"));
+  const [mm, radius, degrees] = ["mm", "radiusMm", "degrees"].map((port) =>
+    amountOf(inputs.get(port), 0),
+  );
+  return !(Math.abs(mm || (radius * degrees * Math.PI) / 180) > FARTHEST_BLIND_MM);
 }
 
 function loops(node: CheckedNode): boolean {
