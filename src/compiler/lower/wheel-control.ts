@@ -29,6 +29,8 @@ interface Wheel extends ControlledWheel {
 const NEAR = { mm: 10, degrees: 3 };
 /** A wheel is stalled if it is pushed this hard, and for so long stays under this share of top speed. */
 const STALL = { percent: 60, ms: 400, share: 1 / 16 };
+/** A wheel that is nearly there is pulled so much harder, by up to this share of top speed, to beat friction. */
+const NUDGE = { times: 3, share: 0.1 };
 /** Keeps what plain `Drive`s run up from overflowing. */
 const FARTHEST_BEHIND = 1_000_000;
 const LONGEST_STEP_MS = 100;
@@ -131,16 +133,21 @@ export class WheelControl {
     const pull = times(load(behind), stiffness);
     const lesson = times(over(pull, learningMs), this.stepMs);
     const canLearn = and([not(load(Slot.Held)), binary(abs(load(effort)), "<=", FULL_SPEED)]);
+    const nudge = Math.round(1000 * NUDGE.share * top);
+    const hasOvershot = and([
+      not(load(wanted)),
+      binary(binary(load(behind), "^", load(learnt)), "<", 0),
+    ]);
     const total = plus(
       load(wanted),
       times(acceleration, motorLagMs),
       times(minus(over(load(wanted), 1000), load(speed)), damping),
       pull,
-      // This much more breaks a wheel free when it is nearly there.
-      clamp(pull, -NUDGE * top, NUDGE * top),
+      clamp(times(pull, NUDGE.times), -nudge, nudge),
       load(learnt),
     );
     return block(
+      when(hasOvershot, store(learnt, 0)),
       when(canLearn, increase(learnt, lesson)),
       store(effort, over(total, 10 * top)),
       store(lastWanted, load(wanted)),
@@ -155,9 +162,6 @@ export class WheelControl {
     ]);
   }
 }
-
-/** In thousandths of the top speed. */
-const NUDGE = 60;
 
 /** A slow motor and a long tick both call for a gentler hand. */
 function gainsFor(motorLagMs: number, tickMs: number) {
