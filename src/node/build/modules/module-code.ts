@@ -48,7 +48,7 @@ async function squeezed(text: string): Promise<string> {
   }
 }
 
-function checkerOf(file: ts.SourceFile): ts.TypeChecker {
+export function checkerOf(file: ts.SourceFile): ts.TypeChecker {
   const options = { noLib: true, noResolve: true, types: [], allowNonTsExtensions: true };
   const host = { ...ts.createCompilerHost(options), getSourceFile: () => file };
   return ts.createProgram([file.fileName], options, host).getTypeChecker();
