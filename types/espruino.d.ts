@@ -126,12 +126,6 @@ declare namespace Espruino {
     [member: string]: Untyped;
   }
 
-  /** Add to this to give a module a type. */
-  interface Modules {
-    Storage: Storage;
-    neopixel: { write(pin: AnyPin, colours: ArrayLike<number>): void };
-  }
-
   /** What is not described here can still be used, unchecked. */
   type Untyped = any;
 }
@@ -204,9 +198,9 @@ declare const OneWire: new (pin: Espruino.AnyPin) => Espruino.OneWireBus;
 // Declared as Node's types declare it, so that the two merge in a project that has both.
 declare namespace NodeJS {
   interface Require {
-    <Name extends string>(
-      name: Name,
-    ): Name extends keyof Espruino.Modules ? Espruino.Modules[Name] : Espruino.Untyped;
+    (name: "Storage"): Espruino.Storage;
+    (name: "neopixel"): { write(pin: Espruino.AnyPin, colours: ArrayLike<number>): void };
+    (name: string): Espruino.Untyped;
   }
 }
 declare var require: NodeJS.Require;

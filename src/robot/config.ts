@@ -24,6 +24,7 @@ import { WIRING } from "../devices/devices.js";
 import { SIDES } from "../devices/encoders/device.js";
 import { BODY } from "../world/body.js";
 import { boardChoice, findBoard } from "./boards.js";
+import { moduleSettings } from "./module-settings.js";
 
 const file = text("a file's path");
 
@@ -49,6 +50,8 @@ const CONFIG = {
   leaves: optional(file),
   /** A module whose default export is a function that makes the project's `RobotExtension`. */
   robot: optional(file),
+  /** Where Espruino's modules come from. */
+  modules: moduleSettings,
   /** The watchdog is kicked once a tick, and bites after two seconds. */
   tickMs: optional(whole(1, 500, "ms"), DEFAULT_TICK_MS),
   /** Stop when the root finishes, where the default is to start it again. */

@@ -56,6 +56,7 @@ describeOnEach([RP2040, onBattery(PICO), MICROBIT], "line sensors", (usual) => {
         board.setInput(sweepPin, false).run(160);
       };
 
+      board.setInput(sweepPin, false);
       show([100, 100, 100]);
       await rig.flash(TREE);
       expect(await rig.press().status()).toMatchObject({ drivers });

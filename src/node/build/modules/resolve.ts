@@ -5,7 +5,6 @@ import { shortPath } from "../../../base/paths.js";
 import { didYouMean, listOf } from "../../../base/words.js";
 import { builtInModules, NATIVE_MODULES } from "../../../chips/builds.js";
 import type { FirmwareModule } from "../../../robot/firmware.js";
-import type { ModuleSettings } from "../../../robot/module-settings.js";
 import type { Project } from "../../../robot/project.js";
 import { disk } from "../../disk.js";
 import { writingProblem } from "../../file-problem.js";
@@ -32,9 +31,8 @@ const MOST_MODULES = 64;
 
 /** Finds all that the project's code requires, and all that those do. Downloads are kept in `modules/`. */
 export async function resolveModules(
-  { root, board }: Project,
+  { root, board, config: { modules: settings } }: Project,
   required: readonly Requirement[],
-  settings: ModuleSettings = {},
 ): Promise<Modules> {
   const builtIn = new Set([...builtInModules(board), ...(settings.onBoard ?? [])]);
   const onBoard = new Set<string>();
