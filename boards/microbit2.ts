@@ -41,7 +41,7 @@ export const microbit2: ListedBoard = {
         // prettier-ignore
         refuses: [
           "motor", "motor-input", "motor-direction", "trigger", "encoder", "button", "digital-input",
-          "digital-output", "pwm-output", "servo-output", "status-led", "i2c",
+          "digital-output", "pwm-output", "servo-output", "buzzer", "status-led", "i2c",
         ],
         warns: ["echo"],
         reason:
@@ -50,13 +50,13 @@ export const microbit2: ListedBoard = {
       // Espruino takes the chip's number for it, 30, as a place in its own list, where V0 is.
       {
         pins: "D10",
-        refuses: ["motor", "pwm-output", "servo-output"],
+        refuses: ["motor", "pwm-output", "servo-output", "buzzer"],
         reason: "Espruino never connects to its PWM",
       },
       {
         pins: DISPLAY_COLUMNS,
         refuses: ["motor"],
-        warns: ["digital-output", "pwm-output", "servo-output"],
+        warns: ["digital-output", "pwm-output", "servo-output", "buzzer"],
         reason: "is driven high while Espruino starts, as that lights the display",
       },
       {

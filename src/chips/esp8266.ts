@@ -43,6 +43,10 @@ export const esp8266: Chip = {
       refuses: ["motor", "pwm-output"],
       reason: "keeps its PWM going when it is told to stop",
     },
+    {
+      refuses: ["buzzer"],
+      reason: "has only software PWM, where a tone would take its time from the motors' pulses",
+    },
     { pins: "A0", refuses: ["digital-input", "i2c"], reason: "is analogue only" },
   ],
   warnings: [

@@ -12,6 +12,7 @@ export type PinJob =
   | "digital-output"
   | "pwm-output"
   | "servo-output"
+  | "buzzer"
   | "status-led"
   | "i2c";
 

@@ -20,6 +20,11 @@ export interface SensorChannel extends Common {
    * the left in thousandths of a degree. Only their changes matter, and they wrap at 32 bits.
    */
   readonly tracks?: "left wheel" | "right wheel" | "heading";
+  /**
+   * @internal For a bool that says that the device has caught up with the output of this name. To a
+   * tree it is false from the moment that the output changes, before the device has been told.
+   */
+  readonly awaits?: string;
   /** With no answer for `afterMs` it is dead. Trees then also get `.age` and `.dead`. */
   readonly stale?: { readonly afterMs: number; readonly holdsMotors: boolean };
 }
@@ -44,6 +49,9 @@ export interface Output extends OutputChannel {
   /** The value that the device last got. */
   readonly sentSlot: number;
 }
+
+/** Ends the name of a variable that stands for an output's `sentSlot`. No tree can name it. */
+export const SENT = " as sent";
 
 /** A robot's channels, each with its place in the pool. */
 export interface Channels {
@@ -75,8 +83,8 @@ export function placeInReadings(slot: number): number {
 }
 
 /** What a sensor reads until it is told otherwise. */
-export function readingAtRest({ ranging, max }: SensorChannel): number {
-  return ranging ? max : 0;
+export function readingAtRest({ ranging, awaits, max }: SensorChannel): number {
+  return ranging || awaits ? max : 0;
 }
 
 export function isDead({ stale }: Sensor, pool: ArrayLike<number>): boolean {

@@ -14,8 +14,8 @@ export interface Timer {
  * names and levels. A word must be written only by interrupts or only outside them, but for flags.
  */
 export interface MachineTools {
-  /** A word of the driver's own, at first 0. */
-  word(): number;
+  /** A word of the driver's own, at first 0. Drivers that give the same name share one. */
+  word(name?: string): number;
   readonly countsPerMs: number;
   /** Puts the count of a clock that wraps at 32 bits in a word. */
   readClock(word: number): Block;

@@ -2,6 +2,7 @@ import type { Span } from "../../base/span.js";
 import { Slot } from "../../runtime/abi.js";
 import type { PortType } from "../../runtime/leaf.js";
 import { ODOMETRY } from "../drivetrain.js";
+import { SENT, type Output } from "../channels.js";
 import type { RobotShape } from "../shape.js";
 import type { Literal, Value, Variable } from "../value.js";
 import type { Findings } from "./findings.js";
@@ -61,10 +62,33 @@ export class Blackboard {
       const range = type === "int" ? { min, max } : undefined;
       this.share({ name, role: "output", type: new Type(type), slot, range, writers: 0 });
     }
+    for (const { name, awaits } of shape.sensors) {
+      const output = shape.outputs.find((each) => each.name === awaits);
+      if (output) this.shared.set(name, this.onceSent(this.shared.get(name)!, output));
+    }
     sensor("now", "int", Slot.Now);
     sensor("motors.left", "int", Slot.Left);
     sensor("motors.right", "int", Slot.Right);
     if (shape.drivetrain) for (const name of ODOMETRY) sensor(name, "int");
+  }
+
+  /** A truth that holds only while the device has been given the output's value. */
+  private onceSent(truth: Value, { name, type, sentSlot: slot }: Output): Value {
+    const sent: Variable = {
+      name: name + SENT,
+      role: "sensor",
+      type: new Type(type),
+      slot,
+      writers: 0,
+    };
+    this.variables.push(sent);
+    const both = (operator: "==" | "and", ...operands: Value[]): Value => ({
+      kind: "operation",
+      operator,
+      operands,
+      type: new Type("bool"),
+    });
+    return both("and", truth, both("==", this.shared.get(name)!, valueOf(sent)));
   }
 
   share(variable: Variable): Value {

@@ -1,4 +1,5 @@
 import { Call, Mode, Result, Slot, type Manifest } from "../../runtime/abi.js";
+import { SENT } from "../channels.js";
 import { mapNodes, type CheckedTree } from "../checked.js";
 import { and, binary, block, exit, increase, load, or } from "../../ir/build.js";
 import { routine, shared, slotIs, store, when } from "../../ir/build.js";
@@ -147,7 +148,7 @@ function sendOutputs({ outputs }: RobotShape): Block {
 function mapOf({ nodes, slots, logs }: Lowerer): TreeMap {
   return {
     nodes: mapNodes(nodes),
-    variables: slots.mapped,
+    variables: slots.mapped.filter(({ name }) => !name.endsWith(SENT)),
     logs,
     texts: slots.texts,
   };

@@ -4,6 +4,9 @@ import { chipOf } from "../../chips/chips.js";
 import { mounting, mountOn } from "../../world/body.js";
 import { ownModule } from "../code.js";
 import { deviceKind, pinField, PULL_MODES, watchInterrupts } from "../device.js";
+import * as servos from "../sonar-servo/device.js";
+import { noteAnswer, servoInMachineCode } from "../sonar-servo/machine-code.js";
+import { servoModel } from "../sonar-servo/model.js";
 import { sonarsInMachineCode } from "./machine-code.js";
 import { sonarModel } from "./model.js";
 import type * as BoardSide from "./board.js";
@@ -21,7 +24,7 @@ function echoModeOn(board: Board, echoVolts: number): string {
   return PULL_MODES[echoVolts === 5 || chipOf(board).lacksPullDowns ? "none" : "down"];
 }
 
-/** An HC-SR04. */
+/** An HC-SR04, which may sit on a servo. */
 export const sonar = deviceKind({
   noun: "sonar",
   most: 4,
@@ -35,22 +38,26 @@ export const sonar = deviceKind({
     echoVolts: optional(oneOf(5, 3.3), 5),
     /** Let the motors run while this sonar is dead. */
     optional: optional(flag, false),
+    servo: servos.servoField,
     at: mounting,
   },
 
-  needs: ({ name, config, board }) => [
-    { key: "trigger", job: "trigger", goesTo: `sonar ${name}, TRIG` },
-    {
-      key: "echo",
-      job: "echo",
-      goesTo: `sonar ${name}, ECHO`,
-      remark: takesFiveVolts(board, config.echo)
-        ? undefined
-        : "through a divider, unless the sonar runs on 3.3 V",
-    },
-  ],
+  needs(device) {
+    const { name, config, board } = device;
+    const servo = servos.servoOf(device);
+    const remark = takesFiveVolts(board, config.echo)
+      ? undefined
+      : "through a divider, unless the sonar runs on 3.3 V";
+    return [
+      { key: "trigger", job: "trigger", goesTo: `sonar ${name}, TRIG` },
+      { key: "echo", job: "echo", goesTo: `sonar ${name}, ECHO`, remark },
+      ...(servo ? [servos.servoNeed(servo)] : []),
+    ];
+  },
 
-  channels({ name, config, fellows, pingGapMs, tickMs }) {
+  channels(device) {
+    const { name, config, fellows, pingGapMs, tickMs } = device;
+    const servo = servos.servoOf(device);
     const afterMs = fellows.length * pingGapMs + Math.max(GRACE_MS, tickMs);
     const stale = { afterMs, holdsMotors: !config.optional };
     return [
@@ -64,14 +71,23 @@ export const sonar = deviceKind({
         ranging: true,
         stale,
       },
+      ...(servo ? servos.servoChannels(servo) : []),
     ];
   },
 
-  code({ board, fellows, pingGapMs }, { pin, readings, placeOf }) {
-    const pings = fellows.map(({ name, config: { trigger, echo, echoVolts, maxMm } }) => {
+  code(device, tools) {
+    const { board, fellows, pingGapMs } = device;
+    const { pin, readings, placeOf } = tools;
+    const servoCodeOf = (fellow: typeof device) => {
+      const servo = servos.servoOf(fellow);
+      return servo && servos.servoCode(servo, tools);
+    };
+    const pings = fellows.map((fellow) => {
+      const { trigger, echo, echoVolts, maxMm } = fellow.config;
+      const inbox = servoCodeOf(fellow)?.inbox;
       return code.sonar(
-        readings,
-        placeOf(name),
+        inbox ?? readings,
+        inbox ? 0 : placeOf(fellow.name),
         pin(trigger),
         pin(echo),
         echoModeOn(board, echoVolts),
@@ -79,46 +95,63 @@ export const sonar = deviceKind({
         watchInterrupts(board),
       );
     });
-    return { start: code.pingInTurn(pings, pingGapMs) };
+    const { sense, outputs } = servoCodeOf(device) ?? {};
+    return { start: code.pingInTurn(pings, pingGapMs), sense, outputs };
   },
 
-  machineCode({ name, board, fellows, pingGapMs }, tools) {
+  machineCode(device, tools) {
+    const { name, board, fellows, pingGapMs } = device;
+    const ownServo = servos.servoOf(device);
+    const aiming = ownServo ? servoInMachineCode(tools, ownServo) : {};
     // They take turns, so the first brings the code for all.
-    if (name !== fellows[0].name) return {};
-    const wired = fellows.map(({ name, config }) => ({
-      ...config,
-      name,
-      echoMode: echoModeOn(board, config.echoVolts),
-    }));
-    return sonarsInMachineCode(tools, wired, pingGapMs);
+    if (name !== fellows[0].name) return aiming;
+    const wired = fellows.map((fellow) => {
+      const servo = servos.servoOf(fellow);
+      return {
+        ...fellow.config,
+        name: fellow.name,
+        echoMode: echoModeOn(board, fellow.config.echoVolts),
+        onAnswer: servo && noteAnswer(tools, servo),
+      };
+    });
+    const { start, sense } = sonarsInMachineCode(tools, wired, pingGapMs);
+    return { ...aiming, start: [start, aiming.start], sense: [sense, aiming.sense] };
   },
 
-  model({ name, config, fellows, pingGapMs }, habitat) {
+  model(device, habitat) {
+    const { name, config, fellows, pingGapMs } = device;
     const turn = fellows.findIndex((fellow) => fellow.name === name);
-    const { listen, ...model } = sonarModel(
-      mountOn(habitat.chassis.body, config.at),
-      config.maxMm,
-      habitat,
-    );
-    return {
-      ...model,
+    const wired = servos.servoOf(device);
+    const servo = wired && servoModel(wired.pace, habitat.now);
+    const mount = mountOn(habitat.chassis.body, config.at);
+    const { listen, ...rest } = sonarModel(mount, config.maxMm, habitat, servo?.turn);
+    const model = {
+      ...rest,
       timer: { firstMs: (turn + 1) * pingGapMs, everyMs: fellows.length * pingGapMs, run: listen },
       warmUpMs: (fellows.length + 1) * pingGapMs,
     };
+    return servo?.carrying(name, model) ?? model;
   },
 
-  advice({ name, config: { trigger, echo, echoVolts }, board }) {
-    const ifSilent = `Check its 5 V and ground, its trigger on ${trigger} and its echo on ${echo}.`;
-    const power = "An HC-SR04 takes 5 V on VCC, and ground on GND.";
-    if (takesFiveVolts(board, echo)) return { ifSilent, notes: [power] };
+  async examine(device, doctor) {
+    const servo = servos.servoOf(device);
+    return servo ? servos.examineServo(servo, doctor) : [];
+  },
+
+  advice({ name, config, board }) {
+    const { trigger, echo, echoVolts } = config;
+    const needsDivider = !takesFiveVolts(board, echo);
+    const divider =
+      "A divider is 1 kilohm from ECHO to the pin, and 2 kilohms from the pin to ground.";
     const undivided = `Sonar \`${name}\` sends a 5 V echo to ${echo}, which takes only 3.3 V. Fit a divider (see \`espalier wiring\`) or a 3.3 V sonar, then give it \`echoVolts: 3.3\`.`;
     return {
-      ifSilent,
+      ifSilent: `Check its 5 V and ground, its trigger on ${trigger} and its echo on ${echo}.`,
       notes: [
-        power,
-        "A divider is 1 kilohm from ECHO to the pin, and 2 kilohms from the pin to ground.",
+        "An HC-SR04 takes 5 V on VCC, and ground on GND.",
+        ...(needsDivider ? [divider] : []),
+        ...(config.servo ? [servos.SERVO_NOTE] : []),
       ],
-      warnings: echoVolts === 5 ? [undivided] : [],
+      warnings: needsDivider && echoVolts === 5 ? [undivided] : [],
     };
   },
 });

@@ -1,6 +1,6 @@
 import { and, binary, block, constant, dispatch, increase, load } from "../../ir/build.js";
 import { not, shift, slotIs, store, when } from "../../ir/build.js";
-import type { Expr } from "../../ir/types.js";
+import type { Block, Expr } from "../../ir/types.js";
 import type { MachineCode, MachineTools } from "../machine-code.js";
 import { Noise, Sound } from "./board.js";
 
@@ -12,6 +12,8 @@ export interface WiredSonar {
   readonly echo: string;
   readonly echoMode: string;
   readonly maxMm: number;
+  /** Runs in the tick that takes a reading. */
+  readonly onAnswer?: Block;
 }
 
 /** An HC-SR04 wants 10 µs. */
@@ -37,7 +39,8 @@ export function sonarsInMachineCode(
   };
 }
 
-function sonar(tools: MachineTools, { name, trigger, echo, echoMode, maxMm }: WiredSonar) {
+function sonar(tools: MachineTools, wired: WiredSonar) {
+  const { name, trigger, echo, echoMode, maxMm, onAnswer } = wired;
   const setTrigger = tools.output(trigger, 0);
   const [rose, isHigh, mm, previous] = [tools.word(), tools.word(), tools.word(), tools.word()];
   const [falls, pulses, isTrusted] = [tools.word(), tools.word(), tools.word()];
@@ -73,7 +76,7 @@ function sonar(tools: MachineTools, { name, trigger, echo, echoMode, maxMm }: Wi
       store(pulses, 0),
     ),
     endPing: setTrigger(constant(0)),
-    sense: when(load(fresh), [tools.answer(name, load(fresh)), store(fresh, 0)]),
+    sense: when(load(fresh), [tools.answer(name, load(fresh)), store(fresh, 0), onAnswer]),
   };
 }
 

@@ -64,9 +64,14 @@ export function driverLibrary(
   const [pool, given, alsoGiven] = [newWord(), newWord(), newWord()];
   const inPool = (slot: number): Expr => (slot ? binary(load(pool), "+", 4 * slot) : load(pool));
 
+  const namedWords = new Map<string, number>();
   const tools: Omit<MachineTools, "press" | "driven" | "fault"> = {
     ...pins.tools,
-    word: newWord,
+    word(name) {
+      if (name === undefined) return newWord();
+      if (!namedWords.has(name)) namedWords.set(name, newWord());
+      return namedWords.get(name)!;
+    },
     countsPerMs: registers.countsPerMs,
     readClock: registers.clock.use,
     timer: (ms, body) => timers.add(ms, body),

@@ -127,6 +127,8 @@ function inversion(use: PinUse, uses: PinUse[], board: Board): Objection | undef
       return warning(so("0 is fully on"));
     case "servo-output":
       return refusal(so("its pulses would be upside down"));
+    case "buzzer":
+      return refusal(so("current would flow while it is silent"));
     case "i2c":
       return refusal(so("no device would understand it"));
     case "status-led":

@@ -3,7 +3,7 @@ import type { PinJob } from "../../chips/pin-fault.js";
 import type { BusNeed, PinNeed } from "../../devices/device.js";
 import { devicesOf, type Device, type Wired } from "../../devices/devices.js";
 
-/** What a pin must be able to do. `servo` is PWM at 50 Hz; `watch` is an input whose edges are timed. */
+/** What a pin must be able to do. `servo` is PWM at a frequency of its own; `watch` is an input whose edges are timed. */
 export type Ability = "output" | "pwm" | "servo" | "motor-driver" | "input" | "watch" | "analog";
 
 const ABILITIES: Record<PinJob, Ability> = {
@@ -19,6 +19,7 @@ const ABILITIES: Record<PinJob, Ability> = {
   "digital-output": "output",
   "pwm-output": "pwm",
   "servo-output": "servo",
+  buzzer: "servo",
   "status-led": "output",
   i2c: "output",
 };
