@@ -1,8 +1,21 @@
 import type { AnalogWrite, Pin } from "../../runtime/espruino.js";
 import { SERVO_PULSES, type Setter } from "../../runtime/pins/pin-robot.js";
-import type { Pace } from "./pace.js";
 
 declare const analogWrite: AnalogWrite;
+
+/**
+ * When a reading belongs to a new aim. A servo tells nothing of where it is, so the drivers count
+ * down a wait, by `stepMs` at each of the sonar's answers.
+ */
+export interface Pace {
+  readonly msPerDegree: number;
+  /** The least time from one answer that a tick sees to the next. */
+  readonly stepMs: number;
+  /** The wait, apart from the turning. */
+  readonly leastMs: number;
+  /** The wait after a turn from end to end, and at boot, when the servo could be anywhere. */
+  readonly mostMs: number;
+}
 
 export interface Turret {
   readonly pace: Pace;

@@ -1,7 +1,7 @@
 import { abs, binary, block, load, not, slotIs, store, when } from "../../ir/build.js";
 import type { Block } from "../../ir/types.js";
 import { dutyOf, type MachineCode, type MachineTools } from "../machine-code.js";
-import type { Pace } from "./pace.js";
+import type { Pace } from "./board.js";
 
 /* The same driver as in board.ts. */
 

@@ -1,7 +1,7 @@
 import { clamp, radians } from "../../world/geometry.js";
 import type { Model } from "../device.js";
-import { createTurret, noteAim, noteAnswer } from "./board.js";
-import { PULSE_PERIOD_MS, type Pace } from "./pace.js";
+import { createTurret, noteAim, noteAnswer, type Pace } from "./board.js";
+import { PULSE_PERIOD_MS } from "./pace.js";
 
 /** A servo that sets off at its next pulse, and turns just as fast as the config says. */
 export function servoModel(pace: Pace, now: () => number) {

@@ -1,16 +1,4 @@
-/**
- * When a reading belongs to a new aim. A servo tells nothing of where it is, so the drivers count
- * down a wait, by `stepMs` at each of the sonar's answers.
- */
-export interface Pace {
-  readonly msPerDegree: number;
-  /** The least time from one answer that a tick sees to the next. */
-  readonly stepMs: number;
-  /** The wait, apart from the turning. */
-  readonly leastMs: number;
-  /** The wait after a turn from end to end, and at boot, when the servo could be anywhere. */
-  readonly mostMs: number;
-}
+import type { Pace } from "./board.js";
 
 /** To either side of straight ahead. */
 export const REACH_DEGREES = 90;

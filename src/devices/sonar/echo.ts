@@ -38,10 +38,9 @@ interface Reflection {
 /** The distance that one ping measures, or undefined if no echo comes back. */
 export function ping(sonar: Pose, obstacles: Obstacles, random: Random): number | undefined {
   if (random.chance(DROPOUT_CHANCE)) return undefined;
-  const discs = [...obstacles.posts, ...obstacles.movers];
   const reflections: Reflection[] = [];
   for (const face of obstacles.faces) reflections.push(...fromFace(sonar, face));
-  for (const disc of discs) reflections.push(fromDisc(sonar, disc));
+  for (const disc of obstacles.discs) reflections.push(fromDisc(sonar, disc));
 
   const isInSight = ({ heading, range }: Reflection): boolean =>
     obstacles.rangeAlong({ x: sonar.x, y: sonar.y, heading }) > range - SLACK_MM;
