@@ -229,7 +229,7 @@ robotCommand(
 
 robotCommand(
   "set [param=value...]",
-  "store a name, trims and params on the board, or list them",
+  "store a name, trims, params and stored variables on the board, or list them",
   () => import("./set.js"),
   "set --name Rover --trim-left -5",
   "set near=300",

@@ -6,6 +6,7 @@ import type { CompiledTree } from "./compile.js";
 import { decimalKey } from "./decimal.js";
 import { emit, type Emitted, type Emitter } from "./emit.js";
 import { partsOf } from "./parts.js";
+import { outlastsStart } from "./tree-map.js";
 
 /** A tree as it is sent to a board and stored there; docs/protocol.md gives the layout. */
 export interface Image {
@@ -29,13 +30,16 @@ export function makeImage(compiled: CompiledTree, emitter: Emitter): Image {
 
 function tunableParams({ map, manifest }: CompiledTree): Tunable[] {
   return map.variables.flatMap(({ name, role, type }): Tunable[] => {
-    if (role !== "param" || type === "ref") return [];
+    if (!outlastsStart({ role }) || type === "ref") return [];
     const param = [
       type === "decimal" ? decimalKey(name) : toBoardKey(name),
       ...manifest.params[name],
     ] as const;
-    if (type === "int" || type === "decimal") return [[...param]];
-    return [[...param, type === "bool" ? [false, true] : [...map.texts]]];
+    // The board writes stored texts back, and boards differ in how they hold any beyond ASCII.
+    const texts = map.texts.map((text) => (role === "stored" ? encodeURIComponent(text) : text));
+    const choices = { int: null, decimal: null, bool: [false, true], symbol: texts }[type];
+    if (role === "stored") return [[...param, choices, 1]];
+    return [choices ? [...param, choices] : [...param]];
   });
 }
 

@@ -27,12 +27,20 @@ export interface MappedNode {
 export interface MappedVariable {
   /** `near`, `front.age`, or in a subtree `Turn/ms`, then `Turn#2/ms` in its second use. */
   readonly name: string;
-  readonly role: "param" | "variable" | "sensor" | "output";
+  readonly role: "param" | "stored" | "variable" | "sensor" | "output";
   readonly type: ValueType;
   /** A slot of the pool, or for a `ref` its number among the refs. */
   readonly slot: number;
   /** A slot that counts the writes to it, if the tree needs to know of them. */
   readonly writes?: number;
+}
+
+export function outlastsStart({ role }: Pick<MappedVariable, "role">): boolean {
+  return role === "param" || role === "stored";
+}
+
+export function hasStored({ variables }: TreeMap): boolean {
+  return variables.some(({ role }) => role === "stored");
 }
 
 /** A `Log` node keeps a count and its last values in the pool, so a late look misses nothing. */

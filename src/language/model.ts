@@ -130,9 +130,9 @@ export interface LeafDeclaration {
   readonly span: Span;
 }
 
-/** A name that every tree sees. A `param` keeps its value when the robot restarts. */
+/** A name that every tree sees. A `param` outlasts a start, and a `stored var` a power-off. */
 export interface GlobalDeclaration {
-  readonly kind: "param" | "var" | "const";
+  readonly kind: "param" | "var" | "stored var" | "const";
   /** Nobody declared it: it is needed only if nothing else has its name. */
   readonly implied?: boolean;
   readonly name: string;

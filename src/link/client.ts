@@ -5,12 +5,14 @@ import { UserError } from "../base/errors.js";
 import { printable } from "../base/words.js";
 import { Slot, type Drivers } from "../runtime/abi.js";
 import {
+  Event,
   Op,
   Refusal,
   RunMode,
   Version,
   type Frame,
   type Info,
+  type KeptValues,
   type Settings,
   type State,
   type StatusReport,
@@ -53,6 +55,14 @@ export interface BoardStatus {
   words: number[];
 }
 
+/** What a board has in flash, and what its tree takes from there. */
+export interface Kept {
+  settings: Settings;
+  tunable: Tunable[];
+  /** The stored variables of any tree. Older firmware has no place for them. */
+  stored?: KeptValues;
+}
+
 const REFUSALS = new Map<string, string>([
   [Refusal.Damaged, "What the board received was damaged, so it changed nothing. Try again."],
   [Refusal.Format, "The board's firmware is from another release. Run `espalier flash`."],
@@ -64,6 +74,17 @@ const REFUSALS = new Map<string, string>([
   ],
   [Refusal.NoTree, "The board has no such tree stored. Run `espalier upload`."],
 ]);
+
+const encoded = (value: unknown) => (typeof value === "string" ? encodeURIComponent(value) : value);
+const decoded = (value: unknown) => (typeof value === "string" ? decodeURIComponent(value) : value);
+
+function translated(
+  values: KeptValues,
+  rename: (key: string) => string,
+  change: (value: unknown) => unknown,
+): KeptValues {
+  return Object.fromEntries(Object.entries(values).map(([key, it]) => [rename(key), change(it)]));
+}
 
 /** Finds out who is on the port, or says why nobody answers. */
 export async function identify(console: BoardConsole, patienceMs?: number): Promise<Identity> {
@@ -156,20 +177,46 @@ export class BoardClient {
     return this.request(Op.Rollback);
   }
 
-  async readSettings(): Promise<{ settings: Settings; tunable: Tunable[] }> {
-    const [text, tunable] = await this.request<[string | null, Tunable[] | 0]>(Op.ReadSettings);
-    const stored = JSON.parse(text ?? "{}") as Settings;
+  async readSettings(): Promise<Kept> {
+    type Reply = [settings: string | null, tunable: Tunable[] | 0, stored?: string | null];
+    const [text, tunable, stored] = await this.request<Reply>(Op.ReadSettings);
+    const found = JSON.parse(text ?? "{}") as Settings;
     const empty = { version: Version.Settings, trims: [null, null], params: {} };
-    const settings = stored.version === Number(Version.Settings) ? stored : empty;
+    const settings = found.version === Number(Version.Settings) ? found : empty;
     return {
       settings: { ...settings, params: rekeyed(settings.params, fromBoardKey) },
-      tunable: (tunable || []).map(([key, ...rest]) => [fromBoardKey(key), ...rest]),
+      tunable: (tunable || []).map(([key, slot, fallback, choices, isStored]) => [
+        fromBoardKey(key),
+        slot,
+        fallback,
+        isStored ? choices?.map(decoded) : choices,
+        isStored,
+      ]),
+      stored:
+        stored === undefined
+          ? undefined
+          : translated(JSON.parse(stored ?? "{}") as KeptValues, fromBoardKey, decoded),
     };
   }
 
   writeSettings(settings: Settings): Promise<void> {
     const params = rekeyed(settings.params, toBoardKey);
     return this.request(Op.WriteSettings, asciiJson({ ...settings, params }));
+  }
+
+  /** Stops a running tree until the next write is over, and has its stored variables written. */
+  async pause(): Promise<void> {
+    await this.run(`handle(${Event.Pause})`);
+  }
+
+  writeStored(values: KeptValues): Promise<void> {
+    return this.request(Op.WriteStored, asciiJson(translated(values, toBoardKey, encoded)));
+  }
+
+  /** What each holds now. */
+  async wordsOf(tunable: readonly Tunable[]): Promise<number[]> {
+    const slots = tunable.map(([, slot]) => `pool[${Number(slot)}]`);
+    return slots.length > 0 ? this.run(`return[${slots.join()}]`) : [];
   }
 
   /**

@@ -2,7 +2,7 @@ import { UserError } from "../base/errors.js";
 import { didYouMean, printable } from "../base/words.js";
 import { DECIMAL_RANGE, decimalKey, decimalOfWord, isDecimalKey } from "../compiler/decimal.js";
 import { nameInKey, parseDecimal } from "../compiler/decimal.js";
-import type { Settings, Tunable } from "../runtime/protocol.js";
+import type { KeptValues, Settings, Tunable } from "../runtime/protocol.js";
 
 export interface SettingChanges {
   /** Empty forgets the name. */
@@ -28,22 +28,39 @@ export function describeSettings({ trims, params }: Settings): string[] {
     ...["left", "right"].flatMap((side, i) =>
       trims[i] === null ? [] : `${side} trim ${trims[i]}`,
     ),
-    ...Object.entries(params).map(([key, value]) => `${nameInKey(key)} = ${shown(key, value)}`),
+    ...Object.entries(params).map(([key, value]) => describeValue(key, value)),
   ];
 }
 
-function shown(key: string, value: unknown): string {
+export function describeValue(key: string, value: unknown): string {
+  return `${nameInKey(key)} = ${shown(key, value)}`;
+}
+
+export function valueOfWord([, , , choices]: Tunable, word: number): unknown {
+  return choices ? choices[word] : word;
+}
+
+/** What the board gives a tunable from these values. One of another type is passed over. */
+export function valueAtBoot(tunable: Tunable, values: KeptValues): unknown {
+  const [key, , fallback, choices] = tunable;
+  const applies = choices ? choices.includes(values[key]) : typeof values[key] === "number";
+  return applies ? values[key] : valueOfWord(tunable, fallback);
+}
+
+export function shown(key: string, value: unknown): string {
   return JSON.stringify(isDecimalKey(key) ? decimalOfWord(Number(value)) : value);
 }
 
 /** The key that the same name would have if it were a decimal, or were not one. */
-function otherKey(key: string): string {
+export function otherKey(key: string): string {
   return isDecimalKey(key) ? nameInKey(key) : decimalKey(key);
 }
 
 /** A line for each param whose value in the tree on the board gives way to a stored one. */
 export function describeOverrides({ params }: Settings, tunable: readonly Tunable[]): string[] {
-  return tunable.flatMap(([key, , fallback, choices]) => {
+  return tunable.flatMap((param) => {
+    const [key, , fallback, , isStored] = param;
+    if (isStored) return [];
     const name = nameInKey(key);
     if (Object.hasOwn(params, otherKey(key))) {
       const stored = shown(otherKey(key), params[otherKey(key)]);
@@ -52,10 +69,8 @@ export function describeOverrides({ params }: Settings, tunable: readonly Tunabl
           `effect. Store it again with \`espalier set\`.`,
       );
     }
-    const stored = params[key];
-    const written = choices ? choices[fallback] : fallback;
-    const applies = choices ? choices.includes(stored) : typeof stored === "number";
-    if (!applies || stored === written) return [];
+    const [stored, written] = [valueAtBoot(param, params), valueOfWord(param, fallback)];
+    if (stored === written) return [];
     return printable(
       `\`${name}\` is ${shown(key, stored)}, as stored on the board, and not the tree's ` +
         `${shown(key, written)}. \`espalier set ${name}=\` forgets the stored value.`,
@@ -75,8 +90,21 @@ export function changeSettings(
   if ([...(changes.name ?? "")].length > LONGEST_NAME) {
     throw new UserError(`A robot's name takes at most ${LONGEST_NAME} characters.`);
   }
-  const params = new Map(Object.entries(old.params));
-  for (const assignment of changes.params ?? []) {
+  return {
+    version: old.version,
+    name: changes.name === undefined ? old.name : encodeURIComponent(changes.name) || undefined,
+    trims: [changes.trimLeft ?? old.trims[0], changes.trimRight ?? old.trims[1]],
+    params: changeValues(old.params, tunable, changes.params ?? []),
+  };
+}
+
+export function changeValues(
+  old: KeptValues,
+  tunable: readonly Tunable[],
+  assignments: readonly string[],
+): KeptValues {
+  const params = new Map(Object.entries(old));
+  for (const assignment of assignments) {
     const [, name, text] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
     if (!name)
       throw new UserError(printable(`\`${assignment}\` sets nothing. Write it as NAME=VALUE.`));
@@ -86,12 +114,7 @@ export function changeSettings(
     params.set(param[0], parseValue(param, text));
     params.delete(otherKey(param[0]));
   }
-  return {
-    version: old.version,
-    name: changes.name === undefined ? old.name : encodeURIComponent(changes.name) || undefined,
-    trims: [changes.trimLeft ?? old.trims[0], changes.trimRight ?? old.trims[1]],
-    params: Object.fromEntries(params),
-  };
+  return Object.fromEntries(params);
 }
 
 function findParam(name: string, tunable: readonly Tunable[]): Tunable {

@@ -11,6 +11,7 @@ import { BoardFault, RunMode, State } from "../runtime/protocol.js";
 import type { BoardClient, BoardStatus } from "./client.js";
 import { recallTree } from "./records.js";
 import { describeSettings, nameOf } from "./settings.js";
+import { describeStored } from "./storing.js";
 
 export interface SensorReading {
   readonly name: string;
@@ -97,7 +98,8 @@ export function table(rows: readonly (readonly [string, string | undefined | fal
 export async function reportStatus(client: BoardClient, project?: Project): Promise<string> {
   const status = await client.status();
   const { parts } = await client.info();
-  const { settings } = await client.readSettings();
+  const kept = await client.readSettings();
+  const { settings } = kept;
   const { board, version } = client.identity;
   const { ticks, lateTicks, runningMs, motors } = status;
   const unsaved = status.saved ? "" : " (in RAM only)";
@@ -120,5 +122,6 @@ export async function reportStatus(client: BoardClient, project?: Project): Prom
     ["Motors", status.mode === RunMode.Driving && `left ${motors.left}, right ${motors.right}`],
     ...readSensors(parts, status).map(({ name, text }) => [name, text] as const),
     ["Settings", describeSettings(settings).join(", ")],
+    ["Stored", (await describeStored(client, kept)).join(", ")],
   ]);
 }

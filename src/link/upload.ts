@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors.js";
 import { printable } from "../base/words.js";
 import { partsOf } from "../compiler/parts.js";
+import { hasStored } from "../compiler/tree-map.js";
 import type { BuiltTree } from "../robot/built-tree.js";
 import { refuseExcess, storageDemand, storedSize, uploadDemands } from "../robot/fit.js";
 import type { Project } from "../robot/project.js";
@@ -28,6 +29,11 @@ export async function uploadTree(
   const info = await client.info();
   const needs = partsOf(compiled.shape, image.emitter);
   if (needs.join() !== info.parts.join()) throw mismatch(needs, info.parts);
+  if (hasStored(compiled.map) && !(await client.readSettings()).stored) {
+    throw new UserError(
+      "The board's firmware is from an earlier release, and cannot keep a `stored var`. Run `espalier flash`.",
+    );
+  }
   const demands = uploadDemands(tree, project.board, info);
   if (save) demands.push(storageDemand(storedSize(image.bytes.length), info.freeStorageBytes));
   refuseExcess(demands, file);

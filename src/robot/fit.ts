@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors.js";
 import type { Board } from "../chips/board.js";
 import { chipOf } from "../chips/chips.js";
+import { hasStored } from "../compiler/tree-map.js";
 import { devicesOf, type Device } from "../devices/devices.js";
 import { Space } from "../runtime/protocol.js";
 import type { BuiltTree } from "./built-tree.js";
@@ -37,6 +38,8 @@ const VARIABLES = {
   perLeafUse: 50,
   perPort: 12,
   perRequest: 190,
+  /** For a tree that has stored variables. */
+  keeping: 160,
 };
 /** Of each variable that holds part of a string, this much is not text. */
 const STRING_OVERHEAD = 4;
@@ -104,7 +107,8 @@ function loadingVariables({ compiled, image }: Tree, board: Board): number {
   );
   const headerValues = JSON.stringify(manifest).split(",").length;
   const text = textVariables(IMAGE_COPIES * image.bytes.length, board);
-  return text + headerValues + uses + VARIABLES.perRequest;
+  const keeping = hasStored(compiled.map) ? VARIABLES.keeping : 0;
+  return text + headerValues + uses + keeping + VARIABLES.perRequest;
 }
 
 /** Whichever drivers take more, as the board's check decides between them. */

@@ -150,7 +150,7 @@ export interface Manifest {
   initial: number[];
   /** Pairs set on every stop: the outputs' safe values. */
   safe: number[];
-  /** Slot and default of each `param`. They lie below `first`, so a restart keeps them. */
+  /** Slot and default of each `param` and `stored var`. Below `first`, they outlast a start. */
   params: Record<string, [slot: number, value: number]>;
   /** For each use of a leaf, that leaf's place in the firmware's list. */
   uses: number[];

@@ -34,6 +34,8 @@ export interface Board {
   /** The loaded image's checksum, or 0. */
   id: number;
   tunable?: Tunable[];
+  /** Writes the stored variables that have changed, if the tree has any. The wheels must be still. */
+  keep?: () => void;
   /** The loaded tree is not in Storage. */
   unsaved?: boolean;
   /** How the tree runs, last ran or is about to run. */

@@ -60,7 +60,7 @@ export function boot(
     id: 0,
     state: State.Stopped,
   };
-  openTrees(board, openFiles()).restore();
+  openTrees(board, openFiles(board)).restore();
   board.pool[Slot.Node] = node;
   if (failure) machine.fail(failure);
   else machine.stop();

@@ -1,4 +1,5 @@
-import type { Done } from "./board.js";
+import { Slot } from "./abi.js";
+import type { Board, Done } from "./board.js";
 import type { EspruinoUtilities, SetTimer, Storage } from "./espruino.js";
 import { Space } from "./protocol.js";
 
@@ -19,8 +20,11 @@ export interface Files {
   /** Both slots of a name, newest first. */
   slots(name: string): Stored[];
   write(name: string, text: string, done: Done): void;
-  /** Writes over the older slot, so that a power cut leaves the newer one whole. */
-  save(name: string, text: string, done: Done): void;
+  /**
+   * Writes over the older slot, so that a power cut leaves the newer one whole. With no `done` it
+   * writes at once, or not at all if Storage would have to be compacted.
+   */
+  save(name: string, text: string, done?: Done): void;
 }
 
 const enum Chunk {
@@ -32,7 +36,13 @@ export const storage = require("Storage");
 
 export let writesUnderWay = 0;
 
-export function openFiles(): Files {
+export function openFiles(board: Board): Files {
+  function put(name: string, text: string): void {
+    for (let at = 0; at < text.length; at += Chunk.Bytes) {
+      storage.write(name, text.substr(at, Chunk.Bytes), at, text.length);
+    }
+  }
+
   function afterSpace(text: string): string {
     return text.substr(text.indexOf(" ") + 1);
   }
@@ -53,16 +63,16 @@ export function openFiles(): Files {
 
     write: function (name, text, done) {
       storage.erase(name);
+      // Stored variables never compact, so half of the spare room is kept ready for them.
+      const reserve = board.keep ? storage.getStats().trashBytes : 0;
       // Compaction may move this very code, so it runs from a timer, with none of ours on the stack.
-      if (storage.getFree() < text.length + Space.PerFile) setTimeout(storage.compact, 0);
+      if (storage.getFree() < text.length + Space.PerFile + reserve) setTimeout(storage.compact, 0);
       writesUnderWay++;
       setTimeout(function () {
         let failure: unknown;
         writesUnderWay--;
         try {
-          for (let at = 0; at < text.length; at += Chunk.Bytes) {
-            storage.write(name, text.substr(at, Chunk.Bytes), at, text.length);
-          }
+          put(name, text);
         } catch (error) {
           failure = error;
         }
@@ -73,10 +83,14 @@ export function openFiles(): Files {
     save: function (name, text, done) {
       const newest = files.slots(name)[0];
       const sequence = newest[0] + 1;
-      if (newest[1] === text) return done();
+      if (newest[1] === text) return done && done();
       text = sequence + " " + text;
       text = E.CRC32(text) + " " + text;
-      files.write(name + (sequence % 2), text, done);
+      name += sequence % 2;
+      if (done) return files.write(name, text, done);
+      // A tree that is running leaves room for the write at its stop.
+      if (storage.getFree() > (text.length + Space.PerFile) << board.pool[Slot.Mode])
+        put(name, text);
     },
   };
   return files;

@@ -21,6 +21,7 @@ export const enum Op {
   ReadSettings,
   WriteSettings,
   Run,
+  WriteStored,
 }
 
 /** Messages that answer no request take the ids below `FirstRequest`. */
@@ -90,11 +91,12 @@ export const enum Mark {
   OutOfMemory = "m",
 }
 
-/** Names in Storage. Trees and settings each have two slots, which add a 0 or a 1. */
+/** Names in Storage. Trees, settings and stored variables each have two slots, which add a 0 or a 1. */
 export const enum FileName {
   Firmware = "espalier.js",
   Tree = "espalier.tree",
   Settings = "espalier.set",
+  Stored = "espalier.var",
   /** There from a start until a clean stop. */
   Mark = "espalier.run",
   /** Tells the next boot that it is no power-up. */
@@ -106,6 +108,15 @@ export const enum Space {
   PerFile = 64,
 }
 
+/** When a robot that nobody has stopped writes its stored variables. */
+export const enum Keeping {
+  LookEveryMs = 250,
+  /** The wheels must have been still at this many looks in a row. */
+  StillLooks = 3,
+  /** The least between two writes in a run. */
+  GapLooks = 40,
+}
+
 export const enum Page {
   /** The most text in one message. */
   Bytes = 200,
@@ -113,8 +124,17 @@ export const enum Page {
 
 export type Frame = [id: number, op: Op, offset: number, base64: string];
 
-/** A `param` that settings can change. A bool or a symbol lists its values in their slot order. */
-export type Tunable = [name: string, slot: number, fallback: number, choices?: unknown[]];
+/** A `param` or a `stored var`. A bool or a symbol lists its values in their slot order. */
+export type Tunable = [
+  key: string,
+  slot: number,
+  fallback: number,
+  choices?: unknown[] | null,
+  isStored?: 1,
+];
+
+/** By each tunable's key. */
+export type KeptValues = Record<string, unknown>;
 
 export type ImageHeader = [version: number, needs: string, manifest: Manifest, tunable: Tunable[]];
 
@@ -148,5 +168,5 @@ export interface Settings {
   name?: string;
   /** Left and right; null leaves the config's. */
   trims: (number | null)[];
-  params: Record<string, unknown>;
+  params: KeptValues;
 }

@@ -31,7 +31,7 @@ export function serveRequest(board: Board, op: Op, data: string, done: Done): vo
     return board.id ? void handle(board, Event.Start, +data, done) : done(Refusal.NoTree);
   }
 
-  const files = openFiles();
+  const files = openFiles(board);
   if (op === Op.Info) {
     const memory = process.memory();
     const space = storage.getStats();
@@ -46,17 +46,25 @@ export function serveRequest(board: Board, op: Op, data: string, done: Done): vo
     ] satisfies Info);
   }
   if (op === Op.ReadSettings) {
-    return done(0, [files.slots(FileName.Settings)[0][1], board.id && board.tunable]);
+    return done(0, [
+      files.slots(FileName.Settings)[0][1],
+      board.id && board.tunable,
+      files.slots(FileName.Stored)[0][1],
+    ]);
   }
 
   const trees = openTrees(board, files);
-  if (op === Op.WriteSettings) {
+  if (op === Op.WriteSettings || op === Op.WriteStored) {
     handle(board, Event.Pause);
-    return files.save(FileName.Settings, data, function (error) {
-      trees.tune();
-      resume(board);
-      done(error);
-    });
+    return files.save(
+      op === Op.WriteStored ? FileName.Stored : FileName.Settings,
+      data,
+      function (error) {
+        trees.tune();
+        resume(board);
+        done(error);
+      },
+    );
   }
 
   // From a tree that is only in RAM, the way back is to the newest slot.

@@ -38,12 +38,13 @@ export function handle(board: Board, event?: Event, mode?: RunMode, done?: Done)
     machine.stop();
   }
 
-  if (to === State.Stopped) {
-    // After a fault the mark stays until somebody says stop, so that a reset does not hide it.
-    if (event === Event.Stop || !machine.fault) storage.erase(FileName.Mark);
-  } else if (isFreshStart && to === State.Paused) {
+  // After a fault the mark stays until somebody says stop, so that a reset does not hide it.
+  if (to === State.Stopped && (event === Event.Stop || !machine.fault))
+    storage.erase(FileName.Mark);
+  if (board.keep && event !== Event.Resume) board.keep();
+  if (isFreshStart && to === State.Paused) {
     board.runMode = mode || RunMode.Driving;
-    openFiles().write(FileName.Mark, Mark.Running, function (error) {
+    openFiles(board).write(FileName.Mark, Mark.Running, function (error) {
       if (error) machine.fail(error);
       resume(board);
       if (done) done(error);

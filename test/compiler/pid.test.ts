@@ -186,6 +186,14 @@ describe("a gain of 0.06 can be written", () => {
   });
 });
 
+test("an older program's own `Pid` is still its own", () => {
+  const codes = (text, stubs = false) =>
+    checkFile(disk, "t.btc", shape, { text, stubs }).diagnostics.map(({ code }) => code);
+  expect(codes("tree main = Pid (goal <- 3)\ntree Pid(in goal) = Stop")).toEqual([]);
+  expect(codes("var Pid = true\ntree main = Pid")).toEqual([]);
+  expect(codes("tree main = Sequence { Pid  Pid (error <- 0.5) }", true)).toEqual([]);
+});
+
 test.each([
   [pid("0.0000001"), /cannot be a gain.*six decimal places/],
   [pid("2000.5"), /`2000.5` cannot be a gain/],

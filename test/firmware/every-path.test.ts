@@ -59,6 +59,16 @@ tree main = ReactiveFallback {
   }
 }`;
 
+const STORING = `stored var runs = 0
+stored var seen = false
+tree main = Sequence {
+  runs += 1
+  seen = true
+  Wait (ms <- 1s)
+  Drive (left <- runs, right <- 0, ms <- 300)
+  Drive (left <- 0, right <- runs)
+}`;
+
 const common = {
   board: "rp2040",
   once: true,
@@ -169,6 +179,16 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
     await client.info(),
     await client.run('return "x".repeat(300)'),
   ]);
+  await step("stores", (client) => client.install(rig.tree(STORING).image.bytes), 2000);
+  await step("stored", () => set(rig, { params: ["runs=30"] }), 1600);
+  await step(
+    "cannot store",
+    async (client) => {
+      await client.run(`${STORAGE}.getFree=function(){delete ${STORAGE}.getFree;throw 0}`);
+      await client.install(bytes);
+    },
+    400,
+  );
   await step("damaged", (client) => client.install(bytes.slice(1)));
   await step("version", (client) => client.install(altered("[1,", "[2,")));
   await step("robot", (client) => client.install(altered("tick", "tock")));

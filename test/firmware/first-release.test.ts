@@ -9,6 +9,7 @@ import { loadProject } from "../../src/node/project.js";
 import { RP2040 } from "../support/board-kinds.js";
 import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
 import { blankRig, driveAt, testRobotFolder, type Rig } from "../support/rig.js";
+import { set } from "../support/suites/uploading-suite.js";
 
 /** What the first release wrote for the test robot. */
 const built = (name: string) =>
@@ -35,6 +36,17 @@ describeOnRp2040("a robot with the first release's firmware", () => {
     expect(rig.board.run(50) && rig.wheels).toEqual([30, 30]);
     await rig.talk((client) => client.stop());
     expect(rig.motorsLow).toBe(true);
+  });
+
+  test("takes a gain, and asks for a flash before a stored variable", async () => {
+    const rig = first.copy();
+    const pid = "Pid (error <- 100, kp <- kp, output -> u)\n Drive (left <- u, right <- 0)";
+    await rig.upload(`param kp = 0.25\ntree main = ReactiveSequence { ${pid} }`);
+    await set(rig, { params: ["kp=0.35"] });
+    expect(rig.drive().wheels).toEqual([35, 0]);
+    await expect(rig.upload(`stored var n = 0\n${driveAt(30)}`)).rejects.toThrow(
+      /cannot keep a `stored var`. Run `espalier flash`/,
+    );
   });
 
   test("keeps its settings through a flash, which `doctor` asks for", async () => {

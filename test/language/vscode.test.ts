@@ -54,6 +54,8 @@ test.each([
   ["while (front > 9) {", "while", "keyword.control.loop"],
   ["Hysteresis (below <- 1 until <- 2)", "until", "variable.parameter.port"],
   ["Stop until = 3", "until", "variable.other"],
+  ["stored var laps = 0", "stored", "storage.modifier"],
+  ["stored = true", "stored", "variable.other"],
   ["while = const", "while", "variable.other"],
   ["while = const", "const", "variable.other"],
   ["variable && front.age", "variable", "variable.other"],

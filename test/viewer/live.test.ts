@@ -159,6 +159,9 @@ describeInChromium("a live page", () => {
     await page.keyboard.type("35\n");
     await eventually(() => rig.wheels).toEqual([35, 35]);
     await page.getByText("Set speed to 35.").waitFor();
+    await button("Store").click();
+    await page.getByText("Stored speed = 35.").waitFor();
+    await eventually(() => rig.wheels).toEqual([35, 35]);
     await page.getByRole("textbox").clear();
     await page.keyboard.type("sped = 1\n");
     await page.getByText("Did you mean `speed`?").waitFor();

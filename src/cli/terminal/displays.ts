@@ -19,7 +19,7 @@ export interface Display {
   close(): void;
 }
 
-/** Takes `stop`, `start`, `quit`, or an assignment. */
+/** Takes `stop`, `start`, `store`, `quit`, or an assignment. */
 type Commands = (command: string) => void;
 
 export function openDisplay(terminal: Terminal, commands: Commands): Display {
@@ -28,7 +28,7 @@ export function openDisplay(terminal: Terminal, commands: Commands): Display {
 }
 
 const KEYS = "Space stops the robot.   Enter types a command.   Q leaves it as it is, and quits.";
-const PROMPT = "name=value, or start > ";
+const PROMPT = "name=value, start or store > ";
 const MESSAGES_SHOWN = 2;
 const BELL = "\x07";
 

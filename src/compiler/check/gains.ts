@@ -25,7 +25,7 @@ export class Gains {
   }
 }
 
-function isFraction({ written }: Literal): boolean {
+export function isFraction({ written }: Literal): boolean {
   const value = typeof written === "string" ? meaningOf(written) : written;
   return typeof value === "number" && !Number.isInteger(value);
 }

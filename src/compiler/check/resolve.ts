@@ -8,12 +8,20 @@ import { comparisonsIn, reportMisspeltEnums } from "./enums.js";
 import { Expander, type Tools } from "./expand.js";
 import { Expressions } from "./expressions.js";
 import type { Findings } from "./findings.js";
+import { isFraction } from "./gains.js";
 import { reportWrongUnits } from "./notation.js";
 import { PortBinder } from "./ports.js";
 import { Blackboard } from "./scope.js";
 import { declaredType, Parameters, plainValue } from "./subtrees.js";
 import { Typing } from "./typing.js";
 import { reportUnwritten } from "./unwritten.js";
+
+const ROLES = {
+  param: "param",
+  "stored var": "stored",
+  var: "variable",
+  const: "variable",
+} as const;
 
 /** Resolves some trees of a document against one blackboard, and judges them together. */
 export class Resolver {
@@ -65,6 +73,7 @@ export class Resolver {
     ports.settle(allowStubs);
     parameters.settle();
     ports.reportBadSettings();
+    this.reportStoredRefs();
     const nodes = this.roots.flatMap(flatten);
     reportUnwritten(blackboard, comparisonsIn(nodes), allowStubs);
     reportMisspeltEnums(nodes, blackboard);
@@ -79,6 +88,20 @@ export class Resolver {
     for (const variable of this.tools.blackboard.variables) variable.writers++;
   }
 
+  private reportStoredRefs(): void {
+    const { findings, blackboard } = this.tools;
+    for (const { name, role, type, initial } of blackboard.variables) {
+      if (role !== "stored" || type.settled !== "ref" || !initial) continue;
+      const hint = "An int, a bool, a symbol or a gain of `Pid` can be.";
+      findings.error(
+        "type-clash",
+        initial.span,
+        `\`${name}\` is a ref, which cannot be stored`,
+        hint,
+      );
+    }
+  }
+
   private declare(global: GlobalDeclaration): void {
     const { findings, blackboard, expressions } = this.tools;
     const { kind, name, value, span } = global;
@@ -91,7 +114,7 @@ export class Resolver {
     }
     const variable: Variable = {
       name,
-      role: kind === "param" ? "param" : "variable",
+      role: ROLES[kind],
       type: declaredType(global, findings),
       isReadOnly: kind === "const",
       writers: 0,
@@ -103,6 +126,10 @@ export class Resolver {
         value,
       );
       variable.initial.type.join(variable.type);
+      // It is a gain even to the trees that do not use it.
+      if (kind === "stored var" && isFraction(variable.initial)) {
+        expressions.typing.gains.given.push(variable.type);
+      }
       if (variable.isReadOnly) variable.constant = variable.initial;
     }
     blackboard.share(variable);

@@ -92,6 +92,7 @@ export class XmlWriter implements TagWriter {
         "To keep that, leave it in a `.btc` file, `<include>` it, and remove its script.";
       if (kind === "param")
         source.note(span, `\`${name}\` can no longer be tuned by \`set\``, hint);
+      if (kind === "stored var") source.note(span, `\`${name}\` is no longer stored`, hint);
       if (kind === "const") source.note(span, `\`${name}\` is replaced by its value`);
     }
     const firsts = [

@@ -1,7 +1,7 @@
 import type { Manifest } from "../../runtime/abi.js";
 import { parseDecimal } from "../decimal.js";
 import { convert, literalOf, type Literal, type Value, type Variable } from "../value.js";
-import type { MappedVariable } from "../tree-map.js";
+import { outlastsStart, type MappedVariable } from "../tree-map.js";
 
 export interface PoolUse {
   /** Words of node state. */
@@ -21,7 +21,7 @@ export interface Home {
   readonly writer?: number;
 }
 
-/** Hands out the pool: `param`s first, then the other variables, then the nodes' state. */
+/** Hands out the pool: what outlasts a start, then the other variables, then the nodes' state. */
 export class Slots {
   readonly homes = new Map<Variable, Home>();
   private readonly textNumbers = new Map([["", 0]]);
@@ -45,7 +45,7 @@ export class Slots {
     const place = (variable: Variable): void => {
       if (!slots.has(variable)) slots.set(variable, variable.slot ?? this.next++);
     };
-    variables.filter(({ role }) => role === "param").forEach(place);
+    variables.filter(outlastsStart).forEach(place);
     this.firstVolatile = this.next;
     for (const variable of variables) {
       place(variable);
@@ -132,7 +132,7 @@ export class Slots {
       if (variable.initial && writes !== undefined) initial.push(writes, 1);
       if (variable.type.settled === "ref") continue;
       const word = variable.initial ? this.wordOf(variable.initial) : 0;
-      if (variable.role === "param") params.push([variable.name, [slot, word]]);
+      if (outlastsStart(variable)) params.push([variable.name, [slot, word]]);
       else if (word) initial.push(slot, word);
     }
     return {

@@ -1,4 +1,4 @@
-import { abs, binary, block, clamp, constant, exit, increase } from "../../ir/build.js";
+import { abs, binary, block, clamp, constant, exit } from "../../ir/build.js";
 import { isConstant, load, not, or, slotIs, store, when } from "../../ir/build.js";
 import type { Operand, Parts } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
@@ -21,6 +21,7 @@ const AMOUNT: PortSpec = { direction: "in", type: "int", measure: "any" };
 
 export const PID: NodeType = {
   kind: "action",
+  yieldsName: true,
   ports: {
     error: AMOUNT,
     kp: GAIN,

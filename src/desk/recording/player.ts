@@ -1,4 +1,5 @@
 import type { CompiledTree } from "../../compiler/compile.js";
+import { outlastsStart } from "../../compiler/tree-map.js";
 import { Limit, Slot } from "../../runtime/abi.js";
 import type { IRobot } from "../../runtime/robot.js";
 import { describeFault, frameOf } from "../frames.js";
@@ -114,9 +115,13 @@ export class Player {
       pool[Slot.Clock] = key.clock;
       pool[Slot.Now] = key.ms;
       pool[Slot.Ticks] = key.ticks;
-      const isParam = ([name]: [string, unknown]) => Object.hasOwn(this.own.defaults, name);
-      const params = Object.fromEntries(Object.entries(key.values).filter(isParam));
-      this.setVariables(isMidRun ? key.values : params);
+      const lasting = new Set(
+        ownVariables(this.compiled)
+          .filter(outlastsStart)
+          .map(({ name }) => name),
+      );
+      const kept = Object.entries(key.values).filter(([name]) => lasting.has(name));
+      this.setVariables(isMidRun ? key.values : Object.fromEntries(kept));
       this.setReadings(key.values, key.ages);
     }
     run.takeLogs();

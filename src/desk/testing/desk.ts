@@ -6,6 +6,7 @@ import type { MappedNode, NodeStatus } from "../../compiler/tree-map.js";
 import type { RobotExtension } from "../../runtime/robot.js";
 import { blaming, explainFault } from "../extension.js";
 import { logText, shownValue } from "../frames.js";
+import { MockFlash } from "../mock/mock-flash.js";
 import { MockRobot, type Motors } from "../mock/mock-robot.js";
 import { TreeRun } from "../mock/tree-run.js";
 import { DEAD, inTurn, type Reading, type Script } from "./scripts.js";
@@ -62,19 +63,15 @@ export class Desk {
   /** What `Log` nodes have said, oldest first. */
   readonly logs: string[] = [];
   private readonly robot: MockRobot;
-  private readonly tree: TreeRun;
+  private tree: TreeRun;
+  private flash: MockFlash;
   private readonly scripts = new Map<string, () => Reading>();
 
   constructor(private readonly bench: Bench) {
-    const { compiled, extension, stubs, seed } = bench;
-    this.robot = new MockRobot(compiled.shape);
-    this.tree = blaming(
-      "A leaf's `setup` failed",
-      "desk",
-      () => new TreeRun(compiled, this.robot, { extension, leaves: stubs.leaves() }),
-    );
-    bench.onLoad(this.tree.reached);
-    this.tree.start(seed);
+    this.robot = new MockRobot(bench.compiled.shape);
+    this.tree = this.load();
+    this.flash = new MockFlash(this.tree);
+    this.tree.start(bench.seed);
   }
 
   /** Milliseconds since the desk was made. */
@@ -159,6 +156,7 @@ export class Desk {
       this.robot.time += this.bench.compiled.shape.tickMs;
       for (const [name, next] of this.scripts) this.feed(name, next());
       this.guarded(() => this.tree.tick());
+      this.flash.pass(this.bench.compiled.shape.tickMs);
       const isOver: unknown = until?.();
       if (isOver instanceof Promise) throw new UserError("`until` cannot be an async function.");
       if (isOver) return this;
@@ -174,10 +172,19 @@ export class Desk {
     return this;
   }
 
-  /** Starts the tree afresh. Its `param`s keep their values. */
+  /** Starts the tree afresh. Its `param`s and stored variables keep their values. */
   start(): this {
+    if (!this.stopped) this.stop();
     this.guarded(() => this.tree.start(this.bench.seed));
     return this;
+  }
+
+  /** Switches the robot off with no stop, on again, and starts it. Only what was stored is left. */
+  powerCycle(): this {
+    if (this.stopped) this.flash.keep();
+    this.tree = this.load();
+    this.flash = new MockFlash(this.tree, this.flash);
+    return this.start();
   }
 
   /** Throws, with the tree and its statuses in the message, unless all of this is so. */
@@ -223,6 +230,17 @@ export class Desk {
     return this.toString();
   }
 
+  private load(): TreeRun {
+    const { compiled, extension, stubs, onLoad } = this.bench;
+    const tree = blaming(
+      "A leaf's `setup` failed",
+      "desk",
+      () => new TreeRun(compiled, this.robot, { extension, leaves: stubs.leaves() }),
+    );
+    onLoad(tree.reached);
+    return tree;
+  }
+
   private script(name: string, script: Script): void {
     const since = this.now;
     this.scripts.delete(name);
@@ -251,6 +269,7 @@ export class Desk {
   private guarded(action: () => void): void {
     const earlier = this.tree.machine.fault;
     action();
+    if (this.stopped) this.flash.keep();
     for (const log of this.tree.takeLogs()) this.logs.push(logText(log));
     const { fault } = this.tree.machine;
     if (!fault || fault === earlier) return;

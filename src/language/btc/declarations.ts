@@ -12,6 +12,7 @@ const DECLARATIONS = new Map<string, Declaration>([
   ["node", parseLeaf],
   ["param", parseGlobal],
   ["var", parseGlobal],
+  ["stored", parseStored],
   ["const", parseConstant],
   ["import", parseImport],
 ]);
@@ -32,7 +33,10 @@ export function parseFile(cursor: Cursor): FileContents {
     });
     if (parsed) continue;
     if (cursor.peek() === first) cursor.next();
-    while (!cursor.atBoundary && !(cursor.at("var", "const") && cursor.peek().span.column === 1)) {
+    while (
+      !cursor.atBoundary &&
+      !(cursor.at("var", "stored", "const") && cursor.peek().span.column === 1)
+    ) {
       cursor.next();
     }
   }
@@ -64,6 +68,17 @@ function parseImport(cursor: Cursor, { imports }: FileContents): void {
 
 function parseGlobal(cursor: Cursor, { globals }: FileContents): void {
   globals.push({ kind: cursor.at("param") ? "param" : "var", ...parseVariable(cursor) });
+}
+
+function parseStored(cursor: Cursor, { globals }: FileContents): void {
+  cursor.next();
+  if (!cursor.at("var")) cursor.unexpected("`var`", "Write, say, `stored var laps = 0`.");
+  const variable = parseVariable(cursor);
+  if (!variable.value) {
+    const hint = `Write \`stored var ${variable.name} = 0\`.`;
+    cursor.report(variable.span, "A `stored var` needs a value for its first run.", hint);
+  }
+  globals.push({ kind: "stored var", ...variable });
 }
 
 function parseConstant(cursor: Cursor, { globals }: FileContents): void {

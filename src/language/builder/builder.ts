@@ -21,6 +21,8 @@ export interface Builder<Leaves> {
   /** Declares a top-level `var`, which every tree sees and the program can set. */
   global<T = number>(name: string, first?: T & Plain): Variable<T>;
   param<T extends Plain>(name: string, first: T): Variable<Widened<T>>;
+  /** Declares a `stored var`, which outlasts a power-off. */
+  stored<T extends Plain>(name: string, first: T): Variable<Widened<T>>;
   /** `if (condition) { then } else { otherwise }` */
   when(condition: Child, then: Child, otherwise?: Child): Node;
   /** Defines a subtree, whose ports are declared as a leaf's are. */
@@ -96,6 +98,7 @@ export function builder<Leaves extends Readonly<Record<string, Leaf>> = None>(
     variable: (name) => new Variable(name, callerSpan()),
     global: (name, first) => declare("var", name, first),
     param: (name, first) => declare("param", name, first),
+    stored: (name, first) => declare("stored var", name, first),
 
     when(test, first, second) {
       const span = callerSpan();

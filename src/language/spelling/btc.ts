@@ -12,6 +12,7 @@ export const IN_BTC: Spelling = {
   usages: new Map([
     ["until", "Write `node until condition` on one line, or in round brackets."],
     ["while", "Write `while (condition) { ... }`."],
+    ["stored", "A `stored var` belongs outside the trees. Move it up."],
     ["const", "A `const` belongs outside the trees. Move it up, or write `var`."],
   ]),
 

@@ -16,7 +16,7 @@ export const REPLACED = [
   FileName.Restarted,
   ...SLOTS.map((slot) => FileName.Tree + slot),
 ];
-export const SETTINGS = SLOTS.map((slot) => FileName.Settings + slot);
+export const SETTINGS = SLOTS.flatMap((slot) => [FileName.Settings + slot, FileName.Stored + slot]);
 /** Espruino runs these after `reset()` too. */
 export const RESET_FILES = [".boot3", ".boot2", ".boot1", ".boot0"];
 

@@ -11,7 +11,7 @@ export interface Assignment {
 /** Reads `name = value` as a user types it, or says what is wrong with it. */
 export function parseAssignment(line: string, { variables, texts }: TreeMap): Assignment | string {
   const [, name, written] = /^\s*([^=\s]+)\s*=\s*(\S.*?)\s*$/.exec(line) ?? [];
-  if (!name) return "Type `stop`, `start`, or a name and a value, such as `near=300`.";
+  if (!name) return "Type `stop`, `start`, `store`, or a name and a value, such as `near=300`.";
   const variable = variables.find((each) => each.name === name);
   if (!variable) {
     const names = variables.map((each) => each.name);

@@ -1,3 +1,4 @@
+import { UserError } from "../../base/errors.js";
 import { Silence, type BoardConsole } from "../console.js";
 import type { LinkStatus, Outcome } from "./link-status.js";
 import type { Monitor, Polled } from "./monitor.js";
@@ -55,7 +56,7 @@ export class Commander {
     return new Promise((settle) => this.oweStop(settle));
   }
 
-  /** Has `start`, `stop` or `name = value` carried out in its turn. */
+  /** Has `start`, `stop`, `store` or `name = value` carried out in its turn. */
   order(command: string): Promise<Outcome> {
     return new Promise((settle) => this.orders.push({ command, settle }));
   }
@@ -103,11 +104,20 @@ export class Commander {
   private async obeyNext(): Promise<void> {
     const { command, settle } = this.orders.shift()!;
     if (command === "stop") return this.oweStop(settle);
-    const objection = command === "start" ? undefined : this.monitor.objectionTo(command);
+    const isAssignment = command !== "start" && command !== "store";
+    const objection = isAssignment && this.monitor.objectionTo(command);
     if (objection) return this.report(settle, false, objection);
     this.isObeying = true;
-    const text = await this.command(command, () => this.status.stop !== undefined);
-    this.isObeying = false;
+    let text: string | undefined;
+    try {
+      text = await this.command(command, () => this.status.stop !== undefined);
+    } catch (error) {
+      // A full Storage is no reason to leave a robot that may be moving.
+      if (command !== "store" || !(error instanceof UserError)) throw error;
+      return this.report(settle, false, error.message);
+    } finally {
+      this.isObeying = false;
+    }
     this.report(settle, text !== undefined, text ?? `The board did not confirm \`${command}\`.`);
     // The start may still be on its way, and must not set the robot going when nobody expects it.
     if (command === "start" && text === undefined) void this.stop();

@@ -1,6 +1,7 @@
 import { relative, resolve } from "pathe";
 import { UserError } from "../../base/errors.js";
 import { shortPath } from "../../base/paths.js";
+import { printable } from "../../base/words.js";
 import { isDead, readingText } from "../../compiler/channels.js";
 import { sceneOf } from "../../desk/frames.js";
 import type { Header, Tick } from "../../desk/recording/format.js";
@@ -14,6 +15,7 @@ import { RunMode, State } from "../../runtime/protocol.js";
 import type { BoardClient, BoardStatus } from "../client.js";
 import { recallTree } from "../records.js";
 import { describeState } from "../status.js";
+import { storeTunedParams } from "../storing.js";
 import { parseAssignment } from "./assignment.js";
 import { TapLink } from "./tap-link.js";
 
@@ -150,16 +152,25 @@ export class Monitor {
     return typeof assignment === "string" ? assignment : undefined;
   }
 
-  /** Carries out `stop`, `start` or `name = value`, and says what came of it. */
+  /** Carries out `stop`, `start`, `store` or `name = value`, and says what came of it. */
   async obey(command: string): Promise<string> {
     if (command === "stop") return this.client.stop().then(() => "Stopped the robot.");
     if (command === "start") return this.client.start().then(() => "Started the robot.");
+    if (command === "store") return this.store();
     const assignment = parseAssignment(command, this.tree.compiled.map);
     if (typeof assignment === "string") return assignment;
     const { variable, word, written } = assignment;
     await this.link.set(variable, word);
-    const note = variable.role === "param" ? " To keep it, use `espalier set`." : "";
+    const note = variable.role === "param" ? " To keep it, use `store`." : "";
     return `Set ${variable.name} to ${written}.${note}`;
+  }
+
+  private async store(): Promise<string> {
+    const wasRunning = this.vitals.running;
+    const tuned = await storeTunedParams(this.client);
+    if (tuned.length === 0) return "Nothing to store: every param is as a power-up would leave it.";
+    const pause = wasRunning ? " The robot stopped for that, and its tree has begun again." : "";
+    return printable(`Stored ${tuned.join(", ")}.${pause}`);
   }
 
   detach(): Promise<void> {

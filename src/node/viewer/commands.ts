@@ -59,6 +59,7 @@ export class PageCommands {
       if (this.isAtRest) return this.order(robot, "start", ticket);
       return [409, "Nothing was done: the robot is not stopped."];
     }
+    if (pathname === "/store") return this.order(robot, "store", ticket);
     if (pathname !== "/set") return undefined;
     const assignment = searchParams.get("assignment") ?? "";
     if (assignment.length > LONGEST_ASSIGNMENT) {

@@ -78,7 +78,7 @@ function listen(): void {
     stage.classList.toggle("stale", isStale);
   });
   if (!canCommand) return;
-  setForm = new SetForm((assignment) => remote.set(assignment));
+  setForm = new SetForm(remote);
   addEventListener("keydown", ({ key }) => key === "Escape" && void remote.stop(), true);
 }
 

@@ -2,7 +2,7 @@ import type { Frame, Scene } from "../../desk/scene.js";
 import { html, panel, setText } from "./dom.js";
 import type { Player, View } from "./player.js";
 
-const ROLE_ORDER = ["variable", "output", "param", "sensor"];
+const ROLE_ORDER = ["variable", "output", "stored", "param", "sensor"];
 
 /** Details of a sensor, such as `front.age`, come after everything else. */
 function rank({ name, role }: Scene["variables"][number]): number {
@@ -31,7 +31,7 @@ export class VariablesView implements View {
         const heading = html("th", { scope: "row", title: name }, name);
         const cell = this.cells[index];
         const row = html("tr", {}, heading, html("td", { class: "role" }, role), cell);
-        if (setter && (role === "variable" || role === "param") && type !== "ref") {
+        if (setter && role !== "sensor" && role !== "output" && type !== "ref") {
           row.classList.add("settable");
           row.addEventListener("click", () => setter.offer(name, cell.textContent));
         }

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { changeSettings, type SettingChanges } from "../../../src/link/settings.js";
+import type { SettingChanges } from "../../../src/link/settings.js";
 import { checksum } from "../../../src/base/checksum.js";
 import { UserError } from "../../../src/base/errors.js";
 import { reportStatus } from "../../../src/link/status.js";
+import { storeChanges } from "../../../src/link/storing.js";
 import { uploadTree } from "../../../src/link/upload.js";
 import { packagePath } from "../../../src/node/package-path.js";
 import { RunMode } from "../../../src/runtime/protocol.js";
@@ -24,13 +25,10 @@ export function fillStorage(rig: Rig, leave: number): void {
 }
 
 export function set(rig: Rig, changes: SettingChanges): Promise<void> {
-  return rig.talk(async (client) => {
-    const { settings, tunable } = await client.readSettings();
-    await client.writeSettings(changeSettings(settings, tunable, changes));
-  });
+  return rig.talk(async (client) => void (await storeChanges(client, changes)));
 }
 
-const erases = (rig: Rig) =>
+export const erases = (rig: Rig) =>
   rig.board.flashOperations.filter(({ kind }) => kind === "erase").length;
 const resealed = (image: string, change: (body: string) => string) => {
   const body = change(image.slice(image.indexOf(" ") + 1));

@@ -86,6 +86,10 @@ export class Remote extends EventTarget {
     return this.order("set", { assignment });
   }
 
+  store(): Promise<Outcome> {
+    return this.order("store");
+  }
+
   private async order(route: string, details: Record<string, string> = {}): Promise<Outcome> {
     if (!this.takesOrders) return { isDone: false, text: "The robot cannot be reached just now." };
     return post(`${route}?${new URLSearchParams({ ...details, ticket: this.heartbeat.ticket! })}`);
