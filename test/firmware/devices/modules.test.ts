@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { builtInModules } from "../../../src/chips/builds.js";
+import { reachBoard } from "../../../src/link/flash/flash.js";
 import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../../support/board-kinds.js";
 import { configuredRig } from "../../support/configured-rig.js";
 import { moduleServer } from "../../support/module-server.js";
@@ -31,8 +32,10 @@ describeOnEach([RP2040, onBattery(PICO), MICROBIT], "Espruino's modules", (kind)
     const modules = { from: [server.url], onBoard: ["Saved"] };
     const rig = await configuredRig(kind, { modules }, FILES);
     server.close();
-    const evaluate = (code: string) => rig.talk((client) => client.console.evaluate(code));
-    await evaluate('require("Storage").write("Saved","exports.base=12")');
+    const { console } = await reachBoard(rig.port(), rig.project);
+    await console.evaluate('require("Storage").write("Saved","exports.base=12")');
+    const real = (await console.evaluate<string>("process.env.MODULES")).split(",");
+    await console.port.close();
     await rig.flash("tree main = Go");
     expect(rig.powerCycle().drive().wheels).toEqual([40, 20]);
 
@@ -41,7 +44,6 @@ describeOnEach([RP2040, onBattery(PICO), MICROBIT], "Espruino's modules", (kind)
     await expect(next.flash("tree main = Stop")).rejects.toThrow(/`tv`, which.*Nothing was/);
     expect(next.powerCycle().drive().wheels).toEqual([40, 20]);
 
-    const real = String(await evaluate("process.env.MODULES")).split(",");
     // The micro:bit's may be built without TensorFlow, which its source lists.
     const listed = [...builtInModules(rig.project.board)].filter((name) => name !== "tensorflow");
     expect(real.filter((name) => name !== "tensorflow").sort()).toEqual(listed.sort());
