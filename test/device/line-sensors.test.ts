@@ -1,7 +1,9 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { filmRun, trialOf } from "../../src/desk/simulation/trial.js";
 import { devicesOf } from "../../src/devices/devices.js";
+import { packagePath } from "../../src/node/package-path.js";
 import { resolveProject } from "../../src/node/project.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { checkWiring } from "../../src/robot/wiring/check.js";
@@ -103,4 +105,12 @@ test("`doctor` gives the figures, or names what is wrong", async () => {
   expect(await examined(ANALOG, pale, [800, 130, 820])).toContain("from the floor on D27.");
   expect(await examined(DIGITAL, [1, 1], [0, 0])).toContain("`devices.line.invert` to true");
   expect(await examined(ANALOG, pale)).toBe("");
+});
+
+test("the guide's tree calibrates on a dull floor, and then keeps to the line", () => {
+  const guide = readFileSync(packagePath("docs/parts.md"), "utf8");
+  const [tree] = /^tree main[^`]*line\.calibrating[^`]*/m.exec(guide)!;
+  const last = film({ ...ANALOG, white: 600, black: 900 }, 4, tree, 6).at(-1)!;
+  expect([Boolean(last["line.calibrated"]), Boolean(last["line.lost"])]).toEqual([true, false]);
+  expect(Math.abs(last.line as number)).toBeLessThan(200);
 });

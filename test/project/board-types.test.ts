@@ -2,7 +2,12 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { boardTypes, TYPES_FILE, typesWarnings, writeBoardTypes } from "../../src/node/board-types.js";
+import {
+  boardTypes,
+  TYPES_FILE,
+  typesWarnings,
+  writeBoardTypes,
+} from "../../src/node/board-types.js";
 import { isEspruinoGlobal } from "../../src/node/build/espruino-library.js";
 import { initProject } from "../../src/node/init/init.js";
 import { packagePath } from "../../src/node/package-path.js";
@@ -68,7 +73,10 @@ test("so it does beside the types of Node and vitest, which lose nothing", () =>
 });
 
 test("the build accepts every global that is declared", () => {
-  const texts = [readFileSync(packagePath("types/espruino.d.ts"), "utf8"), ...BOARDS.map(boardTypes)];
+  const texts = [
+    readFileSync(packagePath("types/espruino.d.ts"), "utf8"),
+    ...BOARDS.map(boardTypes),
+  ];
   const declared = texts.join("\n").match(/(?<=^declare (const|function|var) )\w+/gm)!;
   expect(declared.filter((name) => !isEspruinoGlobal(name))).toEqual([]);
 });

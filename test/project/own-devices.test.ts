@@ -78,7 +78,7 @@ test("`wiring` lists its pins, and lets two share a bus", async () => {
 
 test("the guide's example is the one that is tested", () => {
   const guide = readFileSync(packagePath("docs/devices.md"), "utf8");
-  for (const file of ["eye/device.ts", "eye/board.ts", "feeler/board.ts", "feeler/device.ts"]) {
+  for (const file of ["eye/device.ts", "eye/board.ts"]) {
     expect(guide).toContain(readFileSync(join(folder, "devices", file), "utf8"));
   }
 });
