@@ -3,6 +3,7 @@ import { linuxEspruinoMissing, rp2040Missing } from "../test/support/firmware-fi
 import { floors } from "./floor.js";
 import { checkTime, compileGrowth } from "./host.js";
 import { inputDelays } from "./input-delay.js";
+import { lapTimes } from "./laps.js";
 import { lineFollower } from "./line-follower.js";
 import type { Measure } from "./measure.js";
 import { pingCosts } from "./ping.js";
@@ -16,6 +17,7 @@ const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
   compile: compileGrowth,
   floor: floors,
   follower: lineFollower,
+  laps: lapTimes,
   ping: pingCosts,
   guards: guardSpeeds,
   leaves: leafCosts,

@@ -107,10 +107,11 @@ command(
   "sim",
   "sim --room living-room --html run.html",
   "sim --room my-room.yaml --runs 100 --json",
+  "sim --room track --param speed=40..80:10",
 )
   .option(
     "--room <room>",
-    "a YAML file, or empty (the default), living-room, corridors, pillars, busy or track",
+    "a YAML file, or empty (the default), living-room, corridors, pillars, busy, track or ring",
   )
   .option("--seconds <n>", "how long a run lasts (default: 60)", numberUpTo(86_400))
   .option(
@@ -119,6 +120,11 @@ command(
     wholeNumber(0, 2 ** 31 - 1),
   )
   .option("--runs <n>", "make this many runs, each from a random start", wholeNumber(1, 100_000))
+  .option(
+    "--param <name=values>",
+    "set a param, or try each of several values: speed=60, kp=0.02,0.05 or speed=40..80:10",
+    (text, earlier: string[] = []) => [...earlier, text],
+  )
   .option("--speed <n>", "how many times real time the terminal plays at", numberUpTo(1000), 4)
   .option("--json", "print the results as JSON")
   .option("--html <file>", "save the run, or the first that went wrong, as a web page", htmlFile)

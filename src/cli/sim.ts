@@ -1,7 +1,14 @@
 import { formatDiagnostic } from "../base/diagnostics.js";
-import { reportOf, wentWrong, type SimulationReport } from "../desk/simulation/report.js";
+import { printable } from "../base/words.js";
+import {
+  assignmentsOf,
+  reportOf,
+  type RunReport,
+  type SimulationReport,
+} from "../desk/simulation/report.js";
 import { filmRun, runTrial, type Trial } from "../desk/simulation/trial.js";
 import { console, printJson } from "../node/console.js";
+import { paramsIn } from "../node/desk/sweep.js";
 import { planTrial, type SimulateOptions } from "../node/desk/simulate.js";
 import { writeText } from "../node/disk.js";
 import { viewerHtml } from "../node/viewer/html.js";
@@ -13,36 +20,48 @@ const INTERRUPTED = 130;
 
 interface Options extends SimulateOptions {
   readonly speed: number;
+  readonly param?: readonly string[];
   readonly stubs?: boolean;
   readonly json?: boolean;
   readonly html?: string;
 }
 
 export async function run(file: string | undefined, options: Options): Promise<number> {
-  const { json, html, runs } = options;
+  const { json, html, param } = options;
   // What a leaf prints must not get into the JSON.
   if (json) globalThis.console = new globalThis.console.Console(process.stderr);
-  const trial = await planTrial(file, options);
+  const trial = await planTrial(file, { ...options, params: param && paramsIn(param) });
   const { warnings, sources } = trial.compiled;
   for (const warning of warnings) console.error(`${formatDiagnostic(warning, sources)}\n`);
 
-  const shown =
-    json || html || trial.seeds.length > 1 ? undefined : new TerminalRun(trial, process.stdout);
+  const isOneRun = trial.seeds.length === 1 && (trial.sweep?.length ?? 1) === 1;
+  const shown = json || html || !isOneRun ? undefined : new TerminalRun(trial, process.stdout);
   const report = shown ? await watch(shown, trial, options) : runTrial(trial);
   const summary = reportLines(report, wantsColour(process.stdout));
   if (json) printJson(report);
   else process.stdout.write(`${summary.join("\n")}\n`);
 
-  const wrong = report.runs.find(wentWrong);
+  const wrong = report.runs.find(({ passed }) => !passed);
   if (html) {
-    const { seed } = wrong ?? report.runs[0];
-    writeText(html, viewerHtml(filmRun(trial, seed)));
-    console.error(`Wrote the run with seed ${seed} to ${html}.`);
+    const { seed, params } = wrong ?? report.runs[0];
+    writeText(html, viewerHtml(filmRun(trial, seed, params)));
+    const facts = [`seed ${seed}`, ...assignmentsOf(params)].join(", ");
+    console.error(`Wrote the run with ${printable(facts)} to ${html}.`);
   } else if (wrong && !json) {
-    const again = runs && runs > 1 ? `--runs 1 --seed ${wrong.seed} ` : "";
-    console.error(`To see why, run it with ${again}--html run.html`);
+    console.error(`To see why, run it with ${optionsFor(wrong, trial).join(" ")}`);
   }
   return wrong ? 1 : shown?.isOver === false ? INTERRUPTED : 0;
+}
+
+/** What picks one run out of a trial, and saves it. */
+function optionsFor({ seed, params }: RunReport, { seeds, sweep = [] }: Trial): string[] {
+  const quoted = (text: string): string =>
+    /^[\w=.+-]+$/.test(text) ? text : `'${printable(text).replaceAll("'", `'\\''`)}'`;
+  return [
+    ...(seeds.length > 1 ? [`--runs 1 --seed ${seed}`] : []),
+    ...(sweep.length > 1 ? assignmentsOf(params).map((each) => `--param ${quoted(each)}`) : []),
+    "--html run.html",
+  ];
 }
 
 async function watch(

@@ -28,7 +28,7 @@ export function makeImage(compiled: CompiledTree, emitter: Emitter): Image {
   return { bytes: `${id} ${body}`, id, emitter, emitted };
 }
 
-function tunableParams({ map, manifest }: CompiledTree): Tunable[] {
+export function tunableParams({ map, manifest }: CompiledTree): Tunable[] {
   return map.variables.flatMap(({ name, role, type }): Tunable[] => {
     if (!outlastsStart({ role }) || type === "ref") return [];
     const param = [

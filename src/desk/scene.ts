@@ -40,8 +40,8 @@ export interface World {
 export type Value = number | boolean | string;
 
 export interface RunEvent {
-  /** `gap`: ticks are missing just before this frame. */
-  readonly kind: "log" | "collision" | "fault" | "gap" | "note";
+  /** `gap`: ticks are missing just before this frame. A `goal` was met, and a `miss` was not. */
+  readonly kind: "log" | "collision" | "fault" | "goal" | "miss" | "gap" | "note";
   readonly text: string;
 }
 
@@ -78,6 +78,8 @@ export interface Frame {
   readonly pose?: Pose;
   /** In the order of the room's movers. */
   readonly movers?: readonly Point[];
+  /** In the order of the room's pucks. */
+  readonly pucks?: readonly Point[];
   /** In the order of the world's cones: how far a servo has turned each to the left, in radians. */
   readonly coneTurns?: readonly number[];
 }

@@ -125,7 +125,7 @@ function findParam(name: string, tunable: readonly Tunable[]): Tunable {
   throw new UserError(printable(`The tree on the board has no param \`${name}\`. ${hint}`));
 }
 
-function parseValue([key, , , choices]: Tunable, text: string): unknown {
+export function parseValue([key, , , choices]: Tunable, text: string): unknown {
   if (isDecimalKey(key)) {
     const word = parseDecimal(text);
     if (word !== undefined) return word;

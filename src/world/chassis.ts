@@ -30,7 +30,11 @@ export class Chassis {
   turned = 0;
   batteryPercent: number;
   readonly collisions: Collision[] = [];
+  /** Called after every few millimetres, however long a tick is. */
+  afterStep?: (ms: number) => void;
   private touching: Nearest | undefined;
+  /** The same, among the things that it may not touch. */
+  private hitting: Nearest | undefined;
   /** In mm a second. */
   private readonly speeds = { left: 0, right: 0 };
   private readonly gains: { readonly left: number; readonly right: number };
@@ -67,6 +71,7 @@ export class Chassis {
       const ms = fromMs + step * stepMs;
       this.obstacles.moveTo(ms);
       this.roll(stepMs, ms);
+      this.afterStep?.(ms);
     }
     this.useBattery(toMs - fromMs);
   }
@@ -116,21 +121,31 @@ export class Chassis {
   private moveTo(wanted: Pose, ms: number): number {
     const { obstacles, pose } = this;
     const step = distance(pose, wanted);
-    let nearest = obstacles.nearestMover(wanted);
-    let share = this.shareBeforeTouching(obstacles.nearestMover(pose), nearest);
+    const mover = obstacles.nearestMover(wanted);
+    const near = [mover];
+    let share = this.shareBeforeTouching(obstacles.nearestMover(pose), mover);
 
     this.clearanceMm -= step;
     if (this.clearanceMm < this.body.radiusMm + RELEASE_MM) {
       const fixed = obstacles.nearestFixed(wanted);
       this.clearanceMm = fixed.distance - step;
       share = Math.min(share, this.shareBeforeTouching(obstacles.nearestFixed(pose), fixed));
-      if (fixed.distance < nearest.distance) nearest = fixed;
+      near.push(fixed);
+    }
+
+    if (obstacles.pucks.length > 0) {
+      const free = between(pose, wanted, share);
+      const puck = obstacles.nearestPuck(free);
+      if (!obstacles.push({ ...pose, radius: this.body.radiusMm }, free)) {
+        share *= this.shareBeforeTouching(obstacles.nearestPuck(pose), puck);
+      }
+      near.push(puck);
     }
 
     const { x, y } = between(pose, wanted, share);
     this.pose = { x, y, heading: wanted.heading };
     this.distanceMm += step * share;
-    this.noteTouch(nearest, ms);
+    this.noteTouches(near, ms);
     return share;
   }
 
@@ -141,18 +156,25 @@ export class Chassis {
     return Math.max(0, (before - radiusMm) / (before - after));
   }
 
-  private noteTouch(nearest: Nearest, ms: number): void {
-    const gap = nearest.distance - this.body.radiusMm;
-    if (gap < 0 && !this.touching) {
-      const { x, y } = nearest.point;
+  private noteTouches(near: readonly Nearest[], ms: number): void {
+    const { mayTouch } = this.obstacles.room.goals;
+    const forbidden = near.filter(({ name }) => !mayTouch.includes(name));
+    const hit = this.touchAmong(forbidden, this.hitting);
+    if (hit && !this.hitting) {
+      const { x, y } = hit.point;
       this.collisions.push({
         ms: Math.round(ms),
-        with: nearest.name,
+        with: hit.name,
         x: Math.round(x),
         y: Math.round(y),
       });
     }
-    const reach = this.touching ? RELEASE_MM : 0;
-    this.touching = gap < reach ? nearest : undefined;
+    this.hitting = hit;
+    this.touching = this.touchAmong(near, this.touching);
+  }
+
+  private touchAmong(near: readonly Nearest[], before?: Nearest): Nearest | undefined {
+    const reach = this.body.radiusMm + (before ? RELEASE_MM : 0);
+    return near.filter((it) => it.distance < reach).sort((a, b) => a.distance - b.distance)[0];
   }
 }

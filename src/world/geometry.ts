@@ -58,6 +58,22 @@ export function rectangle(centre: Pose, width: number, height: number): Point[] 
   return [corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1), corner(-1, -1)];
 }
 
+/** How far a circle's outline may be from true. */
+const ROUNDNESS_MM = 0.25;
+
+/** A closed outline that goes anticlockwise. */
+export function circle({ x, y, radius }: Disc): Point[] {
+  const sides = Math.ceil(Math.PI / Math.acos(1 - ROUNDNESS_MM / radius));
+  return Array.from({ length: sides + 1 }, (_, side) => {
+    const angle = (2 * Math.PI * (side % sides)) / sides;
+    return { x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle) };
+  });
+}
+
+export function isWithin(disc: Disc, point: Point): boolean {
+  return distance(disc, point) <= disc.radius;
+}
+
 export function segmentsOf(points: readonly Point[]): Segment[] {
   return points
     .slice(1)

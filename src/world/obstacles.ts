@@ -1,4 +1,4 @@
-import type { Disc, Point, Pose, Room } from "./room.js";
+import type { Disc, Point, Pose, Puck, Room } from "./room.js";
 import {
   along,
   between,
@@ -11,6 +11,7 @@ import {
   segmentsOf,
   type Segment,
 } from "./geometry.js";
+import { pushed } from "./pushing.js";
 
 export interface Nearest {
   readonly name: string;
@@ -27,6 +28,7 @@ export class Obstacles {
   readonly faces: readonly Named<Segment>[];
   readonly posts: readonly Named<Disc>[];
   movers: readonly Named<Disc>[] = [];
+  pucks: readonly Puck[];
   private readonly routes: readonly Segment[][];
 
   constructor(readonly room: Room) {
@@ -40,8 +42,22 @@ export class Obstacles {
       ...boxes.flatMap(({ points, name }) => facesOf(points, name ?? "box")),
     ];
     this.posts = posts.map(({ x, y, radius, name }) => ({ x, y, radius, name: name ?? "post" }));
+    this.pucks = room.pucks;
     this.routes = movers.map(({ points }) => segmentsOf([...points, points[0]]));
     this.moveTo(0);
+  }
+
+  get discs(): Named<Disc>[] {
+    return [...this.posts, ...this.movers, ...this.pucks];
+  }
+
+  /** Moves the pucks out of a disc's way. It is false, and none moves, if one of them is jammed. */
+  push(pusher: Disc, to: Point): boolean {
+    const clearance = (at: Point): number =>
+      Math.min(this.nearestFixed(at).distance, this.nearestMover(at).distance);
+    const after = pushed(this.pucks, pusher, to, clearance);
+    if (after) this.pucks = after;
+    return after !== undefined;
   }
 
   moveTo(ms: number): void {
@@ -65,11 +81,15 @@ export class Obstacles {
     return nearestDisc(this.movers, to);
   }
 
+  nearestPuck(to: Point): Nearest {
+    return nearestDisc(this.pucks, to);
+  }
+
   /** How far a ray goes before it meets something. */
   rangeAlong(ray: Pose): number {
     return [
       ...this.faces.map((face) => rayToSegment(ray, face)),
-      ...[...this.posts, ...this.movers].map((disc) => rayToDisc(ray, disc)),
+      ...this.discs.map((disc) => rayToDisc(ray, disc)),
     ].reduce((nearest, range) => Math.min(nearest, range));
   }
 
@@ -79,7 +99,8 @@ export class Obstacles {
     if (at.x < 0 || at.y < 0 || at.x > width || at.y > height) return "wall";
     const box = boxes.find(({ points }) => isInside(points, at));
     if (box) return box.name ?? "box";
-    return [this.nearestFixed(at), this.nearestMover(at)].find((it) => it.distance < radius)?.name;
+    return [this.nearestFixed(at), nearestDisc(this.discs, at)].find((it) => it.distance < radius)
+      ?.name;
   }
 }
 

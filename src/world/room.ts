@@ -37,12 +37,38 @@ export interface Mover extends Outline {
 
 export interface Tape extends Outline {
   readonly width: number;
+  /** It marks the edge of a ring, and is not there to be followed. */
+  readonly isBorder?: boolean;
+}
+
+/** A round thing that slides when it is pushed. */
+export interface Puck extends Disc {
+  readonly name: string;
 }
 
 /** A named patch of floor. */
 export interface Place extends Disc {
   readonly name: string;
   readonly charges: boolean;
+}
+
+/** What a run must do to pass. Places and pucks go by their names. */
+export interface Goals {
+  /** In this order. */
+  readonly reach: readonly string[];
+  readonly stayIn?: string;
+  readonly laps?: number;
+  /** How far the robot's centre may stray from the middle of the tape. */
+  readonly onLineMm?: number;
+  readonly push: readonly {
+    readonly puck: string;
+    readonly place: string;
+    readonly isInto: boolean;
+  }[];
+  /** Touching these is no collision. */
+  readonly mayTouch: readonly string[];
+  /** The time allowed for reaching, laps and pushing. */
+  readonly withinMs?: number;
 }
 
 export interface Room {
@@ -55,8 +81,10 @@ export interface Room {
   readonly boxes: readonly Outline[];
   readonly posts: readonly Disc[];
   readonly movers: readonly Mover[];
+  readonly pucks: readonly Puck[];
   readonly tape: readonly Tape[];
   readonly places: readonly Place[];
+  readonly goals: Goals;
   /** The charge at the start, and how long a full one lasts at top speed. */
   readonly battery: { readonly percent: number; readonly seconds: number };
 }

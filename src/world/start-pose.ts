@@ -1,6 +1,7 @@
 import type { Pose } from "./room.js";
-import { along, lengthOf, segmentsOf } from "./geometry.js";
+import { along, distance, lengthOf } from "./geometry.js";
 import { UserError } from "../base/errors.js";
+import { lineOf } from "./line.js";
 import type { Obstacles } from "./obstacles.js";
 import type { Random } from "./random.js";
 
@@ -18,19 +19,26 @@ export function statedStart(obstacles: Obstacles, radius: number): Pose {
   );
 }
 
-/** Anywhere free and facing any way or, in a room with tape, anywhere along the tape. */
+/**
+ * Anywhere free and facing any way or, in a room with tape, anywhere along the tape. It is well
+ * inside any place that the robot must stay in.
+ */
 export function randomStart(obstacles: Obstacles, radius: number, random: Random): Pose {
-  const { name, width, height, tape } = obstacles.room;
-  const line = tape.flatMap(({ points }) => segmentsOf(points));
+  const { name, width, height, places, goals } = obstacles.room;
+  const line = lineOf(obstacles.room);
+  const home = places.find((place) => place.name === goals.stayIn);
+  const within = (middle: number | undefined, side: number): number =>
+    home ? middle! + random.between(-home.radius, home.radius) : random.between(0, side);
   for (let attempt = 0; attempt < TRIES; attempt++) {
     const pose =
       line.length > 0
         ? along(line, random.between(0, lengthOf(line)))
         : {
-            x: random.between(0, width),
-            y: random.between(0, height),
+            x: within(home?.x, width),
+            y: within(home?.y, height),
             heading: random.between(-Math.PI, Math.PI),
           };
+    if (home && distance(home, pose) + radius + ELBOW_ROOM_MM > home.radius) continue;
     if (obstacles.inTheWay(pose, radius + ELBOW_ROOM_MM) === undefined) return pose;
   }
   throw new UserError(

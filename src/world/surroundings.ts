@@ -5,7 +5,7 @@ import { didYouMean } from "../base/words.js";
 import { bearing, degrees, distance } from "./geometry.js";
 import type { Obstacles } from "./obstacles.js";
 
-/** What a simulated extension of `IRobot` can ask about the room's places, movers and posts. */
+/** What a simulated extension of `IRobot` can ask about the room's places, movers, posts and pucks. */
 export interface Surroundings {
   /** Whole millimetres from the robot's centre to the thing's centre. */
   distanceTo(name: string): number;
@@ -17,7 +17,12 @@ export interface Surroundings {
 
 export function surroundingsOf(chassis: Chassis, obstacles: Obstacles): Surroundings {
   const find = (name: string): Disc => {
-    const things = [...obstacles.room.places, ...obstacles.movers, ...obstacles.posts];
+    const things = [
+      ...obstacles.room.places,
+      ...obstacles.movers,
+      ...obstacles.posts,
+      ...obstacles.pucks,
+    ];
     const thing = things.find((each) => each.name === name);
     if (thing) return thing;
     const names = things.map((each) => each.name);

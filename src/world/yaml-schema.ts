@@ -49,6 +49,31 @@ export function list<Item>(item: Schema<unknown, Item>, least = 0): Part<Item[]>
   };
 }
 
+/** A list, in which a single item needs no brackets. */
+export function oneOrMore<Item>(item: Part<Item>): Part<Item[]> {
+  return (what) =>
+    v.lazy((given): Schema<unknown, Item[]> =>
+      Array.isArray(given) || given === null
+        ? list(item(what))(what)
+        : v.pipe(
+            item(what),
+            v.transform((one) => [one]),
+          ),
+    );
+}
+
+/** Keys and values that are read in one way if `key` is among them, and in another if not. */
+export function byKey<With, Without>(
+  key: string,
+  withIt: Part<With>,
+  without: Part<Without>,
+): Part<With | Without> {
+  return (what) =>
+    v.lazy((given): Schema<unknown, With | Without> =>
+      (isRecord(given) && key in given ? withIt : without)(what),
+    );
+}
+
 export function pair(parts: Record<string, Part<number>>): Part<[number, number]> {
   const [first, second] = Object.entries(parts).map(([name, part]) => part(name));
   const names = Object.keys(parts).join(", ");

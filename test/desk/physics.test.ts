@@ -3,13 +3,20 @@ import { describe, expect, test } from "vitest";
 import { ping } from "../../src/devices/sonar/echo.js";
 import { loadRoom } from "../../src/node/desk/rooms.js";
 import { Chassis } from "../../src/world/chassis.js";
-import { degrees, radians } from "../../src/world/geometry.js";
+import { degrees, distance, radians } from "../../src/world/geometry.js";
 import { Obstacles } from "../../src/world/obstacles.js";
 import { Random } from "../../src/world/random.js";
 import { parseRoom } from "../../src/world/room-file.js";
 import { randomStart, statedStart } from "../../src/world/start-pose.js";
 
-const BODY = { radiusMm: 80, wheelBaseMm: 130, topSpeedMmPerSecond: 400, motorLagMs: 100 };
+const BODY = {
+  radiusMm: 80,
+  wheelBaseMm: 130,
+  topSpeedMmPerSecond: 400,
+  motorLagMs: 100,
+  deadBandPercent: 0,
+  slipPercent: 0,
+};
 const PINGS = 1000;
 
 const room = (parts = "") =>
@@ -132,6 +139,115 @@ describe("the chassis", () => {
       { seed: 1, numRuns: 30 },
     );
     expect(collisions).toBeGreaterThan(10);
+  });
+});
+
+describe("a wheel", () => {
+  function driven(body, left, right, seed = 1) {
+    const pose = { x: 10000, y: 10000, heading: 0 };
+    const chassis = new Chassis(
+      pose,
+      { ...BODY, motorLagMs: 0, ...body },
+      room(),
+      new Random(seed),
+    );
+    chassis.motors = { left, right };
+    chassis.advance(0, 1000);
+    return chassis;
+  }
+
+  test("stands still within its dead band, and still reaches top speed", () => {
+    const rolled = (speed) => driven({ deadBandPercent: 20 }, speed, speed).rolledMm.left;
+    expect([20, -20, 60, -60, 100].map((speed) => Math.round(rolled(speed) / 10) + 0)).toEqual([
+      0, 0, 20, -20, 40,
+    ]);
+  });
+
+  test("that slips rolls as far as ever, while the robot goes less far and turns", () => {
+    const losses = Array.from({ length: 30 }, (_, seed) => {
+      const [firm, loose] = [0, 10].map((slipPercent) => driven({ slipPercent }, 100, 100, seed));
+      expect(loose.rolledMm.left).toBeCloseTo(firm.rolledMm.left);
+      expect(loose.turned).toBeCloseTo(loose.pose.heading);
+      expect(loose.turned).not.toBeCloseTo(firm.turned, 4);
+      return 1 - loose.distanceMm / firm.distanceMm;
+    });
+    expect(Math.min(...losses)).toBeGreaterThan(0);
+    expect(Math.max(...losses)).toSatisfy((most) => most > 0.07 && most < 0.1);
+  });
+
+  test("stalls against a wall", () => {
+    const robot = robotIn(room(WALL_AHEAD), 100, 100);
+    robot.advance(0, 3000);
+    expect((robot.rolledMm.left + robot.rolledMm.right) / 2).toBeCloseTo(420, 0);
+  });
+});
+
+describe("a puck", () => {
+  const pucks = (...places) =>
+    `pucks: [${places.map((at, i) => `{ name: p${i}, at: [${at}], radius: 50 }`)}]\n`;
+
+  test("is carried ahead of the robot, whose wheels roll on, and pushes another", () => {
+    const obstacles = room(pucks([10200, 10020], [10400, 10020]));
+    const [robot, free] = [obstacles, room()].map((each) => robotIn(each, 100, 100));
+    for (const each of [robot, free]) each.advance(0, 2000);
+    expect([robot.rolledMm, robot.pose]).toEqual([free.rolledMm, free.pose]);
+    expect(obstacles.pucks.map(({ x }) => Math.round((x - robot.pose.x) / 10))).toEqual([13, 23]);
+    expect(robot.collisions).toMatchObject([{ with: "p0" }]);
+  });
+
+  test("slides aside from a glancing push", () => {
+    const obstacles = room(pucks([10200, 10100]));
+    robotIn(obstacles, 100, 100).advance(0, 2000);
+    expect(obstacles.pucks[0].x).toBeLessThan(10250);
+    expect(obstacles.pucks[0].y).toBeGreaterThan(10120);
+  });
+
+  test("that is jammed against a wall stalls the wheels", () => {
+    const robot = robotIn(room(pucks([10200, 10000]) + WALL_AHEAD), 100, 100);
+    robot.advance(0, 3000);
+    expect(robot.pose.x).toSatisfy((x) => x > 10309 && x <= 10320);
+    expect(robot.rolledMm.left + robot.rolledMm.right).toBeCloseTo(2 * robot.distanceMm, 0);
+    expect(robot.collisions).toHaveLength(1);
+  });
+
+  test("that may be touched does not hide a collision", () => {
+    const post = "posts: [{ at: [10600, 10080], radius: 20 }]\ngoals: { mayTouch: p0 }";
+    const robot = robotIn(room(pucks([10200, 9980]) + post), 100, 100);
+    robot.advance(0, 3000);
+    expect(robot.collisions).toMatchObject([{ with: "post" }]);
+  });
+
+  test("is heard by a sonar", () => {
+    expect(echoes(room(pucks([10550, 10000]))).mean).toBeCloseTo(500, -0.5);
+  });
+
+  test("never enters a wall, the robot or another puck, however it is pushed", () => {
+    const speed = fc.integer({ min: -30, max: 100 });
+    const moves = fc.array(fc.tuple(speed, speed), { minLength: 40, maxLength: 40 });
+    const crowded = parseRoom(
+      "den.yaml",
+      `size: [700, 700]\n${pucks([350, 350], [460, 380], [350, 500])}`,
+    );
+    let moved = 0;
+    fc.assert(
+      fc.property(moves, (commands) => {
+        const obstacles = new Obstacles(crowded);
+        const robot = robotIn(obstacles, 0, 0, { x: 200, y: 300, heading: 0 });
+        commands.forEach(([left, right], index) => {
+          robot.motors = { left, right };
+          robot.advance(index * 500, (index + 1) * 500);
+          const discs = [{ ...robot.pose, radius: 80 }, ...obstacles.pucks];
+          const gaps = discs.flatMap((a, i) => [
+            obstacles.nearestFixed(a).distance - a.radius,
+            ...discs.slice(0, i).map((b) => distance(a, b) - a.radius - b.radius),
+          ]);
+          expect(Math.min(...gaps)).toBeGreaterThan(-1);
+        });
+        moved += distance(obstacles.pucks[0], crowded.pucks[0]);
+      }),
+      { seed: 1, numRuns: 30 },
+    );
+    expect(moved).toBeGreaterThan(3000);
   });
 });
 

@@ -64,6 +64,21 @@ test.each([
   [`${SIZE}start: { at: *door }`, /den.yaml:2:14: error: no `&door` comes before this/],
   [`${SIZE}constructor: 1`, /den.yaml:2:1: error: a room has no `constructor`/],
   [`${SIZE}${SIZE}`, /den.yaml:2:1: error: Map keys must be unique/],
+  [`${SIZE}tape: [{ at: [500, 500] }]`, /a tape needs `radius`/],
+  [`${SIZE}rings: [{ name: a, at: [500, 500], radius: 501 }]`, /a ring must lie within the room/],
+  [`${SIZE}goals: { lap: 1 }`, /den.yaml:2:10: error: `goals` has no `lap`.*Did you mean `laps`/s],
+  [`${SIZE}goals: { laps: 1 }`, /den.yaml:2:16: error: `laps` needs a tape that is a loop/],
+  [`${SIZE}goals: { onLine: 20 }`, /`onLine` needs some tape/],
+  [`${SIZE}goals: { within: 20 }`, /`within` is the time for `reach`, `laps` or `push`/],
+  [
+    `${SIZE}goals: { mayTouch: [wall, cat] }`,
+    /den.yaml:2:27: error: .* no solid thing called `cat`/,
+  ],
+  [`${SIZE}goals: { push: { puck: a } }`, /`push` needs `outOf`/],
+  [
+    `${SIZE}places: [{ name: dock, at: [9, 9], radius: 9 }]\ngoals: { reach: Dock }`,
+    /den.yaml:3:17: error: the room has no place or ring called `Dock`.*Did you mean `dock`/s,
+  ],
   [`${SIZE}version: 2`, /den.yaml:2:10: error: this Espalier reads rooms of version 1 only/],
 ])("%j is refused, with its place", (text, message) => {
   expect(() => parse(text)).toThrow(message);

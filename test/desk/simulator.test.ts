@@ -9,7 +9,9 @@ import { defaultConfig } from "../../src/robot/project.js";
 import { folderWith } from "../support/folders.js";
 
 const AVOIDER = "trees/avoider/main.btc";
-const FIXED_ROOMS = builtInRooms().filter((name) => loadRoom(name).movers.length === 0);
+const FIXED_ROOMS = builtInRooms().filter(
+  (name) => loadRoom(name).movers.length + loadRoom(name).pucks.length === 0,
+);
 const STRAIGHT = "tree main = Drive (left <- 100, right <- 100)";
 const STILL = "tree main = Stop";
 

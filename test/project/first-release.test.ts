@@ -48,7 +48,7 @@ describe("a project from the first release", () => {
   test("drives round its room as it did then", async () => {
     const cwd = installed();
     const args = "sim trees/wander.btc --room den.yaml --seconds 20 --runs 2 --json".split(" ");
-    expect(JSON.parse((await espalier(args, { cwd })).stdout)).toEqual(
+    expect(JSON.parse((await espalier(args, { cwd })).stdout)).toMatchObject(
       JSON.parse(readFileSync(join(cwd, "sim.json"), "utf8")),
     );
   });

@@ -1,4 +1,6 @@
 import { beforeEach, expect, test } from "vitest";
+import { filmRun } from "../../src/desk/simulation/trial.js";
+import { planTrial } from "../../src/node/desk/simulate.js";
 import { formatSeconds } from "../../src/views/marks.js";
 import { describeInChromium, eventually, film, isInSight, open } from "./support.js";
 
@@ -47,5 +49,27 @@ describeInChromium("the events of a tree that logs on every tick", () => {
     await eventually(clock).toBe("0.04 s / 20.00 s");
     await page.keyboard.press("Tab");
     expect(await page.locator("[aria-label=Logs] :focus").count()).toBe(0);
+  });
+});
+
+describeInChromium("a run with goals", () => {
+  test("says which were met and missed, and shows the puck where it was pushed", async () => {
+    const options = { room: "ring", seconds: 30, params: { reach: 0 } };
+    const trial = await planTrial("trees/sumo/main.btc", options);
+    const { page, clock, complaints } = await open(filmRun(trial, 1, options.params));
+    expect(await page.getByLabel("Notes").textContent()).toMatch(
+      /missed the goal to push the rival out of the ring.*met the goal to stay in the ring/,
+    );
+    await page.getByRole("button", { name: "Show" }).first().click();
+    await eventually(clock).toBe("30.00 s / 30.00 s");
+    expect(await page.locator(".room .collision").count()).toBe(1);
+    expect(complaints).toEqual([]);
+
+    const won = filmRun(trial, 1);
+    const other = await open(won);
+    const { x, y } = won.frames.at(-1).pucks[0];
+    await other.page.keyboard.press("End");
+    const rival = other.page.locator("g:has(> .mover)");
+    await eventually(() => rival.getAttribute("transform")).toBe(`translate(${x} ${y})`);
   });
 });

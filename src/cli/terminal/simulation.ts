@@ -38,7 +38,7 @@ export class TerminalRun {
     private readonly trial: Trial,
     private readonly output: NodeJS.WriteStream,
   ) {
-    this.simulation = new Simulation(trial, trial.seeds[0]);
+    this.simulation = new Simulation(trial, trial.seeds[0], trial.sweep?.[0]);
     this.scene = simulatedScene(trial, this.simulation);
     this.colour = wantsColour(output);
     this.frame = this.takeFrame();
@@ -84,7 +84,7 @@ export class TerminalRun {
   private runUntil(ms: number): void {
     const run = (): void => this.simulation.runUntil(ms, () => (this.frame = this.takeFrame()));
     againIfHung(run, () => {
-      this.simulation = new Simulation(this.trial, this.simulation.seed);
+      this.simulation = new Simulation(this.trial, this.simulation.seed, this.simulation.params);
       run();
     });
   }
@@ -167,7 +167,7 @@ export class TerminalRun {
       const { max } = this.scene.gauges.find((gauge) => gauge.name === name)!;
       return this.reading(name) < max && !this.isOver ? this.reading(name) : undefined;
     });
-    const [{ movers }, { coneTurns }] = [obstacles, robot];
+    const [movers, { coneTurns }] = [[...obstacles.movers, ...obstacles.pucks], robot];
     return roomLines(world, { pose, trail, movers, collisions, ranges, coneTurns }, area);
   }
 }

@@ -9,8 +9,24 @@ export interface Position {
   readonly degrees: number;
 }
 
+/** Values for some of a tree's `param`s, by name. */
+export type Params = Readonly<Record<string, number | boolean | string>>;
+
+export interface GoalReport {
+  /** Such as "stay in the ring". */
+  readonly goal: string;
+  readonly met: boolean;
+  /** When that was settled. */
+  readonly ms: number;
+  /** For a goal that was missed. */
+  readonly why?: string;
+}
+
 export interface RunReport {
   readonly seed: number;
+  readonly params?: Params;
+  /** It had no collision and no fault, and missed no goal. */
+  readonly passed: boolean;
   /** Shorter than was asked if the tree finished or had a fault. */
   readonly ms: number;
   readonly start: Position;
@@ -19,15 +35,26 @@ export interface RunReport {
   readonly distanceMm: number;
   readonly hits: readonly Collision[];
   readonly fault?: string;
+  /** In a room with goals. */
+  readonly goals?: readonly GoalReport[];
+  /** In a room with a loop of tape: how long each whole lap took. */
+  readonly lapsMs?: readonly number[];
+  /** In a room with tape: from the robot's centre to the middle of the nearest. */
+  readonly offLineMm?: { readonly mean: number; readonly most: number };
+  /** From `simulate()` only: the start, ten places a second, and the end. */
+  readonly path?: readonly (Position & { readonly ms: number })[];
 }
 
 /** What `espalier sim --json` prints. The counts are totals over the runs. */
 export interface SimulationReport {
   readonly version: number;
   readonly room: string;
+  /** Every run did. */
+  readonly passed: boolean;
   readonly collisions: number;
   readonly distanceMm: number;
   readonly faults: number;
+  readonly missedGoals: number;
   readonly runs: readonly RunReport[];
 }
 
@@ -35,15 +62,26 @@ export function reportOf(room: string, runs: readonly RunReport[]): SimulationRe
   return {
     version: REPORT_VERSION,
     room,
+    passed: runs.every(({ passed }) => passed),
     collisions: runs.reduce((sum, run) => sum + run.collisions, 0),
     distanceMm: runs.reduce((sum, run) => sum + run.distanceMm, 0),
     faults: runs.filter(({ fault }) => fault).length,
+    missedGoals: runs.flatMap(missesOf).length,
     runs,
   };
 }
 
-export function wentWrong({ collisions, fault }: RunReport): boolean {
-  return collisions > 0 || fault !== undefined;
+export function missesOf({ goals = [] }: Pick<RunReport, "goals">): GoalReport[] {
+  return goals.filter(({ met }) => !met);
+}
+
+export function describeGoal({ goal, met, why }: GoalReport): string {
+  return met ? `met the goal to ${goal}` : `missed the goal to ${goal}: ${why}`;
+}
+
+/** Each as `--param` takes it. */
+export function assignmentsOf(params: Params = {}): string[] {
+  return Object.entries(params).map(([name, value]) => `${name}=${value}`);
 }
 
 export function describeHit(hit: Collision): string {

@@ -14,7 +14,8 @@ import { tracedEngine } from "../mock/engine.js";
 import { TreeRun } from "../mock/tree-run.js";
 import type { Frame, RunEvent, World } from "../scene.js";
 import { Hang, HANG_MS } from "./hang.js";
-import { describeHit, type Position, type RunReport } from "./report.js";
+import { Referee } from "./referee.js";
+import { describeHit, missesOf, type Params, type Position, type RunReport } from "./report.js";
 import { SimulatedRobot } from "./simulated-robot.js";
 
 /** After this many of its motors' lags, a stopped robot has all but come to rest. */
@@ -22,6 +23,8 @@ const LAGS_TO_REST = 5;
 
 /** Timing each tick alone would cost more than the tick. */
 const BATCH = { ticks: 5000, ms: 100 };
+
+const PATH_STEP_MS = 100;
 
 const enum Stream {
   Start,
@@ -48,9 +51,10 @@ export interface Setting extends Host {
   readonly room: Room;
   readonly ms: number;
   readonly startsAtRandom: boolean;
+  readonly keepsPath?: boolean;
 }
 
-/** One run of a tree in a room. Its setting and seed decide everything that happens. */
+/** One run of a tree in a room. Its setting, seed and params decide everything that happens. */
 export class Simulation {
   readonly robot: SimulatedRobot;
   readonly obstacles: Obstacles;
@@ -58,6 +62,8 @@ export class Simulation {
   private run!: TreeRun;
   private readonly start: Pose;
   private readonly random: Random;
+  private readonly referee: Referee;
+  private readonly path: (Position & { ms: number })[] = [];
   private endMs: number;
   private stoppedAtMs: number | undefined;
   private hitsShown = 0;
@@ -65,6 +71,7 @@ export class Simulation {
   constructor(
     readonly setting: Setting,
     readonly seed: number,
+    readonly params?: Params,
   ) {
     const { room, startsAtRandom } = setting;
     this.random = new Random(seed, Stream.ProjectCode);
@@ -83,6 +90,10 @@ export class Simulation {
     const { cones, chassis } = this.robot;
     this.world = { room, robotRadius: radiusMm, cones };
     this.endMs = setting.ms;
+    this.referee = new Referee(this.obstacles);
+    this.referee.see(this.start, 0);
+    chassis.afterStep = (ms) => this.referee.see(chassis.pose, ms);
+    this.notePath();
 
     this.supervised(() =>
       this.begin(project, makeExtension(surroundingsOf(chassis, this.obstacles))),
@@ -125,6 +136,7 @@ export class Simulation {
       events.push({ kind: "collision", text: describeHit(hit) });
     }
     this.hitsShown = collisions.length;
+    events.push(...this.referee.takeEvents());
     if (this.ms === this.stoppedAtMs) {
       events.push({ kind: this.fault ? "fault" : "note", text: this.fault ?? "the tree finished" });
     }
@@ -133,31 +145,46 @@ export class Simulation {
       events: events.length > 0 ? events : undefined,
       pose: { ...wholeMm(pose), heading: Number(pose.heading.toFixed(3)) },
       movers: this.obstacles.movers.map(wholeMm),
+      pucks: this.world.room.pucks.length > 0 ? this.obstacles.pucks.map(wholeMm) : undefined,
       coneTurns: this.robot.coneTurns?.map((turn) => Number(turn.toFixed(3))),
     };
   }
 
   report(): RunReport {
     const { pose, collisions, distanceMm } = this.robot.chassis;
+    const { params, fault, path } = this;
+    const judged = this.referee.report();
     return {
       seed: this.seed,
+      ...(params && { params }),
+      passed: collisions.length + missesOf(judged).length === 0 && fault === undefined,
       ms: this.ms,
       start: positionOf(this.start),
       end: positionOf(pose),
       collisions: collisions.length,
       distanceMm: Math.round(distanceMm),
       hits: collisions,
-      fault: this.fault,
+      fault,
+      ...judged,
+      ...(this.setting.keepsPath && { path }),
     };
   }
 
   private step(): void {
     this.robot.advance(this.setting.project.shape.tickMs);
     this.run.tick();
-    if (this.run.running || this.stoppedAtMs !== undefined) return;
-    this.stoppedAtMs = this.ms;
-    const { motorLagMs } = this.setting.project.config.body;
-    this.endMs = Math.min(this.endMs, this.ms + LAGS_TO_REST * motorLagMs);
+    if (!this.run.running && this.stoppedAtMs === undefined) {
+      this.stoppedAtMs = this.ms;
+      const { motorLagMs } = this.setting.project.config.body;
+      this.endMs = Math.min(this.endMs, this.ms + LAGS_TO_REST * motorLagMs);
+    }
+    if (this.isOver) this.referee.finish();
+    if (this.isOver || this.ms >= this.path.length * PATH_STEP_MS) this.notePath();
+  }
+
+  private notePath(): void {
+    if (!this.setting.keepsPath) return;
+    this.path.push({ ms: Math.max(0, this.ms), ...positionOf(this.robot.chassis.pose) });
   }
 
   /** Sets the leaves up, lets the sensors settle, and makes the first tick. */
@@ -171,6 +198,7 @@ export class Simulation {
       "simulator",
       () => new TreeRun(withFreshLeaves, this.robot, options),
     );
+    for (const [name, value] of Object.entries(this.params ?? {})) this.run.set(name, value);
     while (this.ms < 0) {
       this.robot.advance(shape.tickMs);
       this.run.tick();

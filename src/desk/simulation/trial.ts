@@ -4,9 +4,15 @@ import type { Project } from "../../robot/project.js";
 import type { Room } from "../../world/room.js";
 import { realExtension } from "../extension.js";
 import { sceneOf } from "../frames.js";
-import type { Run, Scene } from "../scene.js";
+import type { Note, Run, Scene } from "../scene.js";
 import { againIfHung } from "./hang.js";
-import { reportOf, type SimulationReport } from "./report.js";
+import {
+  assignmentsOf,
+  describeGoal,
+  reportOf,
+  type Params,
+  type SimulationReport,
+} from "./report.js";
 import { Simulation, type Host, type Setting } from "./simulation.js";
 
 const DEFAULT_SECONDS = 60;
@@ -26,6 +32,8 @@ export interface TrialOptions {
 /** A setting, and the seed of each run that is wanted in it. */
 export interface Trial extends Setting {
   readonly seeds: readonly number[];
+  /** Every seed is run with each of these. */
+  readonly sweep?: readonly Params[];
   readonly title: string;
 }
 
@@ -66,27 +74,34 @@ export function trialOf(
 }
 
 export function runTrial(trial: Trial): SimulationReport {
-  const runs = trial.seeds.map((seed) => againIfHung(() => new Simulation(trial, seed).finish()));
+  const runs = (trial.sweep ?? [undefined]).flatMap((params) =>
+    trial.seeds.map((seed) => againIfHung(() => new Simulation(trial, seed, params).finish())),
+  );
   return reportOf(trial.room.name, runs);
 }
 
 export function simulatedScene(
   { compiled, title, room }: Trial,
-  { seed, world }: Simulation,
+  { seed, params, world }: Simulation,
 ): Scene {
-  return { ...sceneOf(compiled, title, `simulated in ${room.name}, seed ${seed}`), world };
+  const facts = [`simulated in ${room.name}`, `seed ${seed}`, ...assignmentsOf(params)];
+  return { ...sceneOf(compiled, title, facts.join(", ")), world };
 }
 
 /** Makes one of a trial's runs again, and keeps every tick. */
-export function filmRun(trial: Trial, seed: number): Run {
+export function filmRun(trial: Trial, seed: number, params?: Params): Run {
   const longestMs = MOST_FRAMES * trial.project.shape.tickMs;
   if (trial.ms > longestMs) {
     throw new UserError(`A page holds at most ${longestMs / 1000} s of a run. Lower --seconds.`);
   }
   return againIfHung(() => {
-    const simulation = new Simulation(trial, seed);
+    const simulation = new Simulation(trial, seed, params);
     const frames = [simulation.frame()];
     simulation.runUntil(Infinity, () => frames.push(simulation.frame()));
-    return { ...simulatedScene(trial, simulation), frames };
+    const notes = simulation.report().goals?.map((verdict): Note => {
+      const text = `The robot ${describeGoal(verdict)}.`;
+      return { tone: verdict.met ? "good" : "bad", text, ms: verdict.ms };
+    });
+    return { ...simulatedScene(trial, simulation), notes, frames };
   });
 }

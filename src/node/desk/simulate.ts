@@ -12,6 +12,7 @@ import { disk } from "../disk.js";
 import { loadProject, projectAt } from "../project.js";
 import { moduleLoader, type Body, type Loader } from "../user-modules.js";
 import { loadRoom } from "./rooms.js";
+import { sweepOf, type Sweep } from "./sweep.js";
 import { finishesWithin } from "./time-limit.js";
 import { vetSize } from "./vet-size.js";
 
@@ -22,6 +23,8 @@ export interface SimulateOptions extends TrialOptions {
   readonly config?: string;
   /** A built-in room's name, or a YAML file. */
   readonly room?: string;
+  /** Values for the tree's `param`s. Every seed is run with each combination of those in lists. */
+  readonly params?: Sweep;
 }
 
 /** Drives a tree round a room, on simulated time. */
@@ -29,8 +32,8 @@ export async function simulate(
   file: string,
   options: SimulateOptions = {},
 ): Promise<SimulationReport> {
-  onlyKeys(options, ["config", "tree", "room", "seconds", "seed", "runs"]);
-  return runTrial(await planTrial(file, options));
+  onlyKeys(options, ["config", "tree", "room", "seconds", "seed", "runs", "params"]);
+  return runTrial({ ...(await planTrial(file, options)), keepsPath: true });
 }
 
 export async function planTrial(
@@ -42,7 +45,7 @@ export async function planTrial(
   const room = loadRoom(options.room ?? DEFAULT_ROOM);
   const trial = trialOf(project, file, room, options, hostFor(project));
   vetSize(project, trial.compiled);
-  return trial;
+  return { ...trial, sweep: sweepOf(options.params, trial) };
 }
 
 function hostFor({ root, configFile }: Project): Host | undefined {

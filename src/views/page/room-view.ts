@@ -10,6 +10,7 @@ export class RoomView implements View {
   readonly element: HTMLElement;
   private readonly robot: SVGElement;
   private readonly trail = svg("polyline", { class: "trail" });
+  /** The movers, then the pucks. */
   private readonly movers: SVGElement[];
   private readonly cones: {
     readonly outline: SVGElement;
@@ -43,11 +44,11 @@ export class RoomView implements View {
         transform: `scale(${radius})`,
       }),
     );
-    this.movers = room.movers.map(({ radius, name }) =>
+    this.movers = [...room.movers, ...room.pucks].map(({ radius, name }) =>
       svg("g", {}, disc({ x: 0, y: 0, radius }, "mover"), caption(name, { x: 0, y: 0 })),
     );
-    const collisions = player.frames.filter(({ events }) =>
-      events?.some(({ kind }) => kind === "collision"),
+    const mishaps = player.frames.filter(({ events }) =>
+      events?.some(({ kind }) => kind === "collision" || kind === "miss"),
     );
     const drawing = svg(
       "svg",
@@ -66,17 +67,17 @@ export class RoomView implements View {
         ...furniture(room),
         ...this.movers,
         svg("svg", { width: room.width, height: room.height }, this.robot),
-        ...collisions.map(({ pose }) => cross(pose!, 1.2 * unit)),
+        ...mishaps.map(({ pose }) => cross(pose!, 1.2 * unit)),
       ),
     );
     const size = `${room.width / 1000} × ${room.height / 1000} m`;
     this.element = panel("Room", [html("span", {}, `${room.name}, ${size}`)], drawing);
   }
 
-  show({ ms, pose, movers, coneTurns, values }: Frame): void {
+  show({ ms, pose, movers = [], pucks = [], coneTurns, values }: Frame): void {
     if (pose) this.robot.setAttribute("transform", placing(pose));
     this.trail.setAttribute("points", pathOf(this.player.framesBetween(ms - TRAIL_MS, ms)));
-    movers?.forEach(({ x, y }, index) => {
+    [...movers, ...pucks].forEach(({ x, y }, index) => {
       this.movers[index].setAttribute("transform", `translate(${x} ${y})`);
     });
     this.cones.forEach(({ outline, mount, variable, halfAngle, max }, index) => {
