@@ -63,6 +63,13 @@ command(
   .option("--board <id>", "show this board's default wiring, not the project's")
   .option(...CONFIG);
 
+command(
+  "types",
+  "write the types for Espruino's globals and the board's pins",
+  () => import("./types.js"),
+  "types",
+).option(...CONFIG);
+
 program.commandsGroup("At the desk:");
 
 command(

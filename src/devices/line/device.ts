@@ -55,7 +55,7 @@ function opened(config: LineConfig, isAnalog: boolean, { once, pin }: BoardTools
 
 export const analogLine = deviceKind({
   ...COMMON,
-  variables: 130,
+  variables: 170,
   config: { ...ANY_LINE, ...LEVELS },
   problems: ({ config }) => levelProblems(config),
   needs: (device) => needsOf(device, { job: "analog-input" }),
@@ -79,7 +79,7 @@ export const analogLine = deviceKind({
 
 export const digitalLine = deviceKind({
   ...COMMON,
-  variables: 60,
+  variables: 80,
   config: { ...ANY_LINE, pull: optional(oneOf("up", "down", "none"), "none") },
   needs: (device) => needsOf(device, { job: "digital-input", pull: device.config.pull }),
   channels: (device) => readingsOf(device, false),
