@@ -8,6 +8,7 @@ const FILES = {
   "trees/main.btc": `param speed = 10
 param kp = 0.5
 param go = true
+stored var place = "café"
 param way = "on, and on"
 tree main = ReactiveSequence {
   go && way != "back"
@@ -51,6 +52,7 @@ test.each([
   ["speed", "10..35:10, 99", [10, 20, 30, 99]],
   ["kp", "0.1..0.3:0.1", [0.1, 0.2, 0.3]],
   ["kp", 0.1 + 0.2, [0.3]],
+  ["place", "café,back", ["café", "back"]],
   ["go", "true,false", [true, false]],
 ])("%s=%s is %j", async (name, text, values) => {
   const runs = await swept({ [name]: text }, { seconds: 0.02 });

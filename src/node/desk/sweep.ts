@@ -1,5 +1,6 @@
 /** Values for a tree's `param`s in the simulator, and every combination of them. */
 
+import { fromBoardKey } from "../../base/board-keys.js";
 import { UserError } from "../../base/errors.js";
 import { inspect } from "../../base/inspect.js";
 import { unknown } from "../../base/only-keys.js";
@@ -37,7 +38,7 @@ export function paramsIn(assignments: readonly string[]): Sweep {
 /** The last name changes fastest. With no names there is no sweep. */
 export function sweepOf(given: Sweep = {}, { compiled, seeds }: Trial): Params[] | undefined {
   if (!isRecord(given)) refuse("`params` takes values by name, such as { speed: [40, 60] }.");
-  const tunable = new Map(tunableParams(compiled).map((param) => [nameInKey(param[0]), param]));
+  const tunable = new Map(tunableParams(compiled).map(asWritten));
   const axes = Object.entries(given).map(([name, values]) => {
     const param = tunable.get(name);
     if (!param) throw unknown("param", name, [...tunable.keys()]);
@@ -57,6 +58,14 @@ export function sweepOf(given: Sweep = {}, { compiled, seeds }: Trial): Params[]
       sofar.flatMap((params) => values.map((value) => ({ ...params, [name]: value }))),
     [{}],
   );
+}
+
+/** By its name, and with its texts as the tree has them, where the board has both encoded. */
+function asWritten([key, slot, word, choices, isStored]: Tunable): [string, Tunable] {
+  const texts = choices?.map((each) =>
+    isStored && typeof each === "string" ? decodeURIComponent(each) : each,
+  );
+  return [fromBoardKey(nameInKey(key)), [key, slot, word, texts]];
 }
 
 function valuesIn(param: Tunable, given: Value): Value[] {
