@@ -105,12 +105,15 @@ for (const kind of [RP2040]) {
       expect(rig.wheels).toEqual([70, 70]);
     });
 
+    const requiring = (...modulesOnBoard: string[]) =>
+      installFile(project, { ...used.firmware, modulesOnBoard }, used.tree())!;
     const otherBoard = () => ({ ...project, board: { ...project.board, espruinoIds: ["OTHER"] } });
 
     test.each<[string, () => string | Promise<string>, ...string[]]>([
       ["the file came damaged", () => built.replace(/.*,1530\);\n/, "")],
       ["the file came damaged", () => built.replace(/\$I\[1\].*,153\);\n/, "")],
       ["this is not the", () => fileFor(otherBoard())],
+      ["this board lacks the module tv.", () => requiring("Storage", "tv")],
       ["it needs Espruino 2v25", () => `process.version="2v24.9";\n${built}`],
       ["the old firmware is running", () => built, "--config", "RESET_BEFORE_SEND=false"],
     ])("keeps the old program when it says: %s", async (why, file, ...flags) => {
