@@ -3,21 +3,20 @@ import { expect, test } from "vitest";
 
 const TREE = "trees/square/main.btc";
 
-test("drives four sides and four corners, then stops for good", async () => {
+test("turns at the end of the first side", async () => {
   const robot = await desk(TREE);
-  for (let side = 0; side < 4; side++) {
-    robot.run({ until: () => robot.running.includes("side"), ms: 600 });
-    expect(robot.motors).toEqual({ left: 50, right: 50 });
-    robot.run({ ms: 2000 });
-    expect(robot.motors).toEqual({ left: -50, right: 50 });
-  }
-  robot.run({ ms: 60_000 });
-  expect(robot.stopped).toBe(true);
-  expect(robot.motors).toEqual({ left: 0, right: 0 });
+  robot.run({ until: () => robot.running.includes("corner"), ms: 4000 });
+  robot.expect({ values: { "pose.x": 500, "pose.y": 0, "pose.heading": 0 } });
 });
 
-test("ends near where it began", async () => {
+test("gives up if something holds it back", async () => {
+  const robot = await desk(TREE);
+  robot.run({ ms: 1000 }).stall().run({ ms: 600 });
+  expect(robot.stopped).toBe(true);
+});
+
+test("ends where it began, though its motors differ", async () => {
   const [{ start, end, distanceMm }] = (await simulate(TREE)).runs;
-  expect(distanceMm).toBeGreaterThan(1500);
-  expect(Math.hypot(end.x - start.x, end.y - start.y)).toBeLessThan(100);
+  expect(distanceMm).toBeGreaterThan(1990);
+  expect(Math.hypot(end.x - start.x, end.y - start.y)).toBeLessThan(4);
 });

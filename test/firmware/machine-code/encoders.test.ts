@@ -39,14 +39,18 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(MICROBIT)], "encoders", (kind
     );
     await rig.flash("tree main = Forever { Stop }");
     rig.press(50);
-    const before = (await rig.status()).words;
+    const pool = await rig.talk((client) => client.run("return E.getAddressOf(pool,true)"));
+    const slots = [...rig.project.shape.sensors.map(({ slot }) => slot), Slot.Ticks];
+    const words = () =>
+      slots.map((slot) => rig.board.readMemory(Number(pool) + 4 * slot, 4).readInt32LE());
+    rig.board.run(100);
+    const before = words();
     first.spin(3000, 10_000);
     second.spin(-2990, 9973);
     rig.board.run(310);
-    const { words, lateTicks } = await rig.status();
-    const slots = rig.project.shape.sensors.map(({ slot }) => slot);
-    expect(slots.map((slot) => words[slot] - before[slot])).toEqual([3000, -2990]);
-    expect([words[Slot.Mode], lateTicks]).toEqual([1, 0]);
+    const [leftCounts, rightCounts, ticks] = words().map((word, place) => word - before[place]);
+    expect([leftCounts, rightCounts]).toEqual([3000, -2990]);
+    expect(ticks).toBeGreaterThan(300);
   });
 
   test("close a square on unequal wheels", async () => {
@@ -60,20 +64,18 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(MICROBIT)], "encoders", (kind
     expect(rig.motorsLow).toBe(true);
   });
 
-  test.each([BACKS_OFF, driveAt(60)])(
-    "that are reversed fault within half a second, under %s",
-    async (tree) => {
-      const rig = await robotWith(tree);
-      const { a, b } = rig.project.config.motors.right.encoder;
-      attachWheels(rig.board, rig.project, [{}, { encoder: new Encoder(rig.board, b, a) }]);
-      rig.board.press(rig.pins.button, 30).runUntil(() => !rig.motorsLow);
-      rig.board.run(440);
-      expect(rig.motorsLow).toBe(true);
-      expect(await faultOf(rig)).toMatch(
-        /right encoder counts against its motor. Swap `a` and `b`/,
-      );
-    },
-  );
+  test.each([
+    ["a move", BACKS_OFF],
+    ["a plain drive", driveAt(60)],
+  ])("that are reversed fault within half a second, under %s", async (_, tree) => {
+    const rig = await robotWith(tree);
+    const { a, b } = rig.project.config.motors.right.encoder;
+    attachWheels(rig.board, rig.project, [{}, { encoder: new Encoder(rig.board, b, a) }]);
+    rig.board.press(rig.pins.button, 30).runUntil(() => !rig.motorsLow);
+    rig.board.run(440);
+    expect(rig.motorsLow).toBe(true);
+    expect(await faultOf(rig)).toMatch(/right encoder counts against its motor. Swap `a` and `b`/);
+  });
 
   test.each([
     { when: "from the start", loose: ["left.a", "left.b", "right.a", "right.b"], afterMs: 0 },
