@@ -3,6 +3,8 @@ import type { ListedBoard } from "./listed.js";
 const DISPLAY_COLUMNS = "D3 D4 D6 D7 D10";
 /** Espruino sets their modes in port 0's registers. Only `setWatch` finds the right port. */
 const ON_PORT_1 = "D6 D16 D20";
+const WRONG_PORT =
+  "is on the chip's second port, where Espruino fails to set a pin's direction or pull";
 
 export const microbit2: ListedBoard = {
   id: "microbit2",
@@ -34,6 +36,8 @@ export const microbit2: ListedBoard = {
       D0: 2, D1: 3, D2: 4, D3: 31, D4: 28, D5: 14, D6: 37, D7: 11, D8: 10, D9: 9, D10: 30, D11: 23,
       D12: 12, D13: 17, D14: 1, D15: 13, D16: 34, D19: 26, D20: 32,
     },
+    // P1.PIN_CNF[0]: an output that only pulls low, with its pull-up and its input on.
+    openDrain: { D20: { address: 0x50000a00, value: 0x60d } },
     display: { pin: "V0", drives: DISPLAY_COLUMNS },
     pinFaults: [
       {
@@ -41,12 +45,12 @@ export const microbit2: ListedBoard = {
         // prettier-ignore
         refuses: [
           "motor", "motor-input", "motor-direction", "trigger", "encoder", "button", "digital-input",
-          "digital-output", "pwm-output", "servo-output", "buzzer", "status-led", "i2c",
+          "digital-output", "pwm-output", "servo-output", "buzzer", "status-led",
         ],
         warns: ["echo"],
-        reason:
-          "is on the chip's second port, where Espruino fails to set a pin's direction or pull",
+        reason: WRONG_PORT,
       },
+      { pins: "D6 D16", refuses: ["i2c"], reason: WRONG_PORT },
       // Espruino takes the chip's number for it, 30, as a place in its own list, where V0 is.
       {
         pins: "D10",

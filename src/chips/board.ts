@@ -35,7 +35,7 @@ export interface BuildQuirks {
   chipPins?: Record<string, number>;
   /** A pin that stands for a whole display, and the real pins that it drives. */
   display?: { pin: string; drives: PinList };
-  /** For a pin whose mode Espruino cannot set: the word that makes it fit for I2C's data. */
+  /** For a pin whose mode Espruino cannot set: the word that makes it fit for I2C. */
   openDrain?: Record<string, { address: number; value: number }>;
   pinFaults?: PinFault[];
 }
@@ -86,4 +86,9 @@ export function takesFiveVolts(board: Board, pin: string): boolean {
 
 export function isInverted(board: Board, pin: string): boolean {
   return pinsIn(board.quirks?.inverted).includes(pin);
+}
+
+/** What must be written for Espruino's I2C to work on these pins, if anything. */
+export function openDrainFor({ quirks }: Board, pins: readonly string[]) {
+  return pins.map((pin) => quirks?.openDrain?.[pin]).find(Boolean);
 }

@@ -15,6 +15,8 @@ export interface SensorChannel extends Common {
   readonly direction: "in";
   /** It is a distance, and `max` means that nothing is in range. */
   readonly ranging?: boolean;
+  /** @internal Messages take any other ranging sensor that can go stale for a sonar. */
+  readonly isLaser?: boolean;
   /**
    * @internal What moves steer by: the counts of a wheel's travel forward, or the robot's turn to
    * the left in thousandths of a degree. Only their changes matter, and they wrap at 32 bits.

@@ -3,8 +3,9 @@ import type { SensorChannel } from "./channels.js";
 import type { Emitter } from "./emit.js";
 import type { RobotShape } from "./shape.js";
 
-/** The format's word for any ranging sensor that can go stale. */
+/** The format's word for any ranging sensor that can go stale, but a laser. */
 const RANGER = "sonar";
+const LASER = "laser";
 const [LEAST_WORD, GREATEST_WORD] = [-(2 ** 31), 2 ** 31 - 1];
 
 /** All that a compiled tree assumes of the firmware. The board's own list must be the same. */
@@ -20,9 +21,9 @@ export function partsOf(shape: RobotShape, emitter: Emitter): string[] {
   ].map((part) => part.replace(/[^ -:<-~]+/gu, encodeURIComponent));
 }
 
-function sensorPart({ name, type, unit, max, ranging, stale }: SensorChannel): string {
+function sensorPart({ name, type, unit, max, ranging, isLaser, stale }: SensorChannel): string {
   const silence = stale && [stale.afterMs, ...(stale.holdsMotors ? [] : ["optional"])];
-  if (ranging && silence) return [RANGER, name, max, ...silence].join(" ");
+  if (ranging && silence) return [isLaser ? LASER : RANGER, name, max, ...silence].join(" ");
   return [
     "input",
     name,
@@ -35,12 +36,13 @@ function sensorPart({ name, type, unit, max, ranging, stale }: SensorChannel): s
 export function sensorsIn(parts: readonly string[]): SensorChannel[] {
   return parts.flatMap((part): SensorChannel[] => {
     const [kind, ...facts] = part.split(" ");
-    if (kind !== RANGER && kind !== "input") return [];
+    if (![RANGER, LASER, "input"].includes(kind)) return [];
     const [name, measure, afterMs, optional] = facts.map(decodeURIComponent);
     const stale = afterMs ? { afterMs: Number(afterMs), holdsMotors: !optional } : undefined;
     const common = { direction: "in", name, stale, min: LEAST_WORD } as const;
-    if (kind === RANGER) {
-      return [{ ...common, type: "int", unit: "mm", max: Number(measure), ranging: true }];
+    if (kind !== "input") {
+      const isLaser = kind === LASER;
+      return [{ ...common, type: "int", unit: "mm", max: Number(measure), ranging: true, isLaser }];
     }
     const [type, unit] = measure.split(":");
     return [{ ...common, type: type === "bool" ? type : "int", unit, max: GREATEST_WORD }];
@@ -49,7 +51,11 @@ export function sensorsIn(parts: readonly string[]): SensorChannel[] {
 
 /** What to call whichever of these sensors may be holding the motors. */
 export function holderAmong(sensors: readonly SensorChannel[]): string {
-  return sensors.every(({ ranging, stale }) => ranging || !stale?.holdsMotors) ? RANGER : "sensor";
+  return sensors.every(
+    ({ ranging, isLaser, stale }) => (ranging && !isLaser) || !stale?.holdsMotors,
+  )
+    ? RANGER
+    : "sensor";
 }
 
 function leafPart(name: string, leaf: Leaf): string {

@@ -90,9 +90,13 @@ export function once<Value>(value: Argument<Value>, key: unknown = Symbol()): Co
   return new Code((linker) => linker.variable(key, () => printed(value, linker)));
 }
 
-/** Calls a function that the board has made. */
-export function called(made: Code<() => void>): Code {
-  return new Code((linker) => `${made.print(linker)}()`);
+/** A `sense` that is made only by its `start`, and so takes no memory where machine code serves. */
+export function madeAtStart(sense: Code<() => void>): { start: Code; sense: Code } {
+  const kept = once(0);
+  return {
+    start: new Code((linker) => `(${kept.print(linker)} = ${sense.print(linker)})`),
+    sense: new Code((linker) => `${kept.print(linker)}()`),
+  };
 }
 
 /** A function that makes these calls. */

@@ -102,6 +102,8 @@ export interface BoardCode {
   readonly outputs?: readonly Code<(value: number) => void>[];
   /** @internal For a wheel. */
   readonly drive?: Code<Motor>;
+  /** @internal For wheels that taking pins low would not stop. It stops both. */
+  readonly stopWheels?: Code<() => void>;
   /** @internal */
   readonly show?: Code<(signal: Signal) => void>;
 }

@@ -19,7 +19,8 @@ import { encoders } from "./encoders/device.js";
 import { analogInput, digitalInput } from "./input/device.js";
 import { vl53l0x } from "./laser/device.js";
 import { analogLine, digitalLine } from "./line/device.js";
-import { MOTOR_DRIVERS } from "./motor/device.js";
+import { maqueen } from "./maqueen/device.js";
+import { PIN_DRIVERS } from "./motor/device.js";
 import { digitalOutput, pwmOutput, servoOutput } from "./output/device.js";
 import { isOwnDevice, ownDeviceSchema, type OwnDevice } from "./own-device.js";
 import { pingGapMs, sonar } from "./sonar/device.js";
@@ -40,6 +41,7 @@ const KINDS = {
   "servo-output": servoOutput,
 };
 
+const MOTOR_DRIVERS = { ...PIN_DRIVERS, maqueen };
 const INPUTS = { digital: digitalInput, analog: analogInput };
 const OUTPUTS = { digital: digitalOutput, pwm: pwmOutput, servo: servoOutput };
 

@@ -9,6 +9,13 @@ export interface Timer {
   readonly start: Block;
 }
 
+/** A chip on I2C. Each gives less than 0 if it fails, as it does in an interrupt that finds the bus in use. */
+export interface MachineChip {
+  /** One byte, or two with the first on top. */
+  read(register: Operand, count: 1 | 2): Expr;
+  write(register: Operand, count: 1 | 2, value: Operand): Expr;
+}
+
 /**
  * Each pin that is asked for is set up by Espruino at boot, and then checked. Pins have Espruino's
  * names and levels. A word must be written only by interrupts or only outside them, but for flags.
@@ -19,6 +26,10 @@ export interface MachineTools {
   readonly countsPerMs: number;
   /** Puts the count of a clock that wraps at 32 bits in a word. */
   readClock(word: number): Block;
+  /** The robot's clock in ms. Not for interrupts. */
+  readonly now: Expr;
+  /** For `sense`: whether the tree is. */
+  readonly isRunning: Expr;
   /** Gives 0 or 1. */
   input(pin: string, mode: string): Expr;
   /** Gives `ANALOG_BITS` bits, or less than 0 if the converter is stuck. Not for interrupts. */
@@ -26,6 +37,7 @@ export interface MachineTools {
   output(pin: string, atFirst: number): (isHigh: Expr) => Block;
   /** The duty is a share of `FULL_DUTY`. Only 0 may be set in an interrupt. */
   pwm(pin: string, signal?: "servo"): (duty: Expr) => Block;
+  chip(bus: { readonly scl: string; readonly sda: string }, address: number): MachineChip;
   /** Runs in an interrupt at each edge, which a timer may break in on. */
   onEdge(pins: readonly string[], body: Parts): void;
   timer(ms: number, body: (self: Timer) => Parts): Timer;

@@ -1,5 +1,5 @@
 import { stepCycles } from "../compiler/step-cycles.js";
-import { channelsOf, devicesOf } from "../devices/devices.js";
+import { channelsOf, devicesOf, type Device } from "../devices/devices.js";
 import { Call, Phase } from "../runtime/abi.js";
 import type { BuiltTree } from "./built-tree.js";
 import type { Firmware } from "./firmware.js";
@@ -47,6 +47,8 @@ export function cpuShare(project: Project, firmware: Firmware, tree: BuiltTree):
   const kindOf = (channel: { name: string }): Kind =>
     inScript.has(channel.name) ? "javaScript" : kind;
 
+  const kindOfDevice = ({ path }: Device): Kind =>
+    firmware.inJavaScript.some((each) => each.path.join() === path.join()) ? "javaScript" : kind;
   const onBus = devicesOf(project).filter((device) => device.kind.cycles);
   const priced = new Set(onBus.flatMap(channelsOf).map(({ name }) => name));
   const sensors = shape.sensors.filter(({ name }) => !priced.has(name));
@@ -55,7 +57,7 @@ export function cpuShare(project: Project, firmware: Firmware, tree: BuiltTree):
   const tick =
     PRICES.tick[kind] +
     (shape.tickMs > SHORT_SLEEP_MS ? PRICES.longSleepPerVariable * board.variables : 0) +
-    onBus.reduce((sum, device) => sum + device.kind.cycles![kind], 0) +
+    onBus.reduce((sum, device) => sum + device.kind.cycles![kindOfDevice(device)], 0) +
     polled.reduce((sum, sensor) => sum + PRICES.sense[kindOf(sensor)], 0) +
     (pinged ? (PRICES.ping[kindOf(pinged)] * shape.tickMs) / config.pingGapMs : 0);
 

@@ -1,15 +1,18 @@
 import { UserError } from "../base/errors.js";
 import { unknown } from "../base/only-keys.js";
 import { counted } from "../base/words.js";
+import { openDrainFor } from "../chips/board.js";
 import { chipOf } from "../chips/chips.js";
 import { placeInReadings } from "../compiler/channels.js";
 import { Code, exported, load, once, OWN_CODE, ownModule, pin, verbatim } from "../devices/code.js";
 import type { BoardCode, BoardTools } from "../devices/device.js";
 import { channelsOf, type Device } from "../devices/devices.js";
+import type * as I2c from "../runtime/pins/i2c.js";
 import type * as System from "../runtime/pins/system.js";
 import type { Project } from "./project.js";
 import { pinUsesOf } from "./wiring/pin-uses.js";
 
+const i2c = ownModule<typeof I2c>("runtime/pins/i2c");
 const system = ownModule<typeof System>("runtime/pins/system");
 
 export const READINGS = exported<Int32Array>(`${OWN_CODE}runtime/pins/pin-robot`, "readings");
@@ -51,7 +54,11 @@ function toolsFor(device: Device, { board, shape }: Project, shared: Shared): Bo
     pin: neededPin,
     once: (call) => once(call),
     hold: verbatim(chipOf(board).sharesPwmUnits ? "analogWrite" : "digitalWrite"),
-    i2c: ({ scl, sda }) => once(system.openI2c(neededPin(scl), neededPin(sda)), `${scl} ${sda}`),
+    i2c({ scl, sda }) {
+      const opened = system.openI2c(neededPin(scl), neededPin(sda));
+      const mend = openDrainFor(board, [scl, sda]);
+      return once(mend ? i2c.withPoke(opened, mend.address, mend.value) : opened, `${scl} ${sda}`);
+    },
     readings: new Code((linker) => {
       if (linker.hasBooted) return READINGS.print(linker);
       throw mistakeIn(device, "uses `readings` in `setUp` or `outputs`, before it is there");

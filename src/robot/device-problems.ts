@@ -11,9 +11,12 @@ const TAKEN_NAMES = [
 
 const keyOf = ({ path }: Device): string => printable(`\`${path.join(".")}\``);
 
+/** Its name is its side, which no tree sees. */
+const isWheel = ({ path }: Device): boolean => path[0] === "motors" && path.length > 1;
+
 /** What is wrong with a robot's devices, given that each one's own config is right. */
 export function deviceProblems(devices: readonly Device[]): string[] {
-  const seen = devices.filter(({ kind }) => kind.channels);
+  const seen = devices.filter((device) => device.kind.channels && !isWheel(device));
   return [
     ...seen.flatMap((device) => nameProblem(device, seen) ?? channelProblems(device)),
     ...devices.flatMap((device) => countProblem(device, devices) ?? []),

@@ -23,6 +23,8 @@ const switchboard = ownModule<typeof Switchboard>("runtime/switchboard");
 
 export interface DriverCalls {
   readonly controls: Code<Controls>;
+  /** For wheels that taking pins low would not stop. */
+  readonly stopWheels?: Code<() => void>;
   /** Before the project's code is loaded. */
   readonly setUp: readonly Code[];
   /** Once the runtime has booted. */
@@ -40,6 +42,7 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
   const shared = { trims: controls, report: switchboard.reporterTo(board) };
   const devices = devicesOf(project);
   const codes = devices.map((device) => boardCodeOf(device, project, shared));
+  const [stopWheels] = partsOf(codes, "stopWheels");
   const inScript = scriptCalls(project, robot, codes);
 
   const served = servedByMachineCode(project, devices, sources.names);
@@ -68,12 +71,13 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
   const addOutputs = outputs.length > 0 ? [pinRobot.addOutputs(robot, setters, safeValues)] : [];
   if (!machine) {
     const setUp = [...inScript.setUp, ...partsOf(codes, "setUp"), ...addOutputs];
-    return { controls, setUp, start: inScript.start, inJavaScript: devices };
+    return { controls, stopWheels, setUp, start: inScript.start, inJavaScript: devices };
   }
 
   const beside = scriptCalls(project, robot, rest);
   return {
     controls,
+    stopWheels,
     setUp: [
       ...partsOf(codes, "setUp"),
       ...machine.setUp,

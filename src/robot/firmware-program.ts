@@ -41,7 +41,10 @@ export function firmwareProgram(
   sources = UNREAD,
 ): Program & { drivers: DriverCalls } {
   const { config, shape } = project;
-  const robot = once(pinRobot.createPinRobot(wheelStop(project)));
+  const stop: Code<() => void> = new Code((linker) =>
+    (drivers.stopWheels ?? wheelStop(project)).print(linker),
+  );
+  const robot = once(pinRobot.createPinRobot(stop));
   // The button is wired to the runtime, which is in turn made of the devices.
   const board: Code<Board> = new Code((linker) => booted.print(linker));
   const drivers = driverCalls(project, { robot, board }, sources);

@@ -25,7 +25,7 @@ export const enum Ms {
   LongestTick = 2500,
 }
 
-const enum Rate {
+export const enum Rate {
   /** How far a smoothed reading may wander, at rest. */
   Wander = 0.4,
   /** How far a later rest may move the bias, as it does when the chip warms up. */
@@ -124,6 +124,7 @@ export function headingKeeper(
   const pool = new Int32Array(readings.buffer);
   const scale = 1000 / countsPerThousandDegrees;
   let bias = NaN;
+  let isMetering = false;
   /** In thousandths of a degree. */
   let heading = 0;
   let lastRate = 0;
@@ -140,9 +141,13 @@ export function headingKeeper(
     rate *= scale;
     // While the tree runs, a slow and steady turn is always a turn.
     if (!pool[Slot.Mode] || isNaN(bias)) {
+      isMetering = true;
       const mean = meter(time, pool[Slot.Left] | pool[Slot.Right] ? undefined : rate)!;
       if (Math.abs(mean - (bias || 0)) < (isNaN(bias) ? mostBias : Rate.Creep)) bias = mean;
       if (isNaN(bias)) return;
+    } else if (isMetering) {
+      meter(time);
+      isMetering = false;
     }
     rate -= bias;
     if (elapsed >>> 0 < Ms.LongestTick) heading += ((rate + lastRate) * elapsed) / 2;

@@ -1,8 +1,9 @@
 import { flag, measured, oneOf, optional } from "../../base/schema.js";
 import { onEspruinosBus, silentMs } from "../bus.js";
-import { called, once, ownModule, returning, verbatim } from "../code.js";
+import { madeAtStart, ownModule, returning, verbatim } from "../code.js";
 import { deviceKind, pinField } from "../device.js";
 import { LSM6DSO, MPU6050 } from "./chips.js";
+import { gyroInMachineCode } from "./machine-code.js";
 import { gyroModel } from "./model.js";
 import type * as BoardSide from "./board.js";
 
@@ -16,6 +17,9 @@ const PLOTTED = 360;
 const WORD = { min: -(2 ** 31), max: 2 ** 31 - 1 };
 
 function gyroKind(chip: BoardSide.GyroChip, addressPin: string, usual: number, other: number) {
+  const countsOf = ({ fullTurn, upsideDown }: { fullTurn: number; upsideDown: boolean }) =>
+    Math.round((chip.countsPerThousandDegrees * fullTurn) / (upsideDown ? -360 : 360));
+
   return deviceKind({
     noun: "gyro",
     most: 1,
@@ -48,19 +52,20 @@ function gyroKind(chip: BoardSide.GyroChip, addressPin: string, usual: number, o
 
     code({ name, config }, tools) {
       const { readings, placeOf } = tools;
-      const now = verbatim<() => number>("Date.now");
       const { read, write } = onEspruinosBus(tools, config, config.address);
-      const counts = Math.round((chip.countsPerThousandDegrees * config.fullTurn) / 360);
       const keeper = code.headingKeeper(
         code.sampler(read, write, returning(chip)),
-        config.upsideDown ? -counts : counts,
+        countsOf(config),
         chip.mostBias,
-        now,
+        verbatim<() => number>("Date.now"),
         readings,
         placeOf(name),
       );
-      return { sense: called(once(keeper)) };
+      return madeAtStart(keeper);
     },
+
+    machineCode: ({ name, config }, tools) =>
+      gyroInMachineCode(tools, tools.chip(config, config.address), chip, countsOf(config), name),
 
     model: ({ name }, habitat) => gyroModel(name, habitat),
 

@@ -31,21 +31,26 @@ export const enum Register {
   RangeMm = 0x1e,
 }
 
-/** The chip's verdicts on a measurement, as bits. With any other, its range stands. */
-const enum Verdicts {
-  HardwareFault = (1 << 1) | (1 << 2) | (1 << 3),
-  /** Too little light came back, or it came from too far. */
-  NothingSeen = (1 << 4) | (1 << 6) | (1 << 9),
+/** The chip's verdict on a measurement. With any other, its range stands. */
+export const enum Verdict {
+  /** They count from 1. */
+  LastHardwareFault = 3,
+  /** The rest mean that it saw nothing. */
+  TooDim = 4,
+  BadPhase = 6,
+  UnevenPhase = 9,
 }
 
-const enum Limit {
+export const enum Limit {
   /** The whole set-up at once would hold up a tick for a tenth of a second. */
-  StepsATick = 3,
+  StepsATick = 2,
   /** A chip that gets no further for so long may have lost power, and is set up again. */
   QuietMs = 400,
   FirstApertureCell = 12,
   /** From here up, as unsigned, two bytes are no answer. */
   Answer = 0xffff,
+  /** In the two bytes of status. */
+  NewSample = 0x700,
 }
 
 /** Gives a function that takes the step at a place in the script, and says whether that is done. */
@@ -81,7 +86,6 @@ export function laser(
   write: Write,
   base64: string,
   filter: (mm: number) => number,
-  now: () => number,
   readings: Int32Array,
   place: number,
 ): () => void {
@@ -91,7 +95,7 @@ export function laser(
   let at = 0;
   let heardAt = 0;
   return function () {
-    const time = now();
+    const time = Date.now();
     if (at < end) {
       for (let i = 0; i < Limit.StepsATick && at < end && step(at); i++) {
         at += 3;
@@ -99,12 +103,16 @@ export function laser(
       }
     } else {
       const status = read(Register.InterruptStatus, 2);
-      if (status >>> 0 < Limit.Answer && (status >> 8) & 7) {
-        const verdict = 1 << ((status >> 3) & 15);
+      if (status >>> 0 < Limit.Answer && status & Limit.NewSample) {
+        const verdict: Verdict = (status >> 3) & 15;
         const mm = read(Register.RangeMm, 2);
         write(Register.InterruptClear, 1, 1);
-        if (mm >>> 0 < Limit.Answer && !(verdict & Verdicts.HardwareFault)) {
-          readings[place] = filter(verdict & Verdicts.NothingSeen ? Infinity : mm);
+        if (mm >>> 0 < Limit.Answer && (!verdict || verdict > Verdict.LastHardwareFault)) {
+          const isClear =
+            verdict === Verdict.TooDim ||
+            verdict === Verdict.BadPhase ||
+            verdict === Verdict.UnevenPhase;
+          readings[place] = filter(isClear ? Infinity : mm);
           readings[place + 1] = 0;
           heardAt = time;
         }

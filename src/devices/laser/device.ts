@@ -1,8 +1,9 @@
 import { flag, optional, whole } from "../../base/schema.js";
 import { mounting, mountOn } from "../../world/body.js";
 import { onEspruinosBus, silentMs } from "../bus.js";
-import { called, once, ownModule, verbatim } from "../code.js";
+import { madeAtStart, ownModule } from "../code.js";
 import { deviceKind, pinField } from "../device.js";
+import { laserInMachineCode } from "./machine-code.js";
 import { laserModel } from "./model.js";
 import { setUpScript } from "./set-up.js";
 import type * as SonarSide from "../sonar/board.js";
@@ -39,18 +40,21 @@ export const vl53l0x = deviceKind({
       min: 0,
       max: config.maxMm,
       ranging: true,
+      isLaser: true,
       stale: { afterMs: silentMs(SILENT_MS, tickMs), holdsMotors: !config.optional },
     },
   ],
 
   code({ name, config }, tools) {
     const { readings, placeOf } = tools;
-    const now = verbatim<() => number>("Date.now");
     const { read, write } = onEspruinosBus(tools, config, ADDRESS);
     const filter = sonarCode.createSonarFilter(config.maxMm);
-    const sense = code.laser(read, write, setUpScript(), filter, now, readings, placeOf(name));
-    return { sense: called(once(sense)) };
+    const sense = code.laser(read, write, setUpScript(), filter, readings, placeOf(name));
+    return madeAtStart(sense);
   },
+
+  machineCode: ({ name, config }, tools) =>
+    laserInMachineCode(tools, tools.chip(config, ADDRESS), name, config.maxMm),
 
   model: ({ config }, habitat) =>
     laserModel(mountOn(habitat.chassis.body, config.at), config.maxMm, habitat),

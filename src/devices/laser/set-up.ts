@@ -6,7 +6,7 @@ import { Kept, Op, Register } from "./board.js";
  * accesses that the driver makes for the default mode, with its names where it has any.
  */
 
-type Step = readonly [op: Op, register: number, value: number];
+export type Step = readonly [op: Op, register: number, value: number];
 
 const SYSRANGE_START = 0x00;
 const SEQUENCE_CONFIG = 0x01;
@@ -74,9 +74,8 @@ const DEFAULT_TUNING = writes(`
   ff=01 8e=01 00=01
   ff=00 80=00`);
 
-/** As base64, for `laser`. */
-export function setUpScript(): string {
-  const steps: Step[] = [
+export function setUpSteps(): Step[] {
+  return [
     // A reset of the board may have left the chip on any page, or still ranging.
     ...writes("ff=00"),
     [Op.AwaitValue, MODEL_ID, 0xee],
@@ -107,5 +106,9 @@ export function setUpScript(): string {
     ...onHiddenPage([Op.WriteKept, STOP_VARIABLE, Kept.StopVariable]),
     write(SYSRANGE_START, 0x02),
   ];
-  return btoa(byteString(Uint8Array.from(steps.flat())));
+}
+
+/** As base64, for the driver in JavaScript. */
+export function setUpScript(): string {
+  return btoa(byteString(Uint8Array.from(setUpSteps().flat())));
 }

@@ -9,7 +9,7 @@ import type * as BoardSide from "./board.js";
 
 const code = ownModule<typeof BoardSide>("devices/motor/board");
 
-const TUNING = {
+export const TUNING = {
   /** Swaps forward and reverse. */
   invert: optional(flag, false),
   /** Percent added to this wheel's speed, or taken off if negative. On a servo it moves the centre. */
@@ -22,14 +22,14 @@ const TUNING = {
 };
 const TWO_INPUTS = { ...TUNING, in1: pinField, in2: pinField };
 
-function tuningOf({ minDuty, idle, invert }: Checked<typeof TUNING>): Tuning {
+export function tuningOf({ minDuty, idle, invert }: Checked<typeof TUNING>): Tuning {
   return { minDuty: Math.max(1, minDuty), idle: Number(idle === "brake"), sign: invert ? -1 : 1 };
 }
 
 /** A wheel's name is its side. */
-const sideOf = ({ name }: Fitted<unknown>): number => (name === "left" ? 0 : 1);
+export const sideOf = ({ name }: Fitted<unknown>): number => (name === "left" ? 0 : 1);
 
-function curveOf(wheel: Fitted<Checked<typeof TUNING>>, { trims }: BoardTools) {
+export function curveOf(wheel: Fitted<Checked<typeof TUNING>>, { trims }: BoardTools) {
   return code.dutyCurve(tuningOf(wheel.config).minDuty, trims, sideOf(wheel));
 }
 
@@ -139,7 +139,7 @@ const jolt = deviceKind({
   machineCode: (wheel, tools) => twoInput.machineCode!(wheel, tools),
 });
 
-export const MOTOR_DRIVERS = {
+export const PIN_DRIVERS = {
   "two-input": twoInput,
   "three-pin": threePin,
   "direction-pwm": directionPwm,

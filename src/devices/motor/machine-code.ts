@@ -19,7 +19,7 @@ const FULL_EFFORT = 100 * 100;
 const FRACTION_BITS = 10;
 
 /** Speed 1 gives `minDuty` percent and speed 100 gives full duty, before the trim. */
-function dutyCurve(speed: Expr, trim: Operand, minDuty: number): Expr {
+export function dutyCurve(speed: Expr, trim: Operand, minDuty: number): Expr {
   const slope = Math.round(((100 - minDuty) / 990_000) * FULL_DUTY * 2 ** FRACTION_BITS);
   const effort = binary(abs(speed), "*", binary(trim, "+", 100));
   const shortfall = binary(binary(FULL_EFFORT, "-", effort), "max", 0);

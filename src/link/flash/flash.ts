@@ -23,7 +23,8 @@ import { explainFault } from "../status.js";
 import { uploadTree } from "../upload.js";
 import { vetBoard } from "../vet.js";
 import { writeBoardFile } from "./board-files.js";
-import { motorsLow, REPLACED, RESET_FILES, resetCode, SETTINGS, TAME_WATCHDOG } from "./steps.js";
+import { REPLACED, RESET_FILES, resetCode, SETTINGS, TAME_WATCHDOG } from "./steps.js";
+import { stopWheels } from "./stop-wheels.js";
 
 export interface FlashOptions {
   onProgress?: Progress;
@@ -137,7 +138,7 @@ async function endProgram(console: BoardConsole, project: Project, bytes: number
   // A watchdog outlives reset(), and so does PWM on some boards.
   await console.evaluate(TAME_WATCHDOG);
   await resetSurely(console);
-  await console.evaluate(motorsLow(project));
+  await console.evaluate(stopWheels(project));
 }
 
 async function resetSurely(console: BoardConsole): Promise<void> {

@@ -14,7 +14,8 @@ import {
   writeFiles,
 } from "../scripts/minified.js";
 import { LEAST_VERSION } from "../vet.js";
-import { motorsLow, REPLACED, RESET_FILES, resetCode, SETTINGS, TAME_WATCHDOG } from "./steps.js";
+import { REPLACED, RESET_FILES, resetCode, SETTINGS, TAME_WATCHDOG } from "./steps.js";
+import { stopWheels } from "./stop-wheels.js";
 
 /** It makes lines of under 256 bytes, with what the tools add. */
 const LINE_BYTES = 153;
@@ -44,7 +45,7 @@ export function installFile(
     "// Made by `espalier build`. Send it to RAM, with the `espruino` command or the Espruino IDE.",
     // A watchdog outlives the tools' reset(), and so does PWM on some boards.
     `${TAME_WATCHDOG};`,
-    `${call(runOnlyOn, board.espruinoIds, motorsLow(project))};`,
+    `${call(runOnlyOn, board.espruinoIds, stopWheels(project))};`,
     `$I=[new Uint8Array(${files.length}),new Uint8Array(${steps.length})];`,
     ...fill("$I[0]", files),
     ...fill("$I[1]", steps),

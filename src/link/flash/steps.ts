@@ -1,7 +1,6 @@
 import { chipOf } from "../../chips/chips.js";
 import { BOOT_FILE } from "../../robot/firmware.js";
 import type { Project } from "../../robot/project.js";
-import { motorPins } from "../../robot/wiring/pin-uses.js";
 import { FileName, Watchdog } from "../../runtime/protocol.js";
 
 /** What a board is told both by `flash` and by the file that Espruino's own tools send. */
@@ -22,9 +21,6 @@ export const RESET_FILES = [".boot3", ".boot2", ".boot1", ".boot0"];
 
 /** From then on Espruino kicks the watchdog itself. None can be turned off. */
 export const TAME_WATCHDOG = `E.enableWatchdog(${Watchdog.Seconds})`;
-
-export const motorsLow = (project: Project): string =>
-  `digitalWrite([${motorPins(project).join()}],0)`;
 
 /** For one of `RESET_FILES`, on a chip that needs it. */
 export function resetCode({ board }: Project): string | undefined {

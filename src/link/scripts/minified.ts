@@ -47,6 +47,11 @@ export const tryOut = code<typeof import("../../runtime/scripts/install.js").try
 );
 
 // prettier-ignore
+export const stopMotorChip = code<typeof import("../../runtime/scripts/motor-chip.js").stopMotorChip>(
+  "(function(a,b,c,d,e){var f=new I2C;f.setup({scl:a,sda:b});if(e)poke32(e.address,e.value);pinMode(a,'input_pullup');for(var g=0;g<d.length;g++)try{if(digitalRead(a))f.writeTo(c,d[g],0,0)}catch(a){}})",
+);
+
+// prettier-ignore
 export const roomWithout = code<typeof import("../../runtime/scripts/storage.js").roomWithout>(
   "(function(a){var b=require('Storage'),c=b.getStats();return a.reduce(function(a,c){return a+(b.read(c)||'').length},c.freeBytes+c.trashBytes)})",
 );

@@ -1,9 +1,9 @@
 import { relative } from "node:path";
 import { checksum } from "../../base/checksum.js";
+import { stopWheels } from "../../link/flash/stop-wheels.js";
 import { firmwareProgram } from "../../robot/firmware-program.js";
 import { firmwareId, type Firmware } from "../../robot/firmware.js";
 import type { Project } from "../../robot/project.js";
-import { motorPins } from "../../robot/wiring/pin-uses.js";
 import { FileName } from "../../runtime/protocol.js";
 import type { Reading } from "./bundle.js";
 
@@ -42,7 +42,7 @@ export async function buildFirmware(project: Project): Promise<Firmware> {
   const code = machine ? withModules(tokenise(bundled.source, machine.base64)) : source;
   const read = `require("Storage").read("${FileName.Firmware}")`;
   // From a timer it starts with the stack all but empty, and alike at power-up and under `flash`.
-  const bootCode = `digitalWrite([${motorPins(project).join()}],0);if(E.CRC32(${read}||"")==${checksum(code)})setTimeout(${read},0)`;
+  const bootCode = `${stopWheels(project)};if(E.CRC32(${read}||"")==${checksum(code)})setTimeout(${read},0)`;
   return {
     source,
     code,

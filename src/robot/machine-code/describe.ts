@@ -1,17 +1,27 @@
 import { Drivers } from "../../runtime/abi.js";
 import type { Firmware } from "../firmware.js";
 import type { Project } from "../project.js";
+import { motorUses } from "../wiring/pin-uses.js";
 import { whyNoMachineCode } from "./served.js";
 import { leaseMs } from "./wheels.js";
 
 /** The first release with the `timer` module, on which the lease rests where there is no alarm. */
 const TIMER_SINCE = "2v29";
 
+type Row = [label: string, text: string];
+
+const CHIP_ROW: Row = [
+  "Wheels",
+  "their chip keeps its last command while its bus is down, and through a reset until Espruino has started",
+];
+
 /** What `build` says of a firmware's drivers. */
-export function describeDrivers(
-  project: Project,
-  firmware: Firmware,
-): [label: string, text: string][] {
+export function describeDrivers(project: Project, firmware: Firmware): Row[] {
+  const areOnBus = motorUses(project).some(({ bus }) => bus);
+  return [...driversAndLease(project, firmware), ...(areOnBus ? [CHIP_ROW] : [])];
+}
+
+function driversAndLease(project: Project, firmware: Firmware): Row[] {
   const { board, config } = project;
   if (!firmware.machineCodeBytes) {
     const net = board.watchdog ? "only the watchdog" : "nothing";

@@ -57,12 +57,15 @@ export function driverLibrary(
   const registers = registersOf(board)!(board, newWord);
   const pollMs = Math.min(POLL_MS, shape.tickMs);
   const timers = new Timers(registers, newWord, pollMs);
-  const pins = pinsOf(board, registers);
+  const pins = pinsOf(board, registers, newWord);
   const interpreter = new Interpreter(newWord);
   const hooks = new Hooks(interpreter, newWord);
   // No entry that takes these is called from within another.
   const [pool, given, alsoGiven] = [newWord(), newWord(), newWord()];
   const inPool = (slot: number): Expr => (slot ? binary(load(pool), "+", 4 * slot) : load(pool));
+  const isRunning = peek(inPool(Slot.Mode));
+  const clock = millisecondClock(registers, newWord);
+  const { now } = clock;
 
   const namedWords = new Map<string, number>();
   const tools: Omit<MachineTools, "press" | "driven" | "fault"> = {
@@ -72,6 +75,8 @@ export function driverLibrary(
       if (!namedWords.has(name)) namedWords.set(name, newWord());
       return namedWords.get(name)!;
     },
+    now,
+    isRunning,
     countsPerMs: registers.countsPerMs,
     readClock: registers.clock.use,
     timer: (ms, body) => timers.add(ms, body),
@@ -89,9 +94,9 @@ export function driverLibrary(
       fault: (message) => block(wheels!.stop, hooks.fault(message), exit(0)),
     });
   const [left, right, ...others] = served;
-  const bothWheels = [left, right].map((device) => codeOf(device).wheel!);
+  const wheelCodes = [left, right].map((device) => codeOf(device));
+  const bothWheels = wheelCodes.map(({ wheel }) => wheel!);
   const wheelSetUp = [...pins.setUp];
-  const isRunning = peek(inPool(Slot.Mode));
   const wheels = new Wheels(bothWheels, { timers, tickMs: shape.tickMs, isRunning, newWord });
   const codes = others.map((device) => ({ device, ...codeOf(device, wheels) }));
 
@@ -104,12 +109,10 @@ export function driverLibrary(
       }),
     ),
   );
-  const clock = millisecondClock(registers, newWord);
-  const { now } = clock;
   const { missesUsbHost } = chipOf(board);
   const tick = tickBody({
     ...{ registers, interpreter, timers, wheels, newWord, inPool, now, tickMs: shape.tickMs },
-    sense: codes.map(({ sense }) => sense),
+    sense: [...wheelCodes, ...codes].map(({ sense }) => sense),
     afterwards: missesUsbHost && hooks.lookForUsbHost(missesUsbHost.frameAt, shape.tickMs),
     sensesInJavaScript,
     outputs: setters,

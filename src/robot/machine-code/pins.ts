@@ -5,11 +5,12 @@ import { ownModule, pin, type Code } from "../../devices/code.js";
 import type { MachineTools } from "../../devices/machine-code.js";
 import { binary, block, not } from "../../ir/build.js";
 import type { Entry, Expr } from "../../ir/types.js";
+import { busOn, type Bus } from "./i2c.js";
 import type * as System from "../../runtime/pins/system.js";
 
 const system = ownModule<typeof System>("runtime/pins/system");
 
-type PinTools = Pick<MachineTools, "input" | "analog" | "output" | "pwm" | "onEdge">;
+type PinTools = Pick<MachineTools, "input" | "analog" | "output" | "pwm" | "onEdge" | "chip">;
 
 export interface Pins {
   readonly tools: PinTools;
@@ -21,10 +22,11 @@ export interface Pins {
 }
 
 /** Hands out pins to machine code, and notes what each needs. */
-export function pinsOf(board: Board, registers: Registers): Pins {
+export function pinsOf(board: Board, registers: Registers, newWord: () => number): Pins {
   const setUp: Code[] = [];
   const checks: Expr[] = [];
   const watches = new Map<string, Entry>();
+  const buses = new Map<string, Bus>();
 
   function open<Use>(name: string, call: Code, partOn: (number: number) => Part<Use>) {
     const { number, isInverted } = chipPinOf(board, name)!;
@@ -33,6 +35,9 @@ export function pinsOf(board: Board, registers: Registers): Pins {
     checks.push(isSetUp);
     return { use, isInverted };
   }
+
+  const line = (name: string) =>
+    open(name, system.setMode(pin(name), "input_pullup"), registers.line).use;
 
   const tools: PinTools = {
     input(name, mode) {
@@ -49,6 +54,11 @@ export function pinsOf(board: Board, registers: Registers): Pins {
       const call = (signal ? system.openServo : system.openPwm)(pin(name));
       const { use, isInverted } = open(name, call, (number) => registers.pwm(number, !!signal));
       return (duty) => use(isInverted ? binary(FULL_DUTY, "-", duty) : duty);
+    },
+    chip({ scl, sda }, address) {
+      const key = `${scl} ${sda}`;
+      if (!buses.has(key)) buses.set(key, busOn(line(scl), line(sda), board.megahertz, newWord));
+      return buses.get(key)!(address);
     },
     onEdge(names, body) {
       const handler = { argumentSlots: [], body: block(body) };

@@ -34,15 +34,19 @@ export function checkWiring(project: Project): string[] {
 }
 
 function addressClashes(uses: PinUse[]): string[] {
-  return pairsOf(uses.filter(({ bus, key }) => bus && key.endsWith(".sda")))
-    .filter(
-      ([a, b]) =>
-        a.key !== b.key && a.bus!.pins === b.bus!.pins && a.bus!.address === b.bus!.address,
-    )
-    .map(([a, b]) => {
-      const [first, second] = [a, b].map(({ key }) => key.replace(/\.sda$/, ""));
-      return `\`${first}\` and \`${second}\` both have the address 0x${a.bus!.address.toString(16)} on one bus. Give one another address, or other pins.`;
-    });
+  return (
+    pairsOf(uses.filter(({ bus, key }) => bus && key.endsWith(".sda")))
+      .filter(
+        ([a, b]) =>
+          a.key !== b.key && a.bus!.pins === b.bus!.pins && a.bus!.address === b.bus!.address,
+      )
+      // One chip drives both wheels.
+      .filter((pair) => !pair.every(({ key }) => key.startsWith("motors.")))
+      .map(([a, b]) => {
+        const [first, second] = [a, b].map(({ key }) => key.replace(/\.sda$/, ""));
+        return `\`${first}\` and \`${second}\` both have the address 0x${a.bus!.address.toString(16)} on one bus. Give one another address, or other pins.`;
+      })
+  );
 }
 
 /** Pins to which a use could move with nothing to be said against it. */

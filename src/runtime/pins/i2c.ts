@@ -6,10 +6,10 @@ declare function poke32(address: number, value: number): void;
 
 /**
  * Gives one byte of a chip's registers, or two with the first on top. It gives less than 0 if the
- * bus is stuck. A missing chip gives that too, or on Espruino's own bus all ones.
+ * bus is stuck, and all ones if the chip is missing.
  */
 export type Read = (register: number, count: number) => number;
-/** Sends one byte of `value` or two, likewise. Espruino's own bus misses a missing chip. */
+/** Sends one byte of `value` or two, likewise. It does not notice a missing chip. */
 export type Write = (register: number, count: number, value: number) => number;
 
 /** For a pin whose mode Espruino cannot set. */
@@ -44,12 +44,4 @@ export function writer(bus: I2cBus, scl: Pin, address: number): Write {
       return -1;
     }
   };
-}
-
-/** `talk` is an entry in machine code, which takes the address first. */
-export function addressed<Talk extends Read | Write>(
-  talk: (...given: unknown[]) => number,
-  address: number,
-): Talk {
-  return talk.bind(0, address) as Talk;
 }

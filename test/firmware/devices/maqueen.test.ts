@@ -1,0 +1,131 @@
+import { expect, test } from "vitest";
+import { describeOnEach } from "../../support/board-kinds.js";
+import { busPinsOn, i2cBenches, KINDS_OF_BUS, usesOwnBus } from "../../support/i2c-chips/bench.js";
+import { MaqueenChip } from "../../support/i2c-chips/maqueen.js";
+
+const LEAVES = `
+  import { condition } from "espalier";
+  declare const global: { mishap?: string };
+  export const Sound = condition({
+    test() {
+      if (global.mishap === "throw") throw Error("oops");
+      while (global.mishap === "hang") global.mishap = "hang";
+      return true;
+    },
+  });`;
+const TREE = "Sound\n Drive (left <- 50, right <- 80)";
+/** With the left wheel's least duty, and the right wheel's trim and inversion. */
+const DRIVING = [60, -72];
+const STILL = [0, 0];
+
+describeOnEach(KINDS_OF_BUS, "the Maqueen's motors", (kind) => {
+  const motor = { driver: "maqueen", ...busPinsOn(kind) } as const;
+  const motors = {
+    left: { ...motor, minDuty: 20 },
+    right: { ...motor, invert: true, trim: -10 },
+  };
+  const benchWith = i2cBenches(kind, { motors }, TREE, LEAVES);
+
+  function switchedOn(duties = STILL) {
+    const bench = benchWith(() => Object.assign(new MaqueenChip(), { duties }));
+    const { rig, board, chip } = bench;
+    const isStill = () => chip.duties.every((duty) => duty === 0);
+    function drive(): void {
+      rig.press();
+      board.runUntil(() => chip.duties.every(Boolean), 1000);
+      expect(chip.wheels).toEqual(DRIVING);
+    }
+    return { ...bench, isStill, drive };
+  }
+
+  test("stop at boot, at the button, on a fault and at `reset()`, though writes are missed", async () => {
+    const { rig, board, chip, isStill, drive } = switchedOn([200, 200]);
+    rig.boot();
+    expect(chip.duties).toEqual(STILL);
+
+    drive();
+    board.setInput(rig.pins.button, false).runUntil(isStill, kind.stopMs + 40);
+    board.setInput(rig.pins.button, undefined).run(100);
+
+    drive();
+    chip.misses = Infinity;
+    await rig.talk((client) => client.stop());
+    chip.misses = 0;
+    board.runUntil(isStill, 40);
+
+    drive();
+    rig.type('mishap="throw"\n').runUntil(isStill, 200);
+    expect((await rig.status()).fault).toMatchObject({ message: "Error: oops" });
+
+    rig.type("mishap=0\n").run(100);
+    drive();
+    rig.type("reset()\n").runUntil(isStill, 300);
+    expect(chip.nonsense).toEqual([]);
+  });
+
+  test("stay still under --no-motors", async () => {
+    const { rig, board, chip } = switchedOn();
+    rig.boot();
+    await rig.talk((client) => client.start({ motors: false }));
+    board.run(200);
+    expect((await rig.status()).ticks).toBeGreaterThan(5);
+    expect(chip.history.flat().filter(Boolean)).toEqual([]);
+  });
+
+  test("are held and named while their chip is away, and are not left driving", async () => {
+    const { rig, board, chip, bus, isStill, drive, report, diagnose, unplug, plugIn } =
+      switchedOn();
+    rig.boot();
+    drive();
+    for (const line of ["scl", "sda"] as const) {
+      board.runUntil(() => chip.history.splice(0).length, 50, 1);
+      board.run(10);
+      bus.short(line);
+      board.run(200);
+      expect(await report()).toMatch(/holds the motors.*motors\.chip +dead: no answer/s);
+      chip.history.length = 0;
+      bus.short(line, false);
+      board.run(150);
+      expect(chip.history).toContainEqual(STILL);
+      expect(chip.wheels).toEqual(DRIVING);
+    }
+
+    unplug();
+    expect(await diagnose()).toEqual([
+      expect.stringMatching(/^Motor driver motors\.chip does not answer\. Switch the Maqueen on/),
+    ]);
+    expect(chip.wheels).toEqual(DRIVING);
+    plugIn();
+    board.runUntil(isStill, 40);
+    expect(await rig.status()).toMatchObject({ fault: undefined });
+  });
+
+  test("stop when a leaf hangs: by the lease, or else once the board has been reset", () => {
+    const { rig, board, chip, isStill, drive } = switchedOn();
+    rig.boot();
+    drive();
+    rig.type('mishap="hang"\n').run(50);
+    if (usesOwnBus(kind)) {
+      chip.misses = 6;
+      board.runUntil(isStill, 160);
+    } else board.runUntil(isStill, kind.watchdogMs + kind.bootMs);
+    expect(board.watchdogResets).toBe(usesOwnBus(kind) ? 0 : 1);
+  });
+
+  test("are stopped by the boot code and by `flash`, with no firmware to help", async () => {
+    const { rig, board, chip } = switchedOn();
+    rig.boot().type('require("Storage").erase("espalier.js")\n').run(300);
+    board.powerCycle();
+    chip.duties = [200, 200];
+    rig.boot();
+    expect(chip.duties).toEqual(STILL);
+
+    chip.duties = [200, 200];
+    const enough = new Error("The firmware is on its way");
+    const flashing = rig.flash("tree main = Stop", rig.port(), () => {
+      throw enough;
+    });
+    await expect(flashing).rejects.toBe(enough);
+    expect(chip.duties).toEqual(STILL);
+  });
+});
