@@ -47,13 +47,16 @@ function verdictOn(report: SimulationReport, colour: boolean): string {
 }
 
 function troubleLines(runs: readonly RunReport[]): string[] {
-  const troubles = runs.flatMap((run) =>
-    [
-      ...run.hits.map((hit) => `at ${formatSeconds(hit.ms)}, ${describeHit(hit)}`),
+  const troubles = runs.flatMap((run) => {
+    const timed = [
+      ...run.hits.map((hit) => ({ ms: hit.ms, text: describeHit(hit) })),
+      ...missesOf(run).map((miss) => ({ ms: miss.ms, text: describeGoal(miss) })),
+    ].sort((a, b) => a.ms - b.ms);
+    return [
+      ...timed.map(({ ms, text }) => `at ${formatSeconds(ms)}, ${text}`),
       ...(run.fault ? [run.fault] : []),
-      ...missesOf(run).map((miss) => `at ${formatSeconds(miss.ms)}, ${describeGoal(miss)}`),
-    ].map((text) => `${runs.length > 1 ? `seed ${run.seed}: ` : ""}${oneLine(text)}`),
-  );
+    ].map((text) => `${runs.length > 1 ? `seed ${run.seed}: ` : ""}${oneLine(text)}`);
+  });
   const unlisted = troubles.length - MOST_LISTED;
   return [...troubles.slice(0, MOST_LISTED), ...(unlisted > 0 ? [`and ${unlisted} more`] : [])];
 }

@@ -23,6 +23,8 @@ function nameAmong(noun: string, names: readonly string[]): Part<string> {
   return (what) =>
     v.pipe(
       text(what),
+      // An accent can be typed in two ways that look alike.
+      v.transform((name) => names.find((each) => each.normalize() === name.normalize()) ?? name),
       v.check(
         (name) => names.includes(name),
         ({ input }) => unknown(input),

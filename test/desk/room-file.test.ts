@@ -33,6 +33,13 @@ test("numbers in quotes and no-break spaces are read", () => {
   expect(parse('size:\u00A0["2000",\u00A01000]')).toEqual(parse(SIZE));
 });
 
+test("a goal finds its place, however an accent is written", () => {
+  const places = "places: [{ name: K\u00FCche, at: [9, 9], radius: 9 }]";
+  expect(parse(`${SIZE}${places}\ngoals: { reach: Ku\u0308che }`).goals.reach).toEqual([
+    "K\u00FCche",
+  ]);
+});
+
 test("anchors and empty lists are read", () => {
   const room = parse(
     `${SIZE}walls:\nstart: { at: &door [90, 90] }\nposts: [{ at: *door, radius: 5 }]`,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { examine } from "../../../src/link/doctor.js";
 import { Drivers } from "../../../src/runtime/abi.js";
 import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../../support/board-kinds.js";
 import type { EmulatedBoard } from "../../support/boards/index.js";
@@ -88,5 +89,21 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(MICROBIT)], "a sonar on a ser
       rig.press().board.run(kind.stopMs + 20);
       expect(servo.aim).toBe(0);
     });
+  });
+});
+
+describeOnEach([RP2040], "`doctor`", (kind) => {
+  test("turns a sonar's servo left and back, and says what to do if it went right", async () => {
+    const { trigger, echo } = kind.pins;
+    const { servo: pin } = PINS[kind.id];
+    const rig = await configuredRig(kind, { sonars: { front: { trigger, echo, servo: { pin } } } });
+    const { board } = await rig.flash(TREE);
+    const pulses = new Set<string>();
+    board.onEdge(pin, () => pulses.add((20 * board.duty(pin)).toFixed(1)));
+    const talk = { say() {}, ask: async () => "n" };
+    const { problems } = await rig.talk((client) => examine(client, rig.project, talk));
+    expect(problems).toEqual([expect.stringContaining("change its `servo.invert`")]);
+    expect([...pulses]).toEqual(["1.5", "2.1"]);
+    expect(20 * board.duty(pin)).toBeCloseTo(1.5);
   });
 });
