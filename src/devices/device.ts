@@ -180,8 +180,11 @@ export interface DeviceKind<F extends Fields = Fields> {
   examine?(device: Fitted<Checked<F>>, doctor: Examination): Promise<readonly string[]>;
   /** How many of Espruino's variables one takes. */
   readonly variables?: number;
-  /** @internal For one on a bus: its cycles in a tick, by which drivers the robot has. */
-  readonly cycles?: { readonly machineCode: number; readonly javaScript: number };
+  /** @internal Its cycles in a tick, where a price for each channel would be far out. */
+  cycles?(device: Fitted<Checked<F>>): {
+    readonly machineCode: number;
+    readonly javaScript: number;
+  };
   /** @internal How many a robot may have, of all the kinds with its noun. */
   readonly most?: number;
 }

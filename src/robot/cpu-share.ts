@@ -49,15 +49,15 @@ export function cpuShare(project: Project, firmware: Firmware, tree: BuiltTree):
 
   const kindOfDevice = ({ path }: Device): Kind =>
     firmware.inJavaScript.some((each) => each.path.join() === path.join()) ? "javaScript" : kind;
-  const onBus = devicesOf(project).filter((device) => device.kind.cycles);
-  const priced = new Set(onBus.flatMap(channelsOf).map(({ name }) => name));
+  const selfPriced = devicesOf(project).filter((device) => device.kind.cycles);
+  const priced = new Set(selfPriced.flatMap(channelsOf).map(({ name }) => name));
   const sensors = shape.sensors.filter(({ name }) => !priced.has(name));
   const polled = sensors.filter(({ ranging, stale }) => !(ranging && stale));
   const pinged = sensors.find((sensor) => !polled.includes(sensor));
   const tick =
     PRICES.tick[kind] +
     (shape.tickMs > SHORT_SLEEP_MS ? PRICES.longSleepPerVariable * board.variables : 0) +
-    onBus.reduce((sum, device) => sum + device.kind.cycles![kindOfDevice(device)], 0) +
+    selfPriced.reduce((sum, device) => sum + device.kind.cycles!(device)[kindOfDevice(device)], 0) +
     polled.reduce((sum, sensor) => sum + PRICES.sense[kindOf(sensor)], 0) +
     (pinged ? (PRICES.ping[kindOf(pinged)] * shape.tickMs) / config.pingGapMs : 0);
 

@@ -24,7 +24,7 @@ function gyroKind(chip: BoardSide.GyroChip, addressPin: string, usual: number, o
     noun: "gyro",
     most: 1,
     variables: 230,
-    cycles: { machineCode: 330_000, javaScript: 500_000 },
+    cycles: () => ({ machineCode: 330_000, javaScript: 500_000 }),
     config: {
       scl: pinField,
       sda: pinField,

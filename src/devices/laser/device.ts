@@ -18,7 +18,7 @@ const SILENT_MS = 200;
 export const vl53l0x = deviceKind({
   noun: "laser",
   variables: 200,
-  cycles: { machineCode: 330_000, javaScript: 500_000 },
+  cycles: () => ({ machineCode: 330_000, javaScript: 500_000 }),
   config: {
     scl: pinField,
     sda: pinField,

@@ -20,6 +20,14 @@ const COMMON = {
   }),
 };
 
+/** As measured on the emulated RP2040. */
+function cyclesOf({ pins }: LineConfig, perSensorInMachineCode: number) {
+  return {
+    machineCode: perSensorInMachineCode * pins.length,
+    javaScript: 330_000 + 150_000 * pins.length,
+  };
+}
+
 function needsOf({ name, config }: Fitted<LineConfig>, need: Pick<PinNeed, "job" | "pull">) {
   const ends = new Map([
     [0, "the robot's leftmost"],
@@ -56,6 +64,7 @@ function opened(config: LineConfig, isAnalog: boolean, { once, pin }: BoardTools
 export const analogLine = deviceKind({
   ...COMMON,
   variables: 170,
+  cycles: ({ config }) => cyclesOf(config, 800),
   config: { ...ANY_LINE, ...LEVELS },
   problems: ({ config }) => levelProblems(config),
   needs: (device) => needsOf(device, { job: "analog-input" }),
@@ -80,6 +89,7 @@ export const analogLine = deviceKind({
 export const digitalLine = deviceKind({
   ...COMMON,
   variables: 80,
+  cycles: ({ config }) => cyclesOf(config, 110),
   config: { ...ANY_LINE, pull: optional(oneOf("up", "down", "none"), "none") },
   needs: (device) => needsOf(device, { job: "digital-input", pull: device.config.pull }),
   channels: (device) => readingsOf(device, false),

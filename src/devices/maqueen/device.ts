@@ -19,7 +19,7 @@ const SILENT_MS = 100;
 export const maqueen = deviceKind({
   noun: "motor driver",
   variables: 50,
-  cycles: { machineCode: 60_000, javaScript: 250_000 },
+  cycles: () => ({ machineCode: 60_000, javaScript: 250_000 }),
   config: {
     ...TUNING,
     idle: optional(oneOf("coast"), "coast"),
