@@ -20,7 +20,7 @@ export interface Chip {
   /** For a chip whose PWM can go to any pin: how much it has, in words and as a test. */
   readonly pwmSupply?: {
     readonly has: string;
-    covers(pwmPins: number, servos: number): boolean;
+    covers(pwmPins: number, servos: number, buzzers: number): boolean;
   };
   readonly mostWatches?: number;
   readonly pinFaults?: readonly PinFault[];

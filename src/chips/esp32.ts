@@ -4,8 +4,8 @@ const WITHOUT_PULLS = "D34 D35 D36 D37 D38 D39";
 
 export const esp32: Chip = {
   pwmSupply: {
-    has: "PWM for five pins and three servos",
-    covers: (pwmPins, servos) => pwmPins <= 5 && servos <= 3,
+    has: "PWM for five pins and three servos or buzzers",
+    covers: (pwmPins, servos, buzzers) => pwmPins <= 5 && servos + buzzers <= 3,
   },
   pinFaults: [
     {

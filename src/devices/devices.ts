@@ -13,6 +13,7 @@ import type { Board } from "../chips/board.js";
 import type { Channel } from "../compiler/channels.js";
 import type { Body } from "../world/body.js";
 import { button } from "./button/device.js";
+import { buzzer } from "./buzzer/device.js";
 import { pinField, type Advice, type DeviceKind, type Fitted } from "./device.js";
 import { lsm6dso, mpu6050 } from "./gyro/device.js";
 import { encoders } from "./encoders/device.js";
@@ -39,6 +40,7 @@ const KINDS = {
   "digital-output": digitalOutput,
   "pwm-output": pwmOutput,
   "servo-output": servoOutput,
+  buzzer,
 };
 
 const MOTOR_DRIVERS = { ...PIN_DRIVERS, maqueen };

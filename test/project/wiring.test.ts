@@ -29,6 +29,7 @@ const twoInput = (id: string, in1: string, in2: string) =>
   leftMotor(id, { driver: "two-input", in1, in2 });
 const threePin = (in1: string, in2: string) =>
   leftMotor("microbit2", { driver: "three-pin", in1, in2, pwm: "D12" });
+const buzzer = (pin: string) => ({ devices: { horn: { type: "buzzer", pin } } });
 const noLed = { statusLed: undefined };
 
 /** Leaves out the warnings that the board's default robot gets too. */
@@ -70,6 +71,22 @@ test.each([
   ["rp2040", outputs("pwm", "D18"), "share one channel of PWM slice 1"],
   ["rp2040", { inputs: { volts: { type: "analog", pin: "D7" } } }, "no analogue input. Try D26"],
   ["esp32", { statusLed: "D35" }, "cannot be an output"],
+  ["pico", buzzer("A0"), "share TIM2, so each tone would change the frequency of both"],
+  ["pico", { ...buzzer("B8"), ...outputs("servo", "B9") }, "share TIM4, so each tone"],
+  ["pico", buzzer("A4"), "has no PWM"],
+  ["rp2040", buzzer("D19"), "share PWM slice 1, so each tone"],
+  [
+    "esp32",
+    { ...buzzer("D23"), ...outputs("servo", "D13 D14 D27") },
+    "3 for servos and 1 for a buzzer",
+  ],
+  ["esp8266", { ...buzzer("D16"), sonars: {} }, "would take its time from the motors' pulses"],
+  ["mdbt42q", { ...buzzer("D20"), ...outputs("servo", "D3 D4 D5 D7 D11") }, "sets of their own"],
+  [
+    "pico",
+    { sonars: { front: { trigger: "B4", echo: "B14", servo: { pin: "A0" } } } },
+    "`sonars.front.servo.pin` (A0) share TIM2, but a servo",
+  ],
   ["esp32", outputs("pwm", "D25"), "has no PWM"],
   ["esp32", outputs("pwm", "D13 D14"), "PWM for five pins and three servos"],
   ["esp32", sonar("D4", "D12"), "cannot be watched"],

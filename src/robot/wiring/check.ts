@@ -98,6 +98,9 @@ function clash(a: PinUse, b: PinUse, board: Board): string | undefined {
   }
   const [first, second] = [a, b].map((use) => (isPwm(use) ? timerOf(use.pin, board) : undefined));
   if (!first || first.timer !== second?.timer) return undefined;
+  if (a.job === "buzzer" || b.job === "buzzer") {
+    return `${both} share ${first.timer}, so each tone would change the frequency of both. Move one.`;
+  }
   if (first.channel === second.channel) {
     return `${both} share one channel of ${first.timer}, so they cannot differ. Move one.`;
   }
@@ -108,12 +111,16 @@ function clash(a: PinUse, b: PinUse, board: Board): string | undefined {
 /** Chips whose PWM can go to any pin still have only so much of it. */
 function shortages(uses: PinUse[], board: Board): string[] {
   const supply = chipOf(board).pwmSupply;
-  const servos = uses.filter(({ need }) => need === "servo").length;
-  const others = uses.filter(isPwm).length - servos;
-  if (!supply || supply.covers(others, servos)) return [];
-  return [
-    `The ${board.name} has ${supply.has}, but this needs ${others} for PWM and ${servos} for servos.`,
+  const tones = uses.filter(({ job }) => job === "buzzer").length;
+  const servos = uses.filter(({ need }) => need === "servo").length - tones;
+  const others = uses.filter(isPwm).length - servos - tones;
+  if (!supply || supply.covers(others, servos, tones)) return [];
+  const needs = [
+    `${others} for PWM`,
+    `${servos} for servos`,
+    ...(tones ? [`${tones} for a buzzer`] : []),
   ];
+  return [`The ${board.name} has ${supply.has}, but this needs ${listOf(needs, "and")}.`];
 }
 
 function watchShortage(uses: PinUse[], board: Board): string[] {
