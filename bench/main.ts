@@ -6,6 +6,7 @@ import { inputDelays } from "./input-delay.js";
 import { lapTimes } from "./laps.js";
 import { lineFollower } from "./line-follower.js";
 import type { Measure } from "./measure.js";
+import { fastEncoders, slippingSquares, squares } from "./moves.js";
 import { pingCosts } from "./ping.js";
 import { cpuShare, reactionTimes, uploadTime } from "./reaction.js";
 import { firmwareMemory, linuxMemory } from "./memory.js";
@@ -18,6 +19,9 @@ const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
   floor: floors,
   follower: lineFollower,
   laps: lapTimes,
+  square: squares,
+  slip: slippingSquares,
+  encoders: fastEncoders,
   ping: pingCosts,
   guards: guardSpeeds,
   leaves: leafCosts,

@@ -44,7 +44,10 @@ command(
   "make a project: a config, a tree, a leaf and a test",
   () => import("./init.js"),
   "init my-robot --board pico",
-).option("--board <id>", "a board from `espalier boards` (default: rp2040)");
+  "init my-robot --kit maqueen",
+)
+  .option("--board <id>", "a board from `espalier boards` (default: rp2040)")
+  .addOption(new Option("--kit <id>", "a whole robot: xrp, maqueen or car").conflicts("board"));
 
 command(
   "boards",

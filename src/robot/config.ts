@@ -24,6 +24,7 @@ import { WIRING } from "../devices/devices.js";
 import { SIDES } from "../devices/encoders/device.js";
 import { BODY } from "../world/body.js";
 import { boardChoice, findBoard } from "./boards.js";
+import { withKit, type Changes, type KitId } from "./kits.js";
 import { moduleSettings } from "./module-settings.js";
 
 const file = text("a file's path");
@@ -72,13 +73,17 @@ const CONFIG = {
 };
 
 export type Config = Given<typeof CONFIG>;
+/** A kit, and what differs from it. */
+export type KitConfig = { kit: KitId } & Changes<Config>;
 export type PoolSizes = Record<keyof typeof POOLS, number>;
 
 /** A config with its defaults filled in and its paths made absolute. */
 export type ResolvedConfig = Checked<typeof CONFIG> & { emitter: Emitter; pools: PoolSizes };
 
 /** Gives `espalier.config.ts` its type. */
-export function defineConfig(config: Config): Config {
+export function defineConfig(config: KitConfig): KitConfig;
+export function defineConfig(config: Config): Config;
+export function defineConfig(config: Config | KitConfig): Config | KitConfig {
   return config;
 }
 
@@ -92,8 +97,9 @@ export function resolveConfig(
   if (!isRecord(given)) {
     throw new UserError(`${label} has no config. Write \`export default defineConfig({ ... })\`.`);
   }
-  const config = checked(object(CONFIG), given, label);
-  refuseIfAny(drivetrainProblems(given as Config), label);
+  const written = withKit(given, label);
+  const config = checked(object(CONFIG), written, label);
+  refuseIfAny(drivetrainProblems(written as Config), label);
   const board = findBoard(config.board);
   const { emitter = board.thumb ? "thumb" : "js" } = config;
   if (emitter === "thumb" && !board.thumb) {

@@ -1,5 +1,6 @@
 import type { Body } from "./body.js";
 import { bearing, between, clamp, distance, wrapAngle } from "./geometry.js";
+import { approach } from "./motor.js";
 import type { Nearest, Obstacles } from "./obstacles.js";
 import type { Random } from "./random.js";
 import type { Point, Pose } from "./room.js";
@@ -111,10 +112,9 @@ export class Chassis {
     const asked = this.motors[wheel];
     const effort = Math.max(0, Math.abs(asked) - deadBandPercent) / (1 - deadBandPercent / 100);
     const wanted = Math.sign(asked) * effort * this.gains[wheel];
-    const remaining = Math.exp(-ms / motorLagMs);
-    const excess = this.speeds[wheel] - wanted;
-    this.speeds[wheel] = wanted + excess * remaining;
-    return (wanted * ms + excess * motorLagMs * (1 - remaining)) / 1000;
+    const { speed, mm } = approach(this.speeds[wheel], wanted, ms, motorLagMs);
+    this.speeds[wheel] = speed;
+    return mm;
   }
 
   /** Gives the share of the way that was free. */

@@ -4,6 +4,7 @@ import type { ListedBoard } from "../../../boards/listed.js";
 import { UserError } from "../../base/errors.js";
 import { listOf } from "../../base/words.js";
 import { isCramped } from "../../chips/board.js";
+import type { KitId } from "../../robot/kits.js";
 import { boardTypes, TYPES_FILE } from "../board-types.js";
 import { writingProblem } from "../file-problem.js";
 import { packagePath } from "../package-path.js";
@@ -17,18 +18,22 @@ export interface InitResult {
   readonly kept: string[];
 }
 
+const TREE_FILES = ["trees/main.btc", "trees/main.test.ts"];
+
 function templates(folder: string, ...names: string[]): Record<string, string> {
   const read = (name: string) => readFileSync(packagePath("templates", folder, name), "utf8");
   return Object.fromEntries(names.map((name) => [name, read(name)]));
 }
 
 /** Makes a project in a folder, which may hold other things. No file's contents are lost. */
-export function initProject(folder: string, board: ListedBoard): InitResult {
-  const robotFiles = {
-    [CONFIG_FILE]: configSource(board),
-    ...templates(".", "leaves.ts"),
-    ...templates(isCramped(board) ? "small" : ".", "trees/main.btc", "trees/main.test.ts"),
-  };
+export function initProject(folder: string, board: ListedBoard, kit?: KitId): InitResult {
+  const robotFiles = kit
+    ? templates(`kits/${kit}`, CONFIG_FILE, ...TREE_FILES)
+    : {
+        [CONFIG_FILE]: configSource(board),
+        ...templates(".", "leaves.ts"),
+        ...templates(isCramped(board) ? "small" : ".", ...TREE_FILES),
+      };
   const toolFiles = {
     ...templates(".", "tsconfig.json", ".vscode/tasks.json"),
     [TYPES_FILE]: boardTypes(board),
