@@ -3,6 +3,8 @@ import { describe, expect, test } from "vitest";
 import { filmRun, trialOf } from "../../src/desk/simulation/trial.js";
 import { headingKeeper } from "../../src/devices/gyro/board.js";
 import { resolveProject } from "../../src/node/project.js";
+import type { Firmware } from "../../src/robot/firmware.js";
+import { describeDrivers } from "../../src/robot/machine-code/describe.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { checkWiring } from "../../src/robot/wiring/check.js";
 import { Slot } from "../../src/runtime/abi.js";
@@ -13,6 +15,8 @@ import { folderWith } from "../support/folders.js";
 const BUS = { scl: "D17", sda: "D16" };
 const GYRO = { type: "mpu6050", ...BUS };
 const LASER = { type: "vl53l0x", ...BUS, at: { forwardMm: 0 } };
+
+const MAQUEEN = { driver: "maqueen" };
 
 const robotWith = (changes: object) =>
   resolveProject({ ...defaultConfig(), sonars: {}, ...changes });
@@ -159,6 +163,9 @@ describe("a config", () => {
     [{ devices: { a: GYRO, b: { ...GYRO, type: "lsm6dso" } } }, "`devices.b` is one too many"],
     [{ devices: { gyro: { ...GYRO, address: 0x6b } } }, "It takes 104 or 105"],
     [{ devices: { a: LASER, b: LASER } }, "both have the address 0x29 on one bus"],
+    [{ motors: { ...defaultConfig().motors, left: MAQUEEN } }, "both wheels must have"],
+    [{ motors: { left: MAQUEEN, right: { ...MAQUEEN, sda: "D16" } } }, "the same `scl` and `sda`"],
+    [{ motors: { left: { ...MAQUEEN, idle: "brake" }, right: MAQUEEN } }, 'It takes "coast"'],
   ])("is refused with %j", (changes, message) => {
     expect(() => checkWiring(robotWith(changes))).toThrow(message);
   });
@@ -169,5 +176,39 @@ describe("a config", () => {
     expect(checkWiring(robotWith({ devices, tickMs: 100 }))).toEqual([
       expect.stringContaining("Lower `tickMs` to 50"),
     ]);
+  });
+});
+
+describe("a Maqueen", () => {
+  const project = resolveProject({
+    board: "microbit2",
+    motors: { left: MAQUEEN, right: MAQUEEN },
+    sonars: { left: { trigger: "D1", echo: "D2", echoVolts: 3.3 } },
+    outputs: { lamp: { type: "digital", pin: "D12" } },
+    devices: {
+      line: { type: "digital-line", pins: ["D13", "D14"] },
+      horn: { type: "buzzer", pin: "D0" },
+      gyro: { ...GYRO, scl: "D19", sda: "D20" },
+    },
+  });
+
+  test("may use its pins, and share its bus", () => {
+    expect(checkWiring(project)).toEqual([]);
+  });
+
+  test("drives in the simulator", () => {
+    const room = parseRoom("room.yaml", "size: [2000, 2000]");
+    const file = join(
+      folderWith({ "t.btc": "tree main = Drive (left <- 9, right <- 9)" }),
+      "t.btc",
+    );
+    const { frames } = filmRun(trialOf(project, file, room, { seconds: 0.1 }), 1);
+    expect(frames[0].motors).toEqual({ left: 9, right: 9 });
+  });
+
+  test("is told by `build` that a reset does not stop its wheels", () => {
+    const firmware = { machineCodeBytes: 1, inJavaScript: [] } as unknown as Firmware;
+    expect(describeDrivers(project, firmware).join()).toContain("keeps its last command");
+    expect(describeDrivers(robotWith({}), firmware).join()).not.toContain("last command");
   });
 });

@@ -1,5 +1,5 @@
 import { flag, measured, oneOf, optional } from "../../base/schema.js";
-import { onEspruinosBus, silentMs } from "../bus.js";
+import { cyclesOnBus, onEspruinosBus, silentMs } from "../bus.js";
 import { madeAtStart, ownModule, returning, verbatim } from "../code.js";
 import { deviceKind, pinField } from "../device.js";
 import { LSM6DSO, MPU6050 } from "./chips.js";
@@ -23,8 +23,8 @@ function gyroKind(chip: BoardSide.GyroChip, addressPin: string, usual: number, o
   return deviceKind({
     noun: "gyro",
     most: 1,
-    variables: 230,
-    cycles: () => ({ machineCode: 330_000, javaScript: 500_000 }),
+    variables: 190,
+    cycles: cyclesOnBus(0.85, 750_000),
     config: {
       scl: pinField,
       sda: pinField,

@@ -1,6 +1,6 @@
 import { flag, optional, whole } from "../../base/schema.js";
 import { mounting, mountOn } from "../../world/body.js";
-import { onEspruinosBus, silentMs } from "../bus.js";
+import { cyclesOnBus, onEspruinosBus, silentMs } from "../bus.js";
 import { madeAtStart, ownModule } from "../code.js";
 import { deviceKind, pinField } from "../device.js";
 import { laserInMachineCode } from "./machine-code.js";
@@ -17,8 +17,8 @@ const SILENT_MS = 200;
 
 export const vl53l0x = deviceKind({
   noun: "laser",
-  variables: 200,
-  cycles: () => ({ machineCode: 330_000, javaScript: 500_000 }),
+  variables: 150,
+  cycles: cyclesOnBus(1.45, 750_000),
   config: {
     scl: pinField,
     sda: pinField,

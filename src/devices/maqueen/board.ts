@@ -5,7 +5,7 @@ import type { Motor } from "../../runtime/pins/pin-robot.js";
 export const enum Register {
   Left = 0,
   Right = 2,
-  /** The length of the chip's version, which is all that DFRobot's own code ever reads. */
+  /** The length of the chip's version, which DFRobot's own code reads too. */
   VersionLength = 50,
 }
 
@@ -52,17 +52,18 @@ export function stopper(chip: MotorChip): () => void {
   };
 }
 
-/** Says each command again, as the chip may have missed it, and only then takes it to be there. */
+/** Says the commands again, one a tick, as the chip may have missed them. Then asks if it is there. */
 export function refresher(
   chip: MotorChip,
   read: Read,
   readings: Int32Array,
   place: number,
 ): () => void {
+  let register = Register.Right;
   return function () {
-    chip.send(Register.Left);
-    chip.send(Register.Right);
-    if (read(Register.VersionLength, 1) >>> 0 < 255) {
+    register = register ? Register.Left : Register.Right;
+    chip.send(register);
+    if (register && read(Register.VersionLength, 1) >>> 0 < 255) {
       readings[place] = 1;
       readings[place + 1] = 0;
     }

@@ -1,6 +1,6 @@
 import { oneOf, optional } from "../../base/schema.js";
 import { when } from "../../ir/build.js";
-import { onEspruinosBus, silentMs } from "../bus.js";
+import { cyclesOnBus, onEspruinosBus, silentMs } from "../bus.js";
 import { madeAtStart, once, ownModule } from "../code.js";
 import { deviceKind, pinField } from "../device.js";
 import { curveOf, sideOf, TUNING, tuningOf } from "../motor/device.js";
@@ -18,8 +18,8 @@ const SILENT_MS = 100;
 /** A wheel of DFRobot's Maqueen. One chip drives both, and the left wheel speaks for it. */
 export const maqueen = deviceKind({
   noun: "motor driver",
-  variables: 50,
-  cycles: () => ({ machineCode: 60_000, javaScript: 250_000 }),
+  variables: 45,
+  cycles: cyclesOnBus(0.52, 220_000),
   config: {
     ...TUNING,
     idle: optional(oneOf("coast"), "coast"),

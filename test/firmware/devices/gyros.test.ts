@@ -22,10 +22,12 @@ describeOnEach(KINDS_OF_BUS, "a gyro", (kind) => {
       const switchedOn = () => benchWith((board) => new GYROS[type](board).powerUp());
 
       test("follows turns, holds the motors while it is away, and comes back with no jump", async () => {
-        const { rig, board, chip, bus, read, report, unplug, plugIn } = switchedOn();
+        const bench = switchedOn();
+        const { rig, board, chip, bus, read, report, unplug, plugIn } = bench;
         const degrees = async () => (await read("gyro.fine")) / 1000;
         rig.boot().board.run(READY_MS);
         rig.drive();
+        bench.expectCpuAsEstimated();
         board.run(chip.turn(90, 200));
         expect(Math.abs((await degrees()) - 90)).toBeLessThan(0.3);
         expect(await report()).toMatch(/gyro +90 deg\ngyro\.rate +0 deg\/s/);
@@ -76,6 +78,26 @@ describeOnEach(KINDS_OF_BUS, "a gyro", (kind) => {
         plugIn();
         rig.press().board.runUntil(() => !rig.motorsLow, READY_MS);
         expect(board.watchdogResets).toBe(0);
+      });
+
+      test("takes no bias from being handled at power-up, nor from a slow turn", async () => {
+        const { rig, board, chip, read } = switchedOn();
+        chip.rateAt = (ms) => 8 * Math.sin(ms / 700);
+        rig.boot().press();
+        expect(board.measureDuty(rig.motorPins, 1500)).toEqual([0, 0, 0, 0]);
+        chip.rateAt = () => 0;
+        board.runUntil(() => !rig.motorsLow, 2 * READY_MS);
+        rig.press();
+        board.run(chip.turn(1.25, 0.5, 1));
+        expect(Math.abs((await read("gyro.fine")) - 1250)).toBeLessThan(150);
+      });
+
+      test("frees a chip that a reset of the board cut off in mid byte", () => {
+        const { rig, board, bus } = switchedOn();
+        rig.boot();
+        board.runUntil(() => bus.isHeldByChip, 100, 0.005);
+        rig.powerCycle().press();
+        expect(board.runUntil(() => !rig.motorsLow, READY_MS)).toBeLessThan(READY_MS);
       });
 
       if (!usesOwnBus(kind)) return;

@@ -4,7 +4,7 @@ import { busPinsOn, i2cBenches, KINDS_OF_BUS, ON_TIME_MS } from "../../support/i
 import { Vl53l0x } from "../../support/i2c-chips/vl53l0x.js";
 
 const TREE = "front > 200\n Drive (left <- 50, right <- 50)";
-const SET_UP_MS = 1500;
+const SET_UP_MS = 1800;
 
 describeOnEach(KINDS_OF_BUS, "a VL53L0X", (kind) => {
   const devices = { front: { type: "vl53l0x", ...busPinsOn(kind) } } as const;
@@ -12,10 +12,11 @@ describeOnEach(KINDS_OF_BUS, "a VL53L0X", (kind) => {
   const switchedOn = () => benchWith((board) => new Vl53l0x(board).powerUp());
 
   test("is read like a sonar, and is set up again after a loss of power", async () => {
-    const { rig, board, chip, read, report, unplug, plugIn } = switchedOn();
+    const { rig, board, chip, read, report, unplug, plugIn, expectCpuAsEstimated } = switchedOn();
     rig.boot().board.run(SET_UP_MS);
     expect([chip.starts, chip.complaints]).toEqual([1, []]);
     rig.drive();
+    expectCpuAsEstimated();
     expect(await read("front")).toBe(500);
     chip.mm = 150;
     board.runUntil(() => rig.motorsLow, 100);

@@ -1,4 +1,7 @@
 import { expect, test } from "vitest";
+import { call, code } from "../../../src/link/scripts/call.js";
+import { turnWheels } from "../../../src/link/scripts/minified.js";
+import { Event } from "../../../src/runtime/protocol.js";
 import { describeOnEach } from "../../support/board-kinds.js";
 import { busPinsOn, i2cBenches, KINDS_OF_BUS, usesOwnBus } from "../../support/i2c-chips/bench.js";
 import { MaqueenChip } from "../../support/i2c-chips/maqueen.js";
@@ -51,7 +54,7 @@ describeOnEach(KINDS_OF_BUS, "the Maqueen's motors", (kind) => {
     chip.misses = Infinity;
     await rig.talk((client) => client.stop());
     chip.misses = 0;
-    board.runUntil(isStill, 40);
+    board.runUntil(isStill, 60);
 
     drive();
     rig.type('mishap="throw"\n').runUntil(isStill, 200);
@@ -63,13 +66,22 @@ describeOnEach(KINDS_OF_BUS, "the Maqueen's motors", (kind) => {
     expect(chip.nonsense).toEqual([]);
   });
 
-  test("stay still under --no-motors", async () => {
-    const { rig, board, chip } = switchedOn();
+  test("stay still under --no-motors, and turn one at a time for `doctor`", async () => {
+    const { rig, board, chip, expectCpuAsEstimated } = switchedOn();
     rig.boot();
     await rig.talk((client) => client.start({ motors: false }));
     board.run(200);
     expect((await rig.status()).ticks).toBeGreaterThan(5);
     expect(chip.history.flat().filter(Boolean)).toEqual([]);
+    expectCpuAsEstimated();
+
+    await rig.talk(async (client) => {
+      await client.run(`handle(${Event.Test})`);
+      await client.run(call(turnWheels, code("handle"), code("robot"), -100, 0, 400));
+    });
+    expect(chip.wheels).toEqual([-100, 0]);
+    board.run(400);
+    expect(chip.wheels).toEqual(STILL);
   });
 
   test("are held and named while their chip is away, and are not left driving", async () => {
@@ -86,7 +98,8 @@ describeOnEach(KINDS_OF_BUS, "the Maqueen's motors", (kind) => {
       chip.history.length = 0;
       bus.short(line, false);
       board.run(150);
-      expect(chip.history).toContainEqual(STILL);
+      // The hold comes first, and then the tree's command.
+      expect(chip.history[0]).toContain(0);
       expect(chip.wheels).toEqual(DRIVING);
     }
 
@@ -96,7 +109,7 @@ describeOnEach(KINDS_OF_BUS, "the Maqueen's motors", (kind) => {
     ]);
     expect(chip.wheels).toEqual(DRIVING);
     plugIn();
-    board.runUntil(isStill, 40);
+    board.runUntil(isStill, 60);
     expect(await rig.status()).toMatchObject({ fault: undefined });
   });
 

@@ -5,6 +5,7 @@ import { examine } from "../../../src/link/doctor.js";
 import { reportStatus } from "../../../src/link/status.js";
 import { loadProject } from "../../../src/node/project.js";
 import type { Config } from "../../../src/robot/config.js";
+import { cpuShare } from "../../../src/robot/cpu-share.js";
 import { Drivers } from "../../../src/runtime/abi.js";
 import { MICROBIT, MICROBIT_2V25, onBattery, PICO, RP2040, type RealKind } from "../board-kinds.js";
 import type { EmulatedBoard } from "../boards/index.js";
@@ -42,13 +43,14 @@ export function i2cBenches(kind: RealKind, changes: Partial<Config>, nodes: stri
   rmSync(join(from, "robot.ts"));
   writeFileSync(join(from, "leaves.ts"), leaves || "export {};");
   writeFileSync(join(from, "espalier.config.ts"), `export default ${JSON.stringify(config)}`);
+  const tree = `tree main = ReactiveSequence { beat = !beat\n ${nodes} }`;
   let first: Rig<EmulatedBoard>;
   let flash: Uint8Array;
 
   beforeAll(async () => {
     first = await blankRig(kind, await loadProject({ from }));
     attachI2c(first.board, scl, sda, new Map());
-    await first.flash(`tree main = ReactiveSequence { beat = !beat\n ${nodes} }`);
+    await first.flash(tree);
     expect((await first.status()).drivers === Drivers.MachineCode).toBe(usesOwnBus(kind));
     flash = first.board.saveFlash();
   });
@@ -78,6 +80,14 @@ export function i2cBenches(kind: RealKind, changes: Partial<Config>, nodes: stri
         work();
         stop();
         return Math.max(...beats.map((ms, i) => (beats[i + 1] ?? board.ms) - ms));
+      },
+      /** Only the RP2040's cycles are true to the chip. */
+      expectCpuAsEstimated(): void {
+        if (kind.id !== "rp2040") return;
+        const before = board.busyCycles;
+        const share = (board.run(200).busyCycles - before) / (200_000 * project.board.megahertz);
+        const { quiet } = cpuShare(project, rig.firmware, rig.tree(tree));
+        expect(Math.abs(quiet / share - 1)).toBeLessThan(0.2);
       },
       async read(channel: string): Promise<number> {
         const { slot } = project.shape.sensors.find(({ name }) => name === channel)!;
