@@ -2,6 +2,8 @@ import { describe, expect, test } from "vitest";
 import { examine } from "../../../src/link/doctor.js";
 import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../../support/board-kinds.js";
 import { configuredRig } from "../../support/configured-rig.js";
+import { busPinsOn, i2cBenches } from "../../support/i2c-chips/bench.js";
+import { MaqueenChip } from "../../support/i2c-chips/maqueen.js";
 
 /** D0 is where a Maqueen has its buzzer. */
 const PINS = { rp2040: "D16", pico: "B8", microbit2: "D0" };
@@ -62,5 +64,35 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(microbit)], "a buzzer", (kind
     expect(problems).toEqual([expect.stringContaining(`Check its ground, and its wire to ${pin}`)]);
     expect(edges / 2 / 880).toBeCloseTo(0.8, 1);
     expect(board.measureDuty([pin], 20)).toEqual([0]);
+  });
+});
+
+const BRITTLE = `
+  import { condition } from "espalier";
+  declare const global: { isBroken?: boolean };
+  export const Whole = condition({
+    test() {
+      if (global.isBroken) throw Error("oops");
+      return true;
+    },
+  });`;
+
+describeOnEach([onBattery(microbit)], "a Maqueen's buzzer", (kind) => {
+  const pin = PINS.microbit2;
+  const motor = { driver: "maqueen", ...busPinsOn(kind) } as const;
+  const config = {
+    motors: { left: motor, right: motor },
+    devices: { horn: { type: "buzzer", pin } },
+  } as const;
+  const nodes = "Whole\n horn = 523\n Drive (left <- 50, right <- 80)";
+  const benchWith = i2cBenches(kind, config, nodes, BRITTLE);
+
+  test("sounds while the wheels turn, and is silenced by a fault", () => {
+    const { rig, board, chip } = benchWith(() => new MaqueenChip());
+    rig.boot().press().board.run(100);
+    expect(board.frequency(pin)).toBeCloseTo(523, 0);
+    expect([board.duty(pin).toFixed(2), ...chip.wheels]).toEqual(["0.50", 50, 80]);
+    rig.type("isBroken=1\n").run(200);
+    expect([...board.measureDuty([pin], 20), ...chip.duties]).toEqual([0, 0, 0]);
   });
 });
