@@ -13,7 +13,7 @@ import { loadProject, resolveProject } from "../../src/node/project.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { desk } from "../../src/testing.js";
 import { folderWith } from "../support/folders.js";
-import { moduleServer, type Served } from "../support/module-server.js";
+import { moduleServer, type Served } from "./module-server.js";
 
 function requirementsOf(code: string) {
   const file = ts.createSourceFile("robot.ts", code, ts.ScriptTarget.Latest, true);

@@ -3,7 +3,7 @@ import { builtInModules } from "../../../src/chips/builds.js";
 import { reachBoard } from "../../../src/link/flash/flash.js";
 import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../../support/board-kinds.js";
 import { configuredRig } from "../../support/configured-rig.js";
-import { moduleServer } from "../../support/module-server.js";
+import { moduleServer } from "../../device/module-server.js";
 import { Rig } from "../../support/rig.js";
 
 /** It has what would go wrong if it were lowered, tokenised or pasted as it is. */
