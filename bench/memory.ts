@@ -2,7 +2,7 @@ import { flashBoard, reachBoard } from "../src/link/flash/flash.js";
 import { openPort } from "../src/node/serial/open-port.js";
 import { buildTree } from "../src/robot/built-tree.js";
 import { Slot } from "../src/runtime/abi.js";
-import { LinuxEspruino } from "../test/support/linux-espruino.js";
+import { LinuxEspruino } from "../test/support/linux/espruino.js";
 import { variablesInUse } from "./cycles.js";
 import { atMost, ensure, type Measure } from "./measure.js";
 import { build, ensureHealthy, running, tickCounter } from "./robots.js";

@@ -23,9 +23,11 @@ const trees = pages.flatMap((page) => {
   }));
 });
 
-const { shape } = resolveProject(defaultConfig());
+const plain = resolveProject(defaultConfig()).shape;
+const xrp = resolveProject({ kit: "xrp" }).shape;
 
-test.each(trees)("the tree at $place compiles for the default robot", ({ dialect, text }) => {
+test.each(trees)("the tree at $place compiles", ({ place, dialect, text }) => {
+  const shape = place.startsWith("docs/moves") ? xrp : plain;
   const { diagnostics, entry } = checkFile(disk, `example.${dialect}`, shape, { text });
   expect(diagnostics).toEqual([]);
   expect(entry).toBeDefined();

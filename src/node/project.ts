@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../base/errors.js";
 import { shortPath } from "../base/paths.js";
-import type { Config } from "../robot/config.js";
+import type { Config, KitConfig } from "../robot/config.js";
 import { leavesOf } from "../robot/leaves.js";
 import { defaultConfig, projectOf, type Project } from "../robot/project.js";
 import type { Leaf } from "../runtime/leaf.js";
@@ -55,7 +55,7 @@ export async function requireProject(options: ProjectOptions = {}): Promise<Proj
 
 /** A project from a config in memory. */
 export function resolveProject(
-  config: Config,
+  config: Config | KitConfig,
   options: { root?: string; leaves?: ReadonlyMap<string, Leaf> | Record<string, Leaf> } = {},
 ): Project {
   const { root = ".", leaves = {} } = options;

@@ -24,7 +24,7 @@ import { WIRING } from "../devices/devices.js";
 import { SIDES } from "../devices/encoders/device.js";
 import { BODY } from "../world/body.js";
 import { boardChoice, findBoard } from "./boards.js";
-import { withKit, type Changes, type KitId } from "./kits.js";
+import { kitChoice, withKit, type Changes, type KitId } from "./kits.js";
 import { moduleSettings } from "./module-settings.js";
 
 const file = text("a file's path");
@@ -42,6 +42,8 @@ const POOLS = {
 };
 
 const CONFIG = {
+  /** A whole robot. The other keys then give only what differs from it. */
+  kit: optional(kitChoice),
   /** A board's id from `espalier boards`, or a description of another. */
   board: boardChoice,
   ...WIRING,

@@ -8,6 +8,7 @@ const xrpWheel = (direction: string, pwm: string, a: string, b: string) =>
 export const KITS = {
   xrp: {
     name: "XRP Beta",
+    isReadyWired: true,
     firmware:
       "It needs Espruino built from source, for the board RP2040_PICO. The later XRP, with an RP2350 on a red board, has other pins and cannot count its encoders.",
     config: {
@@ -28,6 +29,7 @@ export const KITS = {
 
   maqueen: {
     name: "Maqueen Lite",
+    isReadyWired: true,
     firmware:
       "It needs a micro:bit v2 with Espruino 2v29, or with 2v25 and no lease on the motors.",
     config: {
@@ -47,6 +49,7 @@ export const KITS = {
 
   car: {
     name: "car with an Espruino Pico, an L298N and a sonar on a servo",
+    isReadyWired: false,
     firmware: "It needs Espruino 2v29, or 2v25 and no lease on the motors.",
     config: {
       board: "pico",
@@ -64,6 +67,8 @@ export const KITS = {
 
 export type KitId = keyof typeof KITS;
 
+export const kitChoice = oneOf(...(Object.keys(KITS) as KitId[]));
+
 /** Any part of a config. `false` takes one of a kit's parts off. */
 export type Changes<Value> = Value extends readonly unknown[]
   ? Value
@@ -72,12 +77,14 @@ export type Changes<Value> = Value extends readonly unknown[]
     : Value;
 
 export function kitId(given: unknown, label: string, key: string): KitId {
-  return checked(oneOf(...(Object.keys(KITS) as KitId[])), given, label, key);
+  return checked(kitChoice, given, label, key);
 }
 
 /** A config with its kit, if it names one, written out. */
-export function withKit({ kit, ...changes }: Record<string, unknown>, label: string): unknown {
-  return kit === undefined ? changes : merged(KITS[kitId(kit, label, "kit")].config, changes);
+export function withKit(given: Record<string, unknown>, label: string): unknown {
+  return given.kit === undefined
+    ? given
+    : merged(KITS[kitId(given.kit, label, "kit")].config, given);
 }
 
 function merged(own: unknown, change: unknown): unknown {

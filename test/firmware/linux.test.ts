@@ -8,7 +8,7 @@ import { openPort } from "../../src/node/serial/open-port.js";
 import { espalier } from "../support/command.js";
 import { describeOnLinuxEspruino } from "../support/suites/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
-import { LinuxEspruino } from "../support/linux-espruino.js";
+import { LinuxEspruino } from "../support/linux/espruino.js";
 import { testRobotFolder } from "../support/rig.js";
 import type { Served } from "../support/serve.js";
 

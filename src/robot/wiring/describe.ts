@@ -3,8 +3,9 @@ import { isInverted, type Board } from "../../chips/board.js";
 import { chipOf } from "../../chips/chips.js";
 import { adviceOn, devicesOf } from "../../devices/devices.js";
 import { BOARDS } from "../boards.js";
-import type { Project } from "../project.js";
-import { pinUses, type PinUse } from "./pin-uses.js";
+import { KITS } from "../kits.js";
+import { projectOf, type Project } from "../project.js";
+import { pinUses, pinUsesOf, type PinUse } from "./pin-uses.js";
 
 function columns(rows: string[][]): string[] {
   const widths = rows[0].map((_, i) => Math.max(...rows.map((row) => row[i].length)));
@@ -45,17 +46,27 @@ export function unreleasedNotes(board: Board): string[] {
 
 /** What to connect to what. */
 export function describeWiring(project: Project): string {
-  const { board } = project;
-  const rows = pinUses(project).map((use) => [use.pin, use.goesTo, remarkOn(use, board)]);
+  const { board, config } = project;
+  const kit = config.kit && KITS[config.kit];
+  const ready = kit?.isReadyWired
+    ? pinUses(projectOf(project.files, { kit: config.kit }, project.root, ""))
+    : [];
+  const isReady = (use: PinUse) => ready.some(({ key, pin }) => key === use.key && pin === use.pin);
+  const toWire = devicesOf(project).filter((device) => !pinUsesOf(device).every(isReady));
+  const rows = pinUses(project).map((use) => [
+    use.pin,
+    use.goesTo,
+    isReady(use) ? "part of the kit" : remarkOn(use, board),
+  ]);
   const notes = [
-    ...new Set(devicesOf(project).flatMap((device) => adviceOn(device).notes ?? [])),
-    ...consoleNotes(board),
-    ...board.notes,
-    ...(chipOf(board).notes ?? []),
+    ...new Set(toWire.flatMap((device) => adviceOn(device).notes ?? [])),
+    ...(toWire.length > 0
+      ? [...consoleNotes(board), ...board.notes, ...(chipOf(board).notes ?? [])]
+      : ["Put it together as its makers say. Nothing else needs wiring."]),
     ...unreleasedNotes(board),
   ];
   return [
-    `Wiring for the ${board.name}`,
+    `Wiring for the ${(kit ?? board).name}`,
     "",
     ...columns(rows).map((line) => `  ${line}`),
     "",

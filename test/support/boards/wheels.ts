@@ -63,6 +63,11 @@ export class Wheels {
     this.roll();
   }
 
+  /** To the left. */
+  get degreesPerSecond(): number {
+    return (((this.speeds[1] - this.speeds[0]) / this.wheelBaseMm) * 180) / Math.PI;
+  }
+
   private roll(): void {
     const [left, right] = this.models.map((model, side) => this.turn(model, side));
     const turn = (right - left) / this.wheelBaseMm;

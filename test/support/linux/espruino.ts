@@ -4,10 +4,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { evaluation, hasOutcome, takeOutcome } from "./evaluation.js";
-import { linuxEspruinoFile } from "./firmware-files.js";
-import { LinuxInput, START_FEEDER } from "./linux-input.js";
-import { serveConsole, type Served } from "./serve.js";
+import { evaluation, hasOutcome, takeOutcome } from "../evaluation.js";
+import { linuxEspruinoFile } from "../firmware-files.js";
+import { LinuxInput, START_FEEDER } from "./input.js";
+import { serveConsole, type Served } from "../serve.js";
 
 const EXIT_MS = 10_000;
 const ANSWER_MS = 30_000;
