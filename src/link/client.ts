@@ -9,12 +9,12 @@ import {
   Op,
   Refusal,
   RunMode,
+  State,
   Version,
   type Frame,
   type Info,
   type KeptValues,
   type Settings,
-  type State,
   type StatusReport,
   type Tunable,
 } from "../runtime/protocol.js";
@@ -62,6 +62,8 @@ export interface Kept {
   /** The stored variables of any tree. Older firmware has no place for them. */
   stored?: KeptValues;
 }
+
+const LONGEST_PAUSE_MS = 5000;
 
 const REFUSALS = new Map<string, string>([
   [Refusal.Damaged, "What the board received was damaged, so it changed nothing. Try again."],
@@ -206,7 +208,12 @@ export class BoardClient {
 
   /** Stops a running tree until the next write is over, and has its stored variables written. */
   async pause(): Promise<void> {
-    await this.run(`handle(${Event.Pause})`);
+    // If no write comes, the pause becomes a stop, so that no later write sets the robot going.
+    const isSamePause = `handle()==${State.Paused}&&pool[${Slot.Ticks}]==t`;
+    const giveUp = `function(){if(${isSamePause})handle(${Event.Stop})}`;
+    await this.run(
+      `handle(${Event.Pause});var t=pool[${Slot.Ticks}];setTimeout(${giveUp},${LONGEST_PAUSE_MS})`,
+    );
   }
 
   writeStored(values: KeptValues): Promise<void> {

@@ -16,16 +16,17 @@ export async function storeChanges(client: BoardClient, changes: SettingChanges)
   const settings = changeSettings(kept.settings, tunable, { ...changes, params });
   const changeStored = (old: KeptValues = {}): KeptValues =>
     changeValues(changes.clear ? {} : old, tunable, variables);
+  // A bad value is refused here, while the robot is as it was.
   changeStored(stored);
 
+  if (JSON.stringify(settings) !== JSON.stringify(changeSettings(kept.settings, tunable, {}))) {
+    await client.writeSettings(settings);
+  }
   const hasStored = tunable.some(isStored) || Object.keys(stored).length > 0;
   if (variables.length > 0 || (changes.clear && hasStored)) {
     // What a running tree writes meanwhile must not be undone.
     await client.pause();
     await client.writeStored(changeStored((await client.readSettings()).stored));
-  }
-  if (JSON.stringify(settings) !== JSON.stringify(changeSettings(kept.settings, tunable, {}))) {
-    await client.writeSettings(settings);
   }
   return client.readSettings();
 }

@@ -179,13 +179,20 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
     await client.info(),
     await client.run('return "x".repeat(300)'),
   ]);
-  await step("stores", (client) => client.install(rig.tree(STORING).image.bytes), 2000);
+  await step(
+    "stores",
+    (client) => client.install(rig.tree(STORING).image.bytes, { save: false }),
+    2000,
+  );
   await step("stored", () => set(rig, { params: ["runs=30"] }), 1600);
   await step(
     "cannot store",
     async (client) => {
-      await client.run(`${STORAGE}.getFree=function(){delete ${STORAGE}.getFree;throw 0}`);
-      await client.install(bytes);
+      const [slot] = rig.tree(STORING).compiled.manifest.params.runs;
+      await client.run(
+        `pool[${slot}]++;var s=${STORAGE},f=s.getFree;s.getFree=function(){s.getFree=f;throw 0}`,
+      );
+      await client.rollback();
     },
     400,
   );

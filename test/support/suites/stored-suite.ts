@@ -116,6 +116,16 @@ export function storedSuite(newRig: (flash?: unknown) => Rig): void {
     expect(await kept(rig)).toEqual({});
   });
 
+  test("leave the robot stopped if `set` is cut off half way, and running if it is not", async () => {
+    const rig = (await rigWith(COUNTER)).drive();
+    await set(rig, { params: ["runs=30"] });
+    expect(rig.board.run(5100) && rig.wheels).toEqual([31, 31]);
+    await rig.talk((client) => client.pause());
+    rig.board.run(5100);
+    await set(rig, { name: "Rover" });
+    expect(rig.board.run(100) && rig.motorsLow).toBe(true);
+  });
+
   test("never compact Storage, which a start does for them", async () => {
     const rig = await rigWith(RESTLESS);
     fillStorage(rig, 1000);
