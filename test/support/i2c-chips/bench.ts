@@ -86,8 +86,8 @@ export function i2cBenches(kind: RealKind, changes: Partial<Config>, nodes: stri
         if (kind.id !== "rp2040") return;
         const before = board.busyCycles;
         const share = (board.run(200).busyCycles - before) / (200_000 * project.board.megahertz);
-        const { quiet } = cpuShare(project, rig.firmware, rig.tree(tree));
-        expect(Math.abs(quiet / share - 1)).toBeLessThan(0.2);
+        const { busiest } = cpuShare(project, rig.firmware, rig.tree(tree));
+        expect(Math.abs(busiest / share - 1)).toBeLessThan(0.2);
       },
       async read(channel: string): Promise<number> {
         const { slot } = project.shape.sensors.find(({ name }) => name === channel)!;
