@@ -149,3 +149,8 @@ export function channelsOf(device: Device): readonly Channel[] {
 export function adviceOn(device: Device): Advice {
   return device.kind.advice?.(device) ?? {};
 }
+
+/** Such as `sonar front`, but not `gyro gyro`. */
+export function titleOf({ kind: { noun } }: Device, name: string): string {
+  return name === noun ? noun : `${noun} ${name}`;
+}

@@ -1,5 +1,5 @@
 import { partsOf } from "../compiler/parts.js";
-import { adviceOn, channelsOf, devicesOf } from "../devices/devices.js";
+import { adviceOn, channelsOf, devicesOf, titleOf } from "../devices/devices.js";
 import type { Project } from "../robot/project.js";
 import { Event, State } from "../runtime/protocol.js";
 import type { BoardClient } from "./client.js";
@@ -92,10 +92,10 @@ async function checkSensors(
     const name = channelsOf(device).find((channel) => silences.has(channel.name))?.name;
     if (name === undefined) return [];
     const { ifSilent = "Check its power, its ground and its wires." } = adviceOn(device);
-    const noun = device.kind.noun.replace(/^./, (first) => first.toUpperCase());
+    const title = titleOf(device, name).replace(/^./, (first) => first.toUpperCase());
     const symptom =
       silences.get(name) === SAMPLES ? "does not answer" : "answers only some of the time";
-    return `${noun} ${name} ${symptom}. ${ifSilent}`;
+    return `${title} ${symptom}. ${ifSilent}`;
   });
 }
 

@@ -19,7 +19,7 @@ const SILENT_MS = 100;
 export const maqueen = deviceKind({
   noun: "motor driver",
   variables: 45,
-  cycles: cyclesOnBus(0.52, 220_000),
+  cycles: cyclesOnBus(0.52, 235_000),
   config: {
     ...TUNING,
     idle: optional(oneOf("coast"), "coast"),

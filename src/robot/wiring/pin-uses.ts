@@ -1,7 +1,7 @@
 import { UserError } from "../../base/errors.js";
 import type { PinJob } from "../../chips/pin-fault.js";
 import type { BusNeed, PinNeed } from "../../devices/device.js";
-import { devicesOf, type Device, type Wired } from "../../devices/devices.js";
+import { devicesOf, titleOf, type Device, type Wired } from "../../devices/devices.js";
 
 /** What a pin must be able to do. `servo` is PWM at a frequency of its own; `watch` is an input whose edges are timed. */
 export type Ability = "output" | "pwm" | "servo" | "motor-driver" | "input" | "watch" | "analog";
@@ -63,7 +63,7 @@ function useOf({ path, config }: Device, need: PinNeed): PinUse {
 function busUses(device: Device, { address }: BusNeed): PinUse[] {
   const bus = { pins: `${device.config.scl} ${device.config.sda}`, address };
   return ["scl", "sda"].map((key) => {
-    const goesTo = `${device.kind.noun} ${device.name}, ${key.toUpperCase()}`;
+    const goesTo = `${titleOf(device, device.name)}, ${key.toUpperCase()}`;
     const remark = "with 4.7 kilohms to 3.3 V, unless a device on the bus has that already";
     return { ...useOf(device, { key, job: "i2c", goesTo, remark }), bus };
   });

@@ -73,7 +73,7 @@ describeOnEach(KINDS_OF_BUS, "a gyro", (kind) => {
         expect(gap).toBeLessThan(ON_TIME_MS);
         expect(await report()).toMatch(/holds the motors.*gyro +dead: it has never answered/s);
         expect(await diagnose()).toEqual([
-          expect.stringMatching(/^Gyro gyro does not answer\..* AD0 pin is low .* 0x68\.$/),
+          expect.stringMatching(/^Gyro does not answer\..* AD0 pin is low .* 0x68\.$/),
         ]);
         plugIn();
         rig.press().board.runUntil(() => !rig.motorsLow, READY_MS);

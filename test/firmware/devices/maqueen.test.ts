@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import { call, code } from "../../../src/link/scripts/call.js";
 import { turnWheels } from "../../../src/link/scripts/minified.js";
 import { Event } from "../../../src/runtime/protocol.js";
-import { describeOnEach } from "../../support/board-kinds.js";
+import { describeOnEach, MICROBIT, onBattery } from "../../support/board-kinds.js";
 import { busPinsOn, i2cBenches, KINDS_OF_BUS, usesOwnBus } from "../../support/i2c-chips/bench.js";
+import { Mpu6050 } from "../../support/i2c-chips/gyros.js";
 import { MaqueenChip } from "../../support/i2c-chips/maqueen.js";
 
 const LEAVES = `
@@ -140,5 +141,30 @@ describeOnEach(KINDS_OF_BUS, "the Maqueen's motors", (kind) => {
     });
     await expect(flashing).rejects.toBe(enough);
     expect(chip.duties).toEqual(STILL);
+  });
+});
+
+describeOnEach([onBattery(MICROBIT)], "the Maqueen's motors, with a gyro on their bus", (kind) => {
+  const motor = { driver: "maqueen" } as const;
+  const devices = { gyro: { type: "mpu6050", ...busPinsOn(kind) } } as const;
+  const config = { motors: { left: motor, right: motor }, devices };
+  const benchWith = i2cBenches(kind, config, "Drive (left <- 50, right <- 50)");
+
+  test("stop at a press that comes at any moment of a tick, and garble no message", async () => {
+    const { rig, board, chip, chips, read } = benchWith(() => new MaqueenChip());
+    const gyro = new Mpu6050(board).powerUp();
+    chips.set(gyro.address, gyro);
+    rig.boot().board.run(1000);
+    for (let phaseMs = 0; phaseMs < 20; phaseMs++) {
+      rig.press(50);
+      const writes = chip.history.length;
+      board.runUntil(() => chip.history.length > writes, 100, 0.25);
+      expect(chip.wheels).toEqual([50, 50]);
+      board.run(phaseMs).setInput(rig.pins.button, false).run(45);
+      expect(chip.duties).toEqual(STILL);
+      board.setInput(rig.pins.button, undefined).run(50);
+    }
+    expect(chip.nonsense).toEqual([]);
+    expect(Math.abs(await read("gyro.fine"))).toBeLessThan(200);
   });
 });
