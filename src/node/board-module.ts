@@ -8,7 +8,8 @@ export function packageOrBoardModule(name: string, file: string, source: () => s
   try {
     require.resolve(name);
   } catch {
-    if (!isImported(name, source())) return standIn(name);
+    const text = source();
+    if (!isImported(name, text) && !isTried(name, text)) return standIn(name);
   }
   return require(name);
 }
@@ -17,6 +18,15 @@ export function packageOrBoardModule(name: string, file: string, source: () => s
 function isImported(name: string, source: string): boolean {
   const imports = source.matchAll(/\b(?:from|import)\s*\(?\s*["']([^"'\n]+)["']/g);
   return [...imports].some(([, imported]) => imported === name);
+}
+
+/** Code that catches the failure tells the host from the board by it. */
+function isTried(name: string, source: string): boolean {
+  const blocks = source.match(/\btry\s*\{.*?\}\s*(?:catch|finally)\b/gs) ?? [];
+  return blocks
+    .filter((block) => block.endsWith("catch"))
+    .flatMap((block) => [...block.matchAll(/\brequire\(\s*["'`](.+?)["'`]/g)])
+    .some(([, required]) => required === name);
 }
 
 /** It can be kept and taken apart, so that a file may require it at the top. */

@@ -42,6 +42,8 @@ export interface Firmware {
   readonly modules: readonly FirmwareModule[];
   /** The modules that it requires, and that the board must have of its own. */
   readonly modulesOnBoard: readonly string[];
+  /** For each `require` that is left to the board unchecked. */
+  readonly moduleWarnings: readonly string[];
 }
 
 /** The id that a build would have now, given the files that the last one read. */

@@ -12,6 +12,7 @@ import { simulate } from "../../src/node/desk/simulate.js";
 import { loadProject, resolveProject } from "../../src/node/project.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { desk } from "../../src/testing.js";
+import { espalier } from "../support/command.js";
 import { folderWith } from "../support/folders.js";
 import { moduleServer, type Served } from "./module-server.js";
 
@@ -62,7 +63,7 @@ test("a module may be an address, a folder or JSON", async () => {
 test("what the board has is not fetched, but is listed for `flash` to check", async () => {
   const { server, resolve } = await setUp({}, {}, ["Saved"]);
   const code = 'require("Storage"); require("Saved"); try { require("Wifi") } catch {}';
-  expect(await resolve(code)).toEqual({ linked: [], onBoard: ["Storage", "Saved"] });
+  expect(await resolve(code)).toEqual({ linked: [], onBoard: ["Storage", "Saved"], warnings: [] });
   expect(server.asked).toEqual([]);
 });
 
@@ -109,10 +110,43 @@ describe("a refusal gives the line and the reason, and keeps nothing", () => {
 });
 
 test("what a module requires is refused at its own line", async () => {
-  const { resolve } = await setUp({ "A.js": '\n\nrequire("http")', "B.js": "require(exports.a)" });
+  const { resolve } = await setUp({ "A.js": '\n\nrequire("http")' });
   await expect(resolve('require("A")')).rejects.toThrow(/A\.js:3:9.*`http` is not in Espruino/);
-  await expect(resolve('require("B")')).rejects.toThrow(/B\.js:1:9.*cannot tell which module/);
 });
+
+test("a name that is computed is left to the board, with a warning unless it is in a `try`", async () => {
+  const { resolve } = await setUp({ "B.js": "require(exports.a)" });
+  const code = 'require("B"); let n = "A"; require(n); try { require(n) } catch {}';
+  expect((await resolve(code)).warnings).toEqual([
+    expect.stringMatching(/^robot\.ts:1:36: warning: The build cannot tell which module/),
+    expect.stringMatching(/B\.js:1:9: warning: The build cannot tell which module/),
+  ]);
+});
+
+test("a module that is found nowhere gets only a warning inside a `try`", async () => {
+  const { resolve } = await setUp();
+  const tried = 'try { require("Saved") } catch {}';
+  expect(await resolve(tried)).toEqual({
+    linked: [],
+    onBoard: [],
+    warnings: [expect.stringContaining("warning: The module `Saved` is not in modules/")],
+  });
+  await expect(resolve(`${tried} require("Saved")`)).rejects.toThrow("1:43: error:");
+});
+
+test.each(["Mine", "Storag", "my module", "Wifi"])(
+  "with or without a network, the refusal of %s gives a config that takes it from Storage",
+  async (name) => {
+    const code = `require("Old"); require("${name}")`;
+    const { server, resolve } = await setUp({}, {}, ["Old"]);
+    const cure = `modules: { onBoard: ["Old", "${name}"] }`;
+    await expect(resolve(code)).rejects.toThrow(cure);
+    server.close();
+    await expect(resolve(code)).rejects.toThrow(cure);
+    const cured = await setUp({}, {}, ["Old", name]);
+    expect((await cured.resolve(code)).onBoard).toEqual(["Old", name]);
+  },
+);
 
 test("modules may require each other only if one waits until it is called", async () => {
   const { names } = await setUp({
@@ -163,6 +197,21 @@ describe("a project that requires a module", () => {
   ])("does not load with %s at the top", async (line, message) => {
     const { root } = await projectWith(`${line}\nexport default () => ({});`);
     await expect(loadProject({ from: root })).rejects.toThrow(message);
+  });
+
+  test("still takes its other way at the desk, if it tries the `require`", async () => {
+    const { tree } = await projectWith(`let tilt: any;
+      try { tilt = require("Tilt"); } catch {}
+      const other = require("Other");
+      export default () => ({ isTilted: () => (tilt ? other.read() : true) });`);
+    expect((await desk(tree)).tick().status("Tilted")).toBe("success");
+  });
+
+  test("is built with a warning if it computes the name", async () => {
+    const { root } = await projectWith('export default () => ["A"].map((n) => require(n));');
+    const { code, stderr } = await espalier(["build"], { cwd: root });
+    expect(stderr).toMatch(/^robot\.ts:1:47: warning: The build cannot tell/m);
+    expect(code).toBe(0);
   });
 
   test("has firmware that heeds the module's pins, and is stale once the module changes", async () => {

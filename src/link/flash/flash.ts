@@ -126,7 +126,7 @@ async function vetModules(console: BoardConsole, names: readonly string[]): Prom
       lacking.map((name) => `\`${name}\``),
       "and",
     )}, which this board has neither in its Espruino nor in Storage. Nothing was changed.\n` +
-      "Put a build of Espruino on it that has all that the project needs, or do without.",
+      "Save your own in Storage, or take it out of the config's `modules.onBoard`. For one of Espruino's, use a build that has it.",
   );
 }
 

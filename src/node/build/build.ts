@@ -17,6 +17,7 @@ export async function buildToFit(project: Project, tree: BuiltTree): Promise<Fir
   const firmware = await buildFirmware(project);
   for (const { file, fetchedFrom } of firmware.modules)
     if (fetchedFrom) console.log(`Fetched ${fetchedFrom}, and kept it as ${shortPath(file)}.`);
+  for (const warning of firmware.moduleWarnings) console.error(warning);
   refuseExcess(buildDemands(project, firmware, tree), tree.file);
   return firmware;
 }

@@ -56,5 +56,6 @@ export async function buildFirmware(project: Project): Promise<Firmware> {
     files,
     modules: modules.linked,
     modulesOnBoard: modules.onBoard,
+    moduleWarnings: modules.warnings,
   };
 }

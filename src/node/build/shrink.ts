@@ -79,11 +79,11 @@ export async function shrink(code: string): Promise<string> {
 }
 
 /** Espruino throws at a bare `return` that is the last thing in a function, unless a `;` follows. */
-function withReturnsClosed(code: string): string {
+export function withReturnsClosed(code: string): string {
   const ends: number[] = [];
   (function visit(node: ts.Node): void {
     const isBare = ts.isReturnStatement(node) && node.getText() === "return";
-    if (isBare && ts.findAncestor(node, ts.isFunctionLike)!.end === node.end + 1)
+    if (isBare && ts.findAncestor(node, ts.isFunctionLike)?.end === node.end + 1)
       ends.push(node.end);
     node.forEachChild(visit);
   })(ts.createSourceFile("bundle.js", code, ts.ScriptTarget.ES5, true));

@@ -6,11 +6,11 @@ import { configuredRig } from "../../support/configured-rig.js";
 import { moduleServer } from "../../device/module-server.js";
 import { Rig } from "../../support/rig.js";
 
-/** It has what would go wrong if it were lowered, tokenised or pasted as it is. */
+/** It has what would go wrong if it were lowered, tokenised, squeezed or pasted as it is. */
 const PACE = `/* Pace, © nobody */
 const scale = require("Scale");
 class Pace {
-  constructor(base) { this.base = base; }
+  constructor(base) { this.base = base; if (base) return; }
   speed() { return scale(this.base) + "$&°".length + \`\${0b11}\`.length }
 }
 exports.connect = (base) => new Pace(base) // and no end of line`;

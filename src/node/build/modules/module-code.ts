@@ -1,5 +1,6 @@
 import { minify } from "terser";
 import ts from "typescript";
+import { withReturnsClosed } from "../shrink.js";
 import { namesIn, valueNodes } from "../syntax.js";
 import { requirementsIn, type Requirement } from "./requirements.js";
 
@@ -41,7 +42,7 @@ async function squeezed(text: string): Promise<string> {
       parse: { bare_returns: true, html5_comments: false },
       format: { ascii_only: true, comments: false, keep_numbers: true },
     });
-    return code;
+    return withReturnsClosed(code);
   } catch (error) {
     const { message, line } = error as Error & { line?: number };
     throw new Error(`is not JavaScript (line ${line}: ${message})`, { cause: error });

@@ -1,5 +1,6 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
+import { formatDiagnostic, type Diagnostic } from "../../../base/diagnostics.js";
 import { TreeError } from "../../../base/errors.js";
 import { shortPath } from "../../../base/paths.js";
 import { didYouMean, listOf } from "../../../base/words.js";
@@ -19,6 +20,8 @@ export interface Modules {
   readonly linked: readonly Module[];
   /** Those that the board must have of its own. */
   readonly onBoard: readonly string[];
+  /** For each `require` that is left to the board unchecked. */
+  readonly warnings: readonly string[];
 }
 
 /** It cannot lead out of `modules/`. */
@@ -28,6 +31,8 @@ const ADDRESS = /^https?:\/\/[!-~]+$/;
 const LONGEST_NAME = 127;
 /** More than any board could hold, so that a server cannot lead the build on for ever. */
 const MOST_MODULES = 64;
+const LEFT_TO_BOARD =
+  'The board must have it, in its Espruino or in Storage. To have the build add it, name it in quotes: require("MPU6050").';
 
 /** Finds all that the project's code requires, and all that those do. Downloads are kept in `modules/`. */
 export async function resolveModules(
@@ -41,9 +46,7 @@ export async function resolveModules(
 
   async function find(name: string): Promise<Module> {
     if (NATIVE_MODULES.has(name)) {
-      throw new Error(
-        `is not in Espruino for the ${board.name}, and cannot be added to it. If your build does have it, list it in the config's \`modules.onBoard\``,
-      );
+      throw new Error(`is not in Espruino for the ${board.name}, and cannot be added to it`);
     }
     if (name.length > LONGEST_NAME || !(PLAIN_NAME.test(name) || ADDRESS.test(name)))
       throw new Error("has neither a plain name nor a short address. Keep your own in modules/");
@@ -63,9 +66,7 @@ export async function resolveModules(
     });
     if (!fetched) {
       const places = ADDRESS.test(name) ? ["that address"] : finder.addresses;
-      const cure =
-        didYouMean(name, [...builtIn]) ??
-        `Mind its capitals, or ${byHand}. If the board has it, list it in the config's \`modules.onBoard\``;
+      const cure = didYouMean(name, [...builtIn]) ?? `Mind its capitals, or ${byHand}`;
       throw new Error(`is not in ${listOf(["modules/", ...places])}. ${cure}`);
     }
     const code = await codeOf(file, fetched);
@@ -74,23 +75,35 @@ export async function resolveModules(
   }
 
   const waiting = [...required];
+  const warnings: string[] = [];
   for (const use of waiting) {
     const { name, isGuarded } = use;
     if (name === undefined) {
-      const hint = 'Call `require` itself, with the name in quotes: require("MPU6050").';
-      throw refusal(use, "The build cannot tell which module this is.", hint);
+      if (!isGuarded)
+        warnings.push(warning(use, "The build cannot tell which module this is.", LEFT_TO_BOARD));
+      continue;
     }
     if (isGuarded && (builtIn.has(name) || NATIVE_MODULES.has(name))) continue;
     if (builtIn.has(name)) onBoard.add(name);
     else if (!modules.has(name)) {
-      const module = await find(name).catch(({ message }: Error) => {
-        throw refusal(use, `The module \`${name}\` ${message.replace(/(?<![.?])$/, ".")}`);
-      });
-      modules.set(name, module);
-      waiting.push(...module.requirements);
+      try {
+        const module = await find(name);
+        modules.set(name, module);
+        waiting.push(...module.requirements);
+      } catch (error) {
+        const reason = `The module \`${name}\` ${(error as Error).message.replace(/(?<![.?])$/, ".")}`;
+        const hint = howToList([...(settings.onBoard ?? []), name]);
+        if (!isGuarded) throw refusal(use, reason, hint);
+        warnings.push(warning(use, reason, hint));
+      }
     }
   }
-  return { linked: inLoadingOrder([...modules.values()]), onBoard: [...onBoard] };
+  return { linked: inLoadingOrder([...modules.values()]), onBoard: [...onBoard], warnings };
+}
+
+function howToList(names: readonly string[]): string {
+  const list = names.map((name) => JSON.stringify(name)).join(", ");
+  return `If the board has it, in Storage or in its own build of Espruino, put this in the config: modules: { onBoard: [${list}] }`;
 }
 
 function codeOf(file: string, { text, from }: Found): Promise<ModuleCode> {
@@ -131,12 +144,20 @@ function inLoadingOrder(modules: readonly Module[]): Module[] {
   });
 }
 
-function refusal({ span, text }: Requirement, message: string, hint?: string): TreeError {
+function shownAt({ span, text }: Requirement, problem: Omit<Diagnostic, "code" | "span">) {
   const file = shortPath(span.file);
-  return new TreeError(
-    [{ severity: "error", code: "module", message, hint, span: { ...span, file } }],
-    new Map([[file, text]]),
-  );
+  const diagnostic: Diagnostic = { ...problem, code: "module", span: { ...span, file } };
+  return { diagnostic, sources: new Map([[file, text]]) };
+}
+
+function refusal(use: Requirement, message: string, hint: string): TreeError {
+  const { diagnostic, sources } = shownAt(use, { severity: "error", message, hint });
+  return new TreeError([diagnostic], sources);
+}
+
+function warning(use: Requirement, message: string, hint: string): string {
+  const { diagnostic, sources } = shownAt(use, { severity: "warning", message, hint });
+  return formatDiagnostic(diagnostic, sources);
 }
 
 /** The statements that give Espruino these modules. As functions, their code stays in flash. */
