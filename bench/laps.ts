@@ -2,7 +2,8 @@ import { simulate } from "../src/node/desk/simulate.js";
 import { loadProject } from "../src/node/project.js";
 import { atMost, ensure, noted, type Measure } from "./measure.js";
 
-const TRIAL = { room: "track", runs: 10, seconds: 60 };
+/** `race` is `track` with goals. */
+const TRIAL = { room: "race", runs: 10, seconds: 60 };
 const [PLAIN, PID] = ["line-follower", "pid-follower"].map((name) => `trees/${name}/main.btc`);
 
 /** The first lap of each seed, from rest. */

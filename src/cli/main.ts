@@ -117,13 +117,17 @@ command(
   "sim",
   "sim --room living-room --html run.html",
   "sim --room my-room.yaml --runs 100 --json",
-  "sim --room track --param speed=40..80:10",
+  "sim --room race --param speed=40..80:10",
 )
   .option(
     "--room <room>",
-    "a YAML file, or empty (the default), living-room, corridors, pillars, busy, track or ring",
+    "a YAML file, or empty (the default), living-room, corridors, pillars, busy, track, race or ring",
   )
-  .option("--seconds <n>", "how long a run lasts (default: 60)", numberUpTo(86_400))
+  .option(
+    "--seconds <n>",
+    "how long a run lasts (default: 60, or more if the goals allow it)",
+    numberUpTo(86_400),
+  )
   .option(
     "--seed <n>",
     "the same seed gives the same run (default: 1)",

@@ -133,19 +133,16 @@ export class Chassis {
       near.push(fixed);
     }
 
-    if (obstacles.pucks.length > 0) {
-      const free = between(pose, wanted, share);
-      const puck = obstacles.nearestPuck(free);
-      if (!obstacles.push({ ...pose, radius: this.body.radiusMm }, free)) {
-        share *= this.shareBeforeTouching(obstacles.nearestPuck(pose), puck);
-      }
-      near.push(puck);
+    const free = between(pose, wanted, share);
+    if (obstacles.pucks.length > 0) near.push(obstacles.nearestPuck(free));
+    this.noteTouches(near, wanted, ms);
+    if (!obstacles.push({ ...pose, radius: this.body.radiusMm }, free)) {
+      share *= this.shareBeforeTouching(obstacles.nearestPuck(pose), obstacles.nearestPuck(free));
     }
 
     const { x, y } = between(pose, wanted, share);
     this.pose = { x, y, heading: wanted.heading };
     this.distanceMm += step * share;
-    this.noteTouches(near, ms);
     return share;
   }
 
@@ -156,9 +153,12 @@ export class Chassis {
     return Math.max(0, (before - radiusMm) / (before - after));
   }
 
-  private noteTouches(near: readonly Nearest[], ms: number): void {
+  private noteTouches(near: readonly Nearest[], wanted: Point, ms: number): void {
     const { mayTouch } = this.obstacles.room.goals;
-    const forbidden = near.filter(({ name }) => !mayTouch.includes(name));
+    const reach = this.body.radiusMm + RELEASE_MM;
+    // What it may touch must not hide what it may not.
+    const isHidden = near.some((it) => it.distance < reach && mayTouch.includes(it.name));
+    const forbidden = isHidden ? [this.obstacles.nearestApartFrom(mayTouch, wanted)] : near;
     const hit = this.touchAmong(forbidden, this.hitting);
     if (hit && !this.hitting) {
       const { x, y } = hit.point;

@@ -15,6 +15,8 @@ function itemsOf(room: unknown, key: string): Record<string, unknown>[] {
   return Array.isArray(items) ? items.filter(isRecord) : [];
 }
 
+const isName = (given: unknown): boolean => given !== undefined && v.is(text(""), given);
+
 function nameAmong(noun: string, names: readonly string[]): Part<string> {
   const unknown = (name: string): string => {
     const hint = didYouMean(name, names) ?? `It has ${[...new Set(names)].join(", ") || "none"}.`;
@@ -48,8 +50,16 @@ function isClosed({ loop, radius, path }: Record<string, unknown>): boolean {
 /** `room` is the whole file, for the names in it. */
 export function goalsIn(room: unknown): Part<Goals> {
   const namesOf = (key: string, noun?: string): string[] =>
-    itemsOf(room, key).flatMap(({ name = noun }) => (name === undefined ? [] : String(name)));
-  const place = nameAmong("place or ring", [...namesOf("places"), ...namesOf("rings")]);
+    itemsOf(room, key).flatMap(({ name = noun }) => (isName(name) ? String(name) : []));
+  const places = [...namesOf("places"), ...namesOf("rings")];
+  const place: Part<string> = (what) =>
+    v.pipe(
+      nameAmong("place or ring", places)(what),
+      v.check(
+        (name) => places.indexOf(name) === places.lastIndexOf(name),
+        ({ input }) => printable(`more than one place or ring is called \`${input}\``),
+      ),
+    );
   const puck = nameAmong("puck", namesOf("pucks"));
   const solids = Object.entries(NOUNS).flatMap(([key, noun]) => namesOf(key, noun));
   const tape = itemsOf(room, "tape");

@@ -53,6 +53,7 @@ export class Obstacles {
 
   /** Moves the pucks out of a disc's way. It is false, and none moves, if one of them is jammed. */
   push(pusher: Disc, to: Point): boolean {
+    if (this.pucks.length === 0) return true;
     const clearance = (at: Point): number =>
       Math.min(this.nearestFixed(at).distance, this.nearestMover(at).distance);
     const after = pushed(this.pucks, pusher, to, clearance);
@@ -68,13 +69,12 @@ export class Obstacles {
   }
 
   nearestFixed(to: Point): Nearest {
-    let nearest = nearestDisc(this.posts, to);
-    for (const face of this.faces) {
-      const point = nearestOnSegment(face, to);
-      const gap = distance(point, to);
-      if (gap < nearest.distance) nearest = { name: face.name, point, distance: gap };
-    }
-    return nearest;
+    return nearestOf(this.posts, this.faces, to);
+  }
+
+  nearestApartFrom(names: readonly string[], to: Point): Nearest {
+    const counts = ({ name }: Named<unknown>): boolean => !names.includes(name);
+    return nearestOf(this.discs.filter(counts), this.faces.filter(counts), to);
   }
 
   nearestMover(to: Point): Nearest {
@@ -102,6 +102,20 @@ export class Obstacles {
     return [this.nearestFixed(at), nearestDisc(this.discs, at)].find((it) => it.distance < radius)
       ?.name;
   }
+}
+
+function nearestOf(
+  discs: readonly Named<Disc>[],
+  faces: readonly Named<Segment>[],
+  to: Point,
+): Nearest {
+  let nearest = nearestDisc(discs, to);
+  for (const face of faces) {
+    const point = nearestOnSegment(face, to);
+    const gap = distance(point, to);
+    if (gap < nearest.distance) nearest = { name: face.name, point, distance: gap };
+  }
+  return nearest;
 }
 
 function nearestDisc(discs: readonly Named<Disc>[], to: Point): Nearest {

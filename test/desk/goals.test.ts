@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { simulate } from "espalier/testing";
 import { describe, expect, test } from "vitest";
 import { filmRun } from "../../src/desk/simulation/trial.js";
+import { loadRoom } from "../../src/node/desk/rooms.js";
 import { planTrial } from "../../src/node/desk/simulate.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { circle } from "../../src/world/geometry.js";
@@ -66,6 +67,16 @@ describe("reaching", () => {
     ]);
   });
 
+  test("has all the time that the room allows, unless the run's length is given", async () => {
+    const tree = `tree main = Sequence { Wait (ms <- 61s) ${STRAIGHT.split(" = ")[1]} }`;
+    const room = `${PLACES}goals: { reach: mat, within: 64 }`;
+    expect(await run(tree, room, { seconds: undefined })).toMatchObject({
+      passed: true,
+      ms: 64_000,
+    });
+    expect(await run(tree, room)).toMatchObject({ passed: false, ms: 5000 });
+  });
+
   test("is missed by a tree that finishes short of it", async () => {
     const tree = "tree main = Drive (left <- 50, right <- 50, ms <- 500)";
     const ended = await run(tree, `${PLACES}goals: { reach: dock }`, { config: { once: true } });
@@ -100,6 +111,19 @@ describe("a ring", () => {
     expect(Math.max(...reaches)).toEqual(near(340, 31));
   });
 
+  test("for mini sumo has random starts too, and one that cannot have is named", async () => {
+    const starts = (radius) => {
+      const rival = "pucks: [{ name: rival, at: [1200, 2000], radius: 50 }]\n";
+      return simulate(
+        ...planned(STILL, rival + ROOM.replace("600", radius), { runs: 3, seconds: 0.1 }),
+      );
+    };
+    expect((await starts(385)).passed).toBe(true);
+    await expect(starts(200)).rejects.toThrow(
+      "20 mm of free floor round the robot, inside the ring",
+    );
+  });
+
   test("has a border that line sensors see, and that is no line to follow", async () => {
     const edge = { type: "digital", pin: "D7", senses: "line", at: { forwardMm: 0 } };
     const tree = "tree main = Drive (left <- 10, right <- 10) until edge";
@@ -114,6 +138,14 @@ describe("touching and pushing", () => {
   test("a puck is a collision, unless a goal allows it", async () => {
     expect((await run(STRAIGHT, BALL)).hits).toMatchObject([{ with: "ball" }]);
     expect((await run(STRAIGHT, `${BALL}goals: { mayTouch: ball }`)).passed).toBe(true);
+  });
+
+  test.each([
+    "pucks: [{ name: ball, at: [1140, 2000], radius: 50 }, { name: egg, at: [1300, 2080], radius: 10 }]",
+    "movers: [{ name: ball, radius: 300, speed: 800, path: [[600, 2000], [3900, 2000]] }, { name: egg, radius: 10, speed: 400, path: [[1200, 1700], [1200, 2800]] }]",
+  ])("what may be touched hides no other touch: %s", async (things) => {
+    const { hits } = await run(STRAIGHT, `${things}\ngoals: { mayTouch: ball }`, { seconds: 2 });
+    expect(hits).toMatchObject([{ with: "egg" }]);
   });
 
   test("a bumper feels what may be touched", async () => {
@@ -173,9 +205,12 @@ describe("tape", () => {
     expect((await run(STILL, `${tape}goals: { onLine: 39 }`)).passed).toBe(false);
   });
 
-  test("fails a robot that drives off the built-in track", async () => {
-    const { goals } = await run(STRAIGHT, "", { room: "track" });
-    expect(goals.map(({ met }) => met)).toEqual([false, false]);
+  test("fails a robot that drives off it in `race`, but not in `track`, which is otherwise the same", async () => {
+    const short = (room) => run(STRAIGHT, "", { room, seconds: 3 });
+    expect((await short("race")).goals.map(({ met }) => met)).toEqual([false, false]);
+    expect(await short("track")).toMatchObject({ passed: true, lapsMs: [] });
+    const { name, goals } = loadRoom("track");
+    expect({ ...loadRoom("race"), name, goals }).toEqual(loadRoom("track"));
   });
 
   const lapsAlong = (points, route) => {

@@ -86,6 +86,11 @@ test.each([
     `${SIZE}places: [{ name: dock, at: [9, 9], radius: 9 }]\ngoals: { reach: Dock }`,
     /den.yaml:3:17: error: the room has no place or ring called `Dock`.*Did you mean `dock`/s,
   ],
+  [
+    `${SIZE}places: [&a { name: dock, at: [9, 9], radius: 9 }, *a]\ngoals: { reach: dock }`,
+    /den.yaml:3:17: error: more than one place or ring is called `dock`/,
+  ],
+  [`${SIZE}posts: [{ name: { toString: 1 }, at: [9, 9], radius: 9 }]`, /`name` must be some text/],
   [`${SIZE}version: 2`, /den.yaml:2:10: error: this Espalier reads rooms of version 1 only/],
 ])("%j is refused, with its place", (text, message) => {
   expect(() => parse(text)).toThrow(message);

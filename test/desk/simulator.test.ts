@@ -10,7 +10,7 @@ import { folderWith } from "../support/folders.js";
 
 const AVOIDER = "trees/avoider/main.btc";
 const FIXED_ROOMS = builtInRooms().filter(
-  (name) => loadRoom(name).movers.length + loadRoom(name).pucks.length === 0,
+  (name) => name !== "race" && loadRoom(name).movers.length + loadRoom(name).pucks.length === 0,
 );
 const STRAIGHT = "tree main = Drive (left <- 100, right <- 100)";
 const STILL = "tree main = Stop";

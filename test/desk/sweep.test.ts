@@ -93,7 +93,7 @@ test("the command gives each value a line, and shows the first run that failed",
   expect(stderr).toContain("--param speed=20 --param kp=0.5 --html");
   const saved = await sim("--param", "speed=100,20", "--html", "run.html");
   expect(saved.stderr).toContain("Wrote the run with seed 1, speed=20 to");
-  expect((await sim("--param", "speed=100")).code).toBe(0);
+  expect((await sim("--param", "speed = 100")).code).toBe(0);
   expect((await sim("--param", "speed")).stderr).toContain("Write it as NAME=VALUE");
   expect((await sim("--param", "speed=1", "--param", "speed=2")).stderr).toContain("twice");
 });

@@ -26,7 +26,7 @@ test("turns towards a lost line, and then waits", async () => {
 });
 
 test("laps the track in under 21 s, from any start", async () => {
-  const { passed, runs } = await simulate(TREE, { room: "track", runs: 3, seconds: 21 });
+  const { passed, runs } = await simulate(TREE, { room: "race", runs: 3, seconds: 21 });
   expect(passed).toBe(true);
   expect(runs.map(({ lapsMs }) => lapsMs?.length)).toEqual([1, 1, 1]);
 });

@@ -55,7 +55,8 @@ export function trialOf(
   options: TrialOptions & { readonly stubs?: boolean },
   host = plainHost(project),
 ): Trial {
-  const { seconds = DEFAULT_SECONDS, seed = DEFAULT_SEED, runs, stubs, tree } = options;
+  const allowed = Math.max(DEFAULT_SECONDS, (room.goals.withinMs ?? 0) / 1000);
+  const { seconds = allowed, seed = DEFAULT_SEED, runs, stubs, tree } = options;
   if (!(seconds > 0 && seconds < Infinity)) throw new UserError("`seconds` must be above 0.");
   if (!Number.isInteger(seed)) throw new UserError("`seed` must be a whole number.");
   if (runs !== undefined && !(Number.isInteger(runs) && runs > 0)) {

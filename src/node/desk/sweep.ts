@@ -26,7 +26,7 @@ const RANGE = /^(.+?)\.\.(.+?)(?::(.+))?$/;
 export function paramsIn(assignments: readonly string[]): Sweep {
   const texts = new Map<string, string>();
   for (const assignment of assignments) {
-    const [, name, text] = /^([^=]+)=(.+)$/s.exec(assignment) ?? [];
+    const [, name, text] = /^\s*([^=]+?)\s*=(.+)$/s.exec(assignment) ?? [];
     if (!name) refuse(`\`--param ${assignment}\` sets nothing. Write it as NAME=VALUE.`);
     if (texts.has(name))
       refuse(`\`--param ${name}\` is there twice. Write both values as ${name}=A,B.`);
