@@ -31,7 +31,7 @@ const narrowed = {
   "src/compiler/": {
     from: ["src/base/", "src/ir/", "src/backends/", "src/language/", ...runtimeConstants],
   },
-  "src/chips/": { from: ["src/ir/"] },
+  "src/chips/": { from: ["src/ir/", "src/runtime/protocol"] },
   "src/world/": { from: ["src/base/"] },
 };
 
