@@ -12,6 +12,7 @@ import { withHindsight, type Learnt } from "./check/hindsight.js";
 import { lint } from "./check/lints.js";
 import { Resolver } from "./check/resolve.js";
 import type { CheckedTree } from "./checked.js";
+import { ODOMETRY } from "./drivetrain.js";
 import { worstCase } from "../ir/worst-case.js";
 import { lowerTree, type LoweredTree } from "./lower/frame.js";
 import type { CheckedNode } from "./nodes/node-type.js";
@@ -117,9 +118,10 @@ export function checkFile(
 }
 
 /** The names that a robot brings to a tree. A leaf's output makes a variable if it is left unmapped. */
-export function namesIn({ sensors, outputs, leaves }: RobotShape): string[] {
+export function namesIn({ sensors, outputs, leaves, drivetrain }: RobotShape): string[] {
   return [
     ...[...sensors, ...outputs].map(({ name }) => name),
+    ...(drivetrain ? ODOMETRY : []),
     ...[...leaves].flatMap(([name, leaf]) => [name, ...Object.keys(leaf.outputs ?? {})]),
   ];
 }

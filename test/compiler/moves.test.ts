@@ -1,12 +1,15 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { checkFile } from "../../src/compiler/check.js";
+import { convertFile } from "../../src/compiler/convert/convert.js";
 import { runTrial, trialOf } from "../../src/desk/simulation/trial.js";
 import { loadRoom } from "../../src/node/desk/rooms.js";
+import { buildFirmware } from "../../src/node/build/firmware.js";
 import { disk } from "../../src/node/disk.js";
 import { resolveProject } from "../../src/node/project.js";
 import { DEFAULT_BOARD } from "../../src/robot/boards.js";
 import { defaultConfig } from "../../src/robot/project.js";
+import { checkWiring } from "../../src/robot/wiring/check.js";
 import { desk } from "../../src/testing.js";
 import { RP2040 } from "../support/board-kinds.js";
 import { folderWith } from "../support/folders.js";
@@ -151,6 +154,66 @@ describe.each(EMITTERS)("as %s", (emitter) => {
     );
   });
 
+  test("`DriveAt` still asks on its last tick, so that a loop of them never lets go", () => {
+    const robot = start("Forever { DriveAt (left <- 200, right <- 200, ms <- 100) }");
+    const lefts = Array.from({ length: 40 }, () => (robot.tick(), robot.wheels()[0]));
+    expect(lefts).not.toContain(0);
+  });
+
+  test("`DriveAt` keeps its line at speeds that the motors cannot reach", () => {
+    const robot = start("DriveAt (left <- 500, right <- 1000)");
+    robot.ticks(100);
+    const ratio = robot.get("encoders.right") / robot.get("encoders.left");
+    expect(ratio).toBeCloseTo(2, 1);
+    expect(robot.get("wheels.rightSpeed")).toBeGreaterThan(340);
+  });
+
+  test.each([
+    [{ accelerationMmPerSecondSquared: 3000 }, 2.5],
+    [{ motorLagMs: 1000 }, 5.5],
+    [{ topSpeedMmPerSecond: 50 }, 17],
+  ])("with %j, which the motors cannot do, a move still takes under %d s", (changes, seconds) => {
+    const robot = start("Straight (mm <- 500)", { body: { ...BODY, ...changes } });
+    expect(robot.finish()).toBe("S");
+    expect(robot.robot.time).toBeLessThan(1000 * seconds);
+    expectNear(robot.pose(), [500, 0, 0]);
+  });
+
+  test("the coarsest encoders arrive within a count", () => {
+    const { motors } = withEncoders(RP2040);
+    for (const { encoder } of Object.values(motors)) encoder.countsPerTurn = 8;
+    const robot = start("Arc (radiusMm <- 300, degrees <- 90)", { motors });
+    expect(robot.finish()).toBe("S");
+    expectNear(robot.pose(), [300, 300, 90], 24);
+  });
+
+  test("a short move that is blocked fails, though it never pushes hard", () => {
+    const robot = start("Straight (mm <- 20)", { body: { ...BODY, topSpeedMmPerSecond: 5000 } });
+    robot.robot.wheels!.isStalled = true;
+    expect(robot.finish()).toBe("F");
+  });
+
+  test("with a gyro, a slow move does not take a dead encoder for slip", () => {
+    const robot = start("Straight (mm <- 200, mmPerSecond <- 40)", { devices: GYRO });
+    const wheels = robot.robot.wheels!;
+    const roll = wheels.roll.bind(wheels);
+    wheels.roll = (...given) => roll(...given).filter(([name]) => name !== "encoders.left");
+    robot.ticks(25);
+    expect(robot.wheels()[0]).toBeGreaterThan(40);
+    expect(robot.ticks(25)).toContain("F");
+  });
+
+  test.each([500, 5000])("the pose holds with the longest ticks, at %i mm a second", (top) => {
+    const body = { ...BODY, topSpeedMmPerSecond: top };
+    const robot = start("Forever { Stop }", { tickMs: 500, body });
+    const counts = Math.round((0.9 * top) / MM_PER_COUNT);
+    robot.tick();
+    robot.tick({ "encoders.left": counts, "encoders.right": counts });
+    expectNear(robot.pose(), [0.9 * top, 0, 0]);
+    robot.tick({ "encoders.left": 0, "encoders.right": 2 * counts });
+    expectNear(robot.pose(), [0.9 * top, 0, (2 * counts * 60 * 180) / (585 * 155)]);
+  });
+
   test("the pose agrees with one worked out in floating point, across a wrap of the counts", () => {
     const step = fc.integer({ min: -60, max: 60 });
     const stretches = fc.array(fc.tuple(step, step, fc.integer({ min: 1, max: 40 })), {
@@ -211,6 +274,21 @@ test("with slipping wheels, only a gyro keeps a square's corners", () => {
   expect(worstDegrees({})).toBeGreaterThan(5);
 });
 
+test("XML has the robot's readings with a dot, and keeps any other such key as its own", () => {
+  const { shape } = projectWith({ devices: GYRO });
+  const file = `${folderWith({
+    "main.btc": `tree main = Sequence { gyro.rate < wheels.speed  !encoders.left.dead  Back }
+      tree Back = Turn (degrees <- pose.heading)`,
+  })}/main.btc`;
+  const text = convertFile(disk, file, shape).text;
+  expect(checkFile(disk, "main.xml", shape, { text }).diagnostics).toEqual([]);
+  expect(text).toContain('<Turn degrees="{pose.heading}"/>');
+
+  const own = `<root BTCPP_format="4"><BehaviorTree ID="main"><Script code="pose.x := 3"/></BehaviorTree></root>`;
+  const robot = rig("js", own);
+  expect([robot.tick(), robot.run.get("pose_x")]).toEqual(["S", 3]);
+});
+
 describe("the checker", () => {
   const plain = resolveProject(defaultConfig(DEFAULT_BOARD)).shape;
   const messages = (text: string, shape = plain, options = {}, file = "main.btc") =>
@@ -255,6 +333,21 @@ describe("the checker", () => {
     expect(messages(text, plain, options)).toEqual([]);
   });
 
+  test("takes a palette's move with the very same ports for Espalier's only on a robot with encoders", () => {
+    const ports = ["left", "right", "ms"].map((name) => `<input_port name="${name}"/>`).join("");
+    const text = `<root BTCPP_format="4"><BehaviorTree ID="main"><DriveAt left="1" right="2"/></BehaviorTree>
+      <TreeNodesModel><Action ID="DriveAt">${ports}</Action></TreeNodesModel></root>`;
+    expect(messages(text, plain, {}, "main.xml")).toEqual([
+      expect.stringMatching(/`DriveAt` is declared.*own `DriveAt` needs an encoder/),
+    ]);
+    expect(messages(text, projectWith().shape, {}, "main.xml")).toEqual([]);
+  });
+
+  test("converts a stub without the ports of the node whose name it has", () => {
+    const file = `${folderWith({ "main.btc": "tree main = Turn (degrees <- 90)" })}/main.btc`;
+    expect(convertFile(disk, file, plain, { stubs: true }).text).not.toContain("mmPerSecond");
+  });
+
   test("leaves them to another robot's palette, and to a stub at the desk", async () => {
     const text = `<root BTCPP_format="4"><BehaviorTree ID="main"><Turn degrees="90"/></BehaviorTree>
       <TreeNodesModel><Action ID="Turn"><input_port name="degrees"/></Action></TreeNodesModel></root>`;
@@ -273,4 +366,35 @@ test("a config with encoders must have both, and the body's measurements", () =>
   expect(() => projectWith({ motors: { ...motors, right }, body: {} })).toThrow(
     /`motors.right.encoder` is missing[^]*`body.wheelDiameterMm` is missing[^]*`body.wheelBaseMm` is missing/,
   );
+});
+
+test.each([
+  [{ emitter: "js" }, 'the config has `emitter: "js"`'],
+  [{ board: "pico2" }, "Espalier has no machine code for the"],
+])("`build` refuses encoders with %j", async (changes, why) => {
+  await expect(buildFirmware(projectWith(changes))).rejects.toThrow(
+    `The encoders need the drivers in machine code, but ${why}`,
+  );
+});
+
+test("the wiring of an nRF52 board is refused if it has too many pins to watch", () => {
+  const wiring = (count: number) => () => {
+    const sonars = Array.from({ length: count }, (_, place) => [
+      `eye${place}`,
+      { trigger: `D${25 + place}`, echo: `D${17 + place}`, echoVolts: 3.3 },
+    ]);
+    const motor = (in1: string, in2: string, a: string, b: string) =>
+      ({ driver: "two-input", in1, in2, encoder: { a, b, countsPerTurn: 585 } }) as const;
+    return checkWiring(
+      resolveProject({
+        board: "mdbt42q",
+        motors: { left: motor("D14", "D15", "D3", "D4"), right: motor("D30", "D31", "D5", "D7") },
+        sonars: Object.fromEntries(sonars),
+        button: { pin: "D0", pressed: "high" },
+        body: BODY,
+      }),
+    );
+  };
+  expect(wiring(3)).not.toThrow();
+  expect(wiring(4)).toThrow(/can watch 8 pins for edges, but .* come to 9/);
 });

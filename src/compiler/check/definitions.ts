@@ -30,9 +30,12 @@ const KNOWN_AS = new Map([
   ["Condition", "WaitUntil"],
 ]);
 
-export function describesBuiltIn({ name, ports, fromPalette }: LeafDeclaration): boolean {
+export function describesBuiltIn(
+  { name, ports, fromPalette }: LeafDeclaration,
+  { drivetrain }: RobotShape,
+): boolean {
   const type = BUILT_INS.get(name);
-  if (!type || !fromPalette) return false;
+  if (!type || !fromPalette || (type.needsDrivetrain && !drivetrain)) return false;
   // Only our own palette would list every port of a node whose name others had first.
   const count = Object.keys(type.ports ?? {}).length;
   if (type.yieldsName && (isParent(type) || ports.length !== count)) return false;
@@ -79,7 +82,7 @@ export class Definitions {
         this.trees.set(tree.name, tree);
       }
     }
-    for (const leaf of document.leaves.filter((each) => !describesBuiltIn(each))) {
+    for (const leaf of document.leaves.filter((each) => !describesBuiltIn(each, shape))) {
       this.own.set(leaf.name, { kind: "declared", ports: leaf.ports });
     }
     for (const [name, tree] of this.trees) this.own.set(name, { kind: "tree", tree });
@@ -132,16 +135,18 @@ export class Definitions {
 
   reportUnwritten({ name, span }: Call, allowStubs: boolean): void {
     if (allowStubs) return;
+    const mayBeMove = BUILT_INS.get(name)?.needsDrivetrain && !this.shape.drivetrain;
+    const rival = mayBeMove ? ` Espalier's own \`${name}\` needs an encoder on each wheel.` : "";
     this.findings.warn(
       UNWRITTEN_LEAF,
       span,
       `\`${name}\` is declared, but the project has no such leaf`,
-      "Export it from the project's leaves before you run the tree.",
+      `Export it from the project's leaves before you run the tree.${rival}`,
     );
   }
 
   /** Whether a leaf's use must be of another robot's node, which had the name before Espalier's did. */
-  isOlderLeaf({ builtIn, ports }: Call, type: NodeType): boolean {
+  isOlderLeaf({ builtIn, ports }: CallNode, type: NodeType): boolean {
     if (!type.yieldsName || builtIn || isParent(type)) return false;
     const given = ports.map(({ port }) => port);
     return (

@@ -81,7 +81,9 @@ export class Source {
 
   callee(call: CallNode): Callee {
     const definition = this.definitions.find(call);
-    if (!definition) return { ports: new Map() };
+    const isStub =
+      definition?.kind === "built-in" && this.definitions.isOlderLeaf(call, definition.type);
+    if (!definition || isStub) return { ports: new Map() };
     if (definition.kind === "tree" || definition.kind === "declared") {
       const { ports } = definition.kind === "tree" ? definition.tree : definition;
       return { definition, ports: declaredPorts(ports, this.unheard) };

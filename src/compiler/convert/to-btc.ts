@@ -133,7 +133,9 @@ export function toBtc(source: Source): string {
       ({ name, implied }) => !implied || !(source.isHardware(name) || declared.has(name)),
     ),
     leaves: document.leaves
-      .filter((leaf) => !describesBuiltIn(leaf) && !source.shape.leaves.has(leaf.name))
+      .filter(
+        (leaf) => !describesBuiltIn(leaf, source.shape) && !source.shape.leaves.has(leaf.name),
+      )
       .map((leaf) => {
         // A typed input must be mapped in `.btc`, and a palette does not say which are optional.
         const ports = leaf.ports.map((port) => ({ ...port, type: undefined }));

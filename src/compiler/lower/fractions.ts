@@ -13,10 +13,18 @@ function join(operator: "+" | "-" | "*" | "/") {
   return (left: Operand, right: Operand): Expr => binary(left, operator, right);
 }
 
-/** A ratio as two whole numbers, good to about one part in 4,000. */
-export function fractionFor(ratio: number): [multiplier: number, divisor: number] {
-  const divisor = Math.ceil(2048 / ratio);
-  return [Math.round(ratio * divisor), divisor];
+const FINEST_MULTIPLIER = 2048;
+
+/** The two whole numbers that come nearest to a ratio, and can scale `mostAmount` within a word. */
+export function fractionFor(ratio: number, mostAmount = 1): [multiplier: number, divisor: number] {
+  let best: [number, number] = [Math.round(ratio), 1];
+  const errorOf = ([multiplier, divisor]: number[]) => Math.abs(multiplier / divisor - ratio);
+  const most = Math.min(FINEST_MULTIPLIER, 2 ** 30 / mostAmount);
+  for (let multiplier = 1; multiplier <= most; multiplier++) {
+    const next: typeof best = [multiplier, Math.round(multiplier / ratio)];
+    if (errorOf(next) < errorOf(best)) best = next;
+  }
+  return best;
 }
 
 /**

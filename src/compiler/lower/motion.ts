@@ -1,5 +1,6 @@
 import type { Block, Expr } from "../../ir/types.js";
 import type { Drivetrain } from "../drivetrain.js";
+import { Cruise } from "./cruise.js";
 import { Odometry } from "./odometry.js";
 import { Path } from "./path.js";
 import type { Slots } from "./slots.js";
@@ -10,13 +11,14 @@ export class Motion {
   private readonly odometry: Odometry;
   private madeControl?: WheelControl;
   private madePath?: Path;
+  private madeCruise?: Cruise;
 
   constructor(
     drivetrain: Drivetrain,
     private readonly tickMs: number,
     private readonly slots: Slots,
   ) {
-    this.odometry = new Odometry(drivetrain, slots);
+    this.odometry = new Odometry(drivetrain, tickMs, slots);
   }
 
   get control(): WheelControl {
@@ -26,6 +28,10 @@ export class Motion {
 
   get path(): Path {
     return (this.madePath ??= new Path(this.control));
+  }
+
+  get cruise(): Cruise {
+    return (this.madeCruise ??= new Cruise(this.control));
   }
 
   /** For the frame, once every node is lowered. */

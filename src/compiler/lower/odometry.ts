@@ -11,6 +11,9 @@ import type { Slots } from "./slots.js";
 /** A count is too coarse to give a speed in one tick, so speeds are smoothed over about this long. */
 export const SMOOTHING_MS = 20;
 
+/** No tick is taken to be longer than this, or than two ticks: the lease has stopped the motors by then. */
+const LONGEST_DRIVE_MS = 150;
+
 const DEGREE = Math.round(2 ** 32 / 360);
 const MILLIDEGREE = Math.round(DEGREE / 1000);
 
@@ -24,11 +27,15 @@ export class Odometry {
   private readonly scratch: number;
   /** The turn since the last tick, in thousandths of a degree. */
   private readonly turn: number;
+  /** The most that both wheels can go in one tick, added up, if the top speed is out by half. */
+  private readonly mostTravel: number;
 
   constructor(
     readonly drivetrain: Drivetrain,
+    tickMs: number,
     private readonly slots: Slots,
   ) {
+    this.mostTravel = 4 * drivetrain.topSpeedMmPerSecond * Math.max(LONGEST_DRIVE_MS, 2 * tickMs);
     [this.stepMs, this.scratch, this.turn] = [slots.newState(), slots.newState(), slots.newState()];
     this.steps = [slots.newState(), slots.newState()];
     this.speeds = [this.slotOf("wheels.leftSpeed"), this.slotOf("wheels.rightSpeed")];
@@ -63,8 +70,8 @@ export class Odometry {
     );
   }
 
-  private scale(result: number, amount: Expr, ratio: number): Block {
-    const [multiplier, divisor] = fractionFor(ratio);
+  private scale(result: number, amount: Expr, ratio: number, mostAmount?: number): Block {
+    const [multiplier, divisor] = fractionFor(ratio, mostAmount);
     return carryOver(result, times(amount, multiplier), divisor, this.slots.newState());
   }
 
@@ -118,9 +125,11 @@ export class Odometry {
     const twice = plus(left, right);
     const [angle, millidegrees] = [slots.newState(), slots.newState()];
     const sine = sineOf(angle, () => slots.newState());
+    // Long steps get a coarser sine, so that the product fits.
+    const coarser = 2 ** Math.max(0, Math.ceil(Math.log2((this.mostTravel * FULL_SINE) / 2 ** 30)));
     const along = (name: OdometryName) => [
-      store(scratch, sine),
-      this.addTo(name, times(twice, load(scratch)), 2000 * FULL_SINE),
+      store(scratch, coarser > 1 ? over(sine, coarser) : sine),
+      this.addTo(name, times(twice, load(scratch)), (2000 * FULL_SINE) / coarser),
     ];
     const halfway = plus(
       times(load(this.slotOf("pose.heading")), DEGREE),
@@ -128,7 +137,7 @@ export class Odometry {
     );
     return block(
       this.addTo("wheels.distance", twice, 2000),
-      this.scale(turn, minus(right, left), 1 / this.leadPerMillidegree),
+      this.scale(turn, minus(right, left), 1 / this.leadPerMillidegree, this.mostTravel),
       this.addTo("pose.heading", load(turn), 1000, millidegrees),
       store(angle, halfway),
       along("pose.y"),

@@ -2,16 +2,19 @@ import { Slot } from "../../runtime/abi.js";
 import { abs, and, binary, clamp, increase, load, not, or } from "../../ir/build.js";
 import { routine, exit, select, shared, slotIs, store, when } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
+import { travelToTurn } from "../drivetrain.js";
 import { minus, over, plus, times } from "./fractions.js";
-import type { WheelControl } from "./wheel-control.js";
+import { NEAR, type WheelControl } from "./wheel-control.js";
 
 /** In millimetres a second. More would overflow. */
 export const FASTEST_MOVE = 2000;
 const CREEP = 5;
 /** A wheel's share of the faster wheel's travel is in so many parts. */
 const WHOLE = 8192;
-/** A move is over when the wheels are this near and this slow, or have tried for so long. */
-const ARRIVAL = { degrees: 0.4, counts: 1.5, mmPerSecond: 10, ms: 1000 };
+/** A move is over when the wheels are this near and this slow. */
+const ARRIVAL = { degrees: 0.4, counts: 1.5, mmPerSecond: 10 };
+/** They may try for so long, or for so many of the control's response times. */
+const SETTLING = { ms: 1000, responses: 12 };
 
 /**
  * Takes each wheel a given distance, so that both start and end together. The faster one speeds up,
@@ -27,16 +30,18 @@ export class Path {
   readonly advance: Block;
   /** For every tick: sets the speeds that the wheels should have. */
   readonly plan: Block;
+  /** If the time to settle is up, it is enough to be so near that the next move makes up the rest. */
   readonly hasArrived: Expr;
+  readonly hasGivenUp: Expr;
 
-  constructor({ wheels, drivetrain, stepMs, isFlatOut, newSlot }: WheelControl) {
+  constructor(control: WheelControl) {
+    const { wheels, drivetrain, acceleration, stepMs, isFlatOut, newSlot } = control;
     const toGo = (this.toGo = wheels.map(newSlot));
     const shares = wheels.map(newSlot);
     /** The faster wheel's distance to go and its speed, and how long the move has been settling. */
     const [length, pace, settlingMs] = [newSlot(), newSlot(), newSlot()];
     const [limit, scratch] = [newSlot(), newSlot()];
     this.limit = limit;
-    const acceleration = drivetrain.accelerationMmPerSecondSquared;
 
     const headway = plus(
       ...wheels.map(({ speed }, side) => times(load(speed), load(shares[side]))),
@@ -90,15 +95,21 @@ export class Path {
       ),
     );
 
-    const byHeading = (ARRIVAL.degrees * Math.PI * drivetrain.wheelBaseMm) / 360;
-    const isSettled = wheels.flatMap(({ behind, speed }, side) => {
-      const nearMm = Math.max(byHeading, ARRIVAL.counts * drivetrain.wheels[side].mmPerCount);
-      return [
-        binary(abs(load(behind)), "<=", Math.round(1000 * nearMm)),
-        binary(abs(load(speed)), "<=", ARRIVAL.mmPerSecond),
-      ];
-    });
-    const isOver = or([and(isSettled), slotIs(settlingMs, ">=", ARRIVAL.ms)]);
+    const mostMs = Math.max(SETTLING.ms, Math.round(SETTLING.responses * control.responseMs));
+    this.hasGivenUp = slotIs(settlingMs, ">=", mostMs);
+    const isWithin = (mm: number) =>
+      wheels.map(({ behind }, side) => {
+        const nearMm = Math.max(mm, ARRIVAL.counts * drivetrain.wheels[side].mmPerCount);
+        return binary(abs(load(behind)), "<=", Math.round(1000 * nearMm));
+      });
+    const isSlow = wheels.map(({ speed }) => binary(abs(load(speed)), "<=", ARRIVAL.mmPerSecond));
+    const isOver = or([
+      and([...isWithin(travelToTurn(ARRIVAL.degrees, drivetrain)), ...isSlow]),
+      and([
+        this.hasGivenUp,
+        ...isWithin(Math.min(NEAR.mm, travelToTurn(NEAR.degrees, drivetrain))),
+      ]),
+    ]);
     this.hasArrived = routine([exit(select(load(length), 0, isOver))]);
   }
 }

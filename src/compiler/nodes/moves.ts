@@ -1,10 +1,10 @@
 import { Result, Slot } from "../../runtime/abi.js";
-import { abs, binary, block, clamp, exit, increase, load, not } from "../../ir/build.js";
-import { select, slotIs, store, when, type Operand, type Parts } from "../../ir/build.js";
+import { abs, binary, block, clamp, exit, load, not } from "../../ir/build.js";
+import { slotIs, store, when, type Operand, type Parts } from "../../ir/build.js";
 import type { Expr } from "../../ir/types.js";
 import type { Lowered } from "../lower/code.js";
 import { minus, over, plus, times } from "../lower/fractions.js";
-import { FASTEST_MOVE } from "../lower/path.js";
+import { FASTEST_MOVE, type Path } from "../lower/path.js";
 import { DURATION, type Catalogue, type Lowering, type NodeType } from "./node-type.js";
 import type { PortSpec } from "./node-type.js";
 
@@ -36,12 +36,15 @@ interface Steps {
   readonly later: Parts;
   /** Sets the speeds that the wheels should have. */
   readonly plan: Parts;
-  readonly isOver?: Expr;
+  /** For a move that ends at rest. */
+  readonly path?: Path;
+  /** For one that ends on the way, and like `Drive` still asks on its last tick. */
+  readonly isUp?: Expr;
 }
 
-function lowerMove(lowering: Lowering, { first, later, plan, isOver }: Steps): Lowered {
+function lowerMove(lowering: Lowering, { first, later, plan, path, isUp }: Steps): Lowered {
   const { takeOver, latest, steer, isStalled, wheels } = lowering.motion!.control;
-  const motors = lowering.motorRequest(isOver ? "finite" : "endless");
+  const motors = lowering.motorRequest(path || isUp ? "finite" : "endless");
   const own = lowering.state();
   const end = (result: Result): Parts => [store(own, 0), exit(result)];
   const [left, right] = wheels.map(({ effort }) => load(effort));
@@ -54,14 +57,17 @@ function lowerMove(lowering: Lowering, { first, later, plan, isOver }: Steps): L
         [when(slotIs(own, "!=", load(latest)), end(Result.Failure)), later],
         [takeOver, store(own, load(latest)), first],
       ),
-      isOver && when(isOver, end(Result.Success)),
+      path && when(path.hasArrived, end(Result.Success)),
+      path && when(path.hasGivenUp, end(Result.Failure)),
       plan,
       steer,
       when(isStalled, end(Result.Failure)),
       motors.ask(left, right),
+      isUp && when(isUp, end(Result.Success)),
       exit(Result.Running),
     ),
-    halt: block(motors.withdraw, store(own, 0)),
+    // A move that has just succeeded is not halted, so this leaves its last request alone.
+    halt: block(motors.withdraw.length > 0 && when(load(own), motors.withdraw), store(own, 0)),
   };
 }
 
@@ -88,7 +94,7 @@ function pathMove(
         first: [store(left, minus(forward, lead)), store(right, plus(forward, lead)), path.begin],
         later: path.advance,
         plan: [store(path.limit, limit), path.plan],
-        isOver: path.hasArrived,
+        path,
       });
     },
   };
@@ -124,23 +130,16 @@ export const MOVES: Catalogue = {
     ...MOVE,
     ports: { left: WHEEL_SPEED, right: WHEEL_SPEED, ms: { ...DURATION, optional: true } },
     lower(node, lowering) {
-      const { wheels, stepMs, isFlatOut, drivetrain } = lowering.motion!.control;
+      const { cruise } = lowering.motion!;
       const since = node.inputs.has("ms") ? lowering.state() : undefined;
-      const change = times(stepMs, drivetrain.accelerationMmPerSecondSquared);
-      const plan = wheels.map(({ wanted }, side) => {
-        const asked = clamp(lowering.input(side ? "right" : "left"), -FASTEST_MOVE, FASTEST_MOVE);
-        const goal = select(isFlatOut, 0, times(asked, 1000));
-        const next = clamp(goal, minus(load(wanted), change), plus(load(wanted), change));
-        return store(wanted, select(load(Slot.Held), 0, next));
-      });
+      const asked = (port: string) => clamp(lowering.input(port), -FASTEST_MOVE, FASTEST_MOVE);
+      const [left, right] = cruise.goals;
       const elapsed = since !== undefined && minus(load(Slot.Now), load(since));
       return lowerMove(lowering, {
         first: since !== undefined && store(since, load(Slot.Now)),
-        later: wheels.map(({ behind, wanted }) =>
-          increase(behind, over(times(load(wanted), stepMs), 1000)),
-        ),
-        plan,
-        isOver: elapsed ? binary(elapsed, ">=", lowering.input("ms")) : undefined,
+        later: cruise.advance,
+        plan: [store(left, asked("left")), store(right, asked("right")), cruise.plan],
+        isUp: elapsed ? binary(elapsed, ">=", lowering.input("ms")) : undefined,
       });
     },
   },

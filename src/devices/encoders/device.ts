@@ -1,5 +1,6 @@
 import { object, oneOf, optional, measured, type Checked } from "../../base/schema.js";
 import type { SensorChannel } from "../../compiler/channels.js";
+import { patienceMs } from "../../compiler/drivetrain.js";
 import { BODY } from "../../world/body.js";
 import { deviceKind, pinField, PULL_MODES, type PinNeed } from "../device.js";
 import { encodersInMachineCode } from "./machine-code.js";
@@ -24,6 +25,7 @@ const BOTH = {
   left: wheel,
   right: wheel,
   wheelDiameterMm: measured(10, 500, "mm"),
+  topSpeedMmPerSecond: BODY.topSpeedMmPerSecond,
   motorLagMs: BODY.motorLagMs,
 };
 
@@ -66,18 +68,16 @@ export const encoders = deviceKind({
 
   code: () => ({}),
 
-  machineCode: ({ name, config }, tools) =>
-    encodersInMachineCode(
-      tools,
-      SIDES.map((side) => ({
-        ...config[side].encoder,
-        side,
-        channel: `${name}.${side}`,
-        mode: PULL_MODES[config[side].encoder.pull],
-        mmPerCount: mmPerCountOn(side, config),
-      })),
-      config.motorLagMs,
-    ),
+  machineCode({ name, config }, tools) {
+    const wheels = SIDES.map((side) => ({
+      ...config[side].encoder,
+      side,
+      channel: `${name}.${side}`,
+      mode: PULL_MODES[config[side].encoder.pull],
+      mmPerCount: mmPerCountOn(side, config),
+    }));
+    return encodersInMachineCode(tools, wheels, patienceMs({ ...config, wheels }));
+  },
 
   model: ({ name, config }, { chassis }) => ({
     read(channel) {

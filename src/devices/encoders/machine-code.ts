@@ -1,3 +1,4 @@
+import { HEADWAY_COUNTS } from "../../compiler/drivetrain.js";
 import { abs, and, binary, block, clamp, increase, load, not, or } from "../../ir/build.js";
 import { slotIs, store, when } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
@@ -12,10 +13,8 @@ export interface WiredEncoder {
   readonly mmPerCount: number;
 }
 
-/** A wheel that is driven this hard must be seen to turn within this long. */
-const PUSH = { percent: 40, ms: 300 };
-/** A signal that is dead makes the other one count back and forth by 1. */
-const HEADWAY_COUNTS = 2;
+/** A wheel that is driven this hard must be seen to turn. */
+const PUSH_PERCENT = 40;
 const BACKWARD_MM = 10;
 const OTHER_WHEEL_MM = 5;
 /** Wheels that stop together have most likely met a wall, so the tree has this many pushes to back off. */
@@ -24,11 +23,11 @@ const MOST_PUSHES = 3;
 export function encodersInMachineCode(
   tools: MachineTools,
   wired: readonly WiredEncoder[],
-  motorLagMs: number,
+  patienceMs: number,
 ): MachineCode {
   const counters = wired.map((each) => counter(tools, each));
   const now = tools.word();
-  const patience = Math.round(Math.max(PUSH.ms, 1.5 * motorLagMs) * tools.countsPerMs);
+  const patience = Math.round(patienceMs * tools.countsPerMs);
   const watch = (own: Counter, side: number): Block =>
     watchOver(tools, own, counters[1 - side], { drive: tools.driven(side), now, patience });
   return {
@@ -81,6 +80,8 @@ function watchOver(tools: MachineTools, own: Counter, other: Counter, watch: Wat
   const [speed, from, otherFrom, worst] = [tools.word(), tools.word(), tools.word(), tools.word()];
   /** 0 until the wheel has been seen to turn, and from then on how many more pushes it may resist. */
   const pushesLeft = tools.word();
+  /** The travel when half of the patience was spent. */
+  const early = tools.word();
   const countsIn = (mm: number, { mmPerCount }: Counter) =>
     Math.max(HEADWAY_COUNTS, Math.ceil(mm / mmPerCount));
   const otherTravel = abs(binary(load(other.count), "-", load(otherFrom)));
@@ -101,10 +102,16 @@ function watchOver(tools: MachineTools, own: Counter, other: Counter, watch: Wat
     ),
     increase(pushesLeft, -1),
   );
-  const isOverdue = binary(binary(load(now), "-", load(since)), ">=", patience);
+  const waited = binary(load(now), "-", load(since));
+  const isOverdue = binary(waited, ">=", patience);
+  // A heavy robot that is put into reverse runs on for long, but it slows. A reversed encoder does not.
+  const isRunningOn = and([
+    slotIs(travel, "<=", -HEADWAY_COUNTS),
+    binary(binary(load(travel), "*", 3), ">", binary(load(early), "*", 5)),
+  ]);
   // From the worst point, since a wheel that is put into reverse first runs on.
   const hasHeadway = binary(binary(load(travel), "-", load(worst)), ">=", HEADWAY_COUNTS);
-  const isGentle = slotIs(speed, "<", PUSH.percent);
+  const isGentle = slotIs(speed, "<", PUSH_PERCENT);
   const isSameWay = and([load(way), slotIs(way, "==", load(lastWay))]);
   const restartClock = block(store(since, load(now)), store(otherFrom, load(other.count)));
   return block(
@@ -114,12 +121,18 @@ function watchOver(tools: MachineTools, own: Counter, other: Counter, watch: Wat
     store(travel, binary(binary(load(own.count), "-", load(from)), "*", load(lastWay))),
     store(worst, binary(load(worst), "min", load(travel))),
     when(isGentle, restartClock),
+    when(binary(waited, "<=", patience >> 1), store(early, load(travel))),
     when(or([not(isSameWay), hasHeadway, isOverdue, and([isGentle, load(worst)])]), [
-      when(hasHeadway, store(pushesLeft, MOST_PUSHES), when(and([isSameWay, isOverdue]), judge)),
+      when(
+        hasHeadway,
+        store(pushesLeft, MOST_PUSHES),
+        when(and([isSameWay, isOverdue, not(isRunningOn)]), judge),
+      ),
       restartClock,
       store(lastWay, load(way)),
       store(from, load(own.count)),
       store(worst, 0),
+      store(early, 0),
     ]),
   );
 }

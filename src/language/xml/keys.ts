@@ -8,8 +8,8 @@ import type { Problems } from "../reader.js";
 import { expressionsOf, nodesIn, termsIn } from "../walk.js";
 import { MOST_SHARED_KEYS, shares, type Sharing } from "./nodes.js";
 
-/** The robot's readings with a dot in their names are no keys: every tree sees them. */
-const DOTTED_READING = /^@?(\w+\.(?:age|dead)|motors\.(?:left|right))$/;
+/** The readings with a dot in their names that any robot may have. */
+const DOTTED_READING = /^(?:\w+\.(?:age|dead)|motors\.(?:left|right))$/;
 
 export type Call = TreeNode & { kind: "call" };
 
@@ -47,6 +47,7 @@ export class Keys {
     private readonly calls: ReadonlyMap<TreeNode, Sharing>,
     private readonly entry: string | undefined,
     private readonly problems: Problems,
+    private readonly onRobot: ReadonlySet<string>,
     private readonly lacking?: ReadonlySet<string>,
   ) {
     for (const [id, root] of roots) this.boards.set(id, newBoard(id, nodesIn(root)));
@@ -63,7 +64,14 @@ export class Keys {
 
   nameOf(board: Board, key: string): string {
     const [home, plain] = this.home(board, key);
-    return DOTTED_READING.exec(key)?.[1] ?? home.names.get(plain)!;
+    return this.isDottedChannel(key) ? plain : home.names.get(plain)!;
+  }
+
+  /** The robot's names with a dot in them are no keys: every tree sees them. */
+  private isDottedChannel(key: string): boolean {
+    const name = key.replace(/^@/, "");
+    const channel = name.replace(/\.(?:age|dead)$/, "");
+    return DOTTED_READING.test(name) || (channel.includes(".") && this.onRobot.has(channel));
   }
 
   private gather(board: Board, depth: number): void {
@@ -84,7 +92,7 @@ export class Keys {
   }
 
   private note(board: Board, key: string, span: Span): void {
-    if (DOTTED_READING.test(key)) return;
+    if (this.isDottedChannel(key)) return;
     const [{ keys }, plain] = key.startsWith("@") ? [this.root, key.slice(1)] : [board, key];
     if (!keys.has(plain)) keys.set(plain, span);
     if (keys.size > MAX_NODES) this.problems.tooMany("keys", MAX_NODES, span);

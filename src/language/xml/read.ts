@@ -37,7 +37,8 @@ export function readXml(
     roots.set(variant.id, reader.root(variant));
     sources.set(variant.id, variant.tree);
   }
-  const keys = new Keys(roots, reader.calls, entry, problems, options.hindsight?.lacking);
+  const onRobot = new Set(options.names);
+  const keys = new Keys(roots, reader.calls, entry, problems, onRobot, options.hindsight?.lacking);
   const kinds = new Kinds(keys);
 
   function parametersOf(board: Board): PortDeclaration[] {

@@ -41,7 +41,7 @@ export const SCRIPT_PRECEDENCE: Readonly<Record<string, number>> = {
 const ASSIGNMENTS = [":=", "=", "+=", "-=", "*=", "/="];
 // Groot2 files hold a backslash before a line break, which was white space until 4.6.
 const TOKEN =
-  /\\\n|'[^']*'|0[xX][\da-fA-F]+\w*|\d+(?:\.\d+)?(?:[eE][+-]?\d+)?\w*|@?[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?|\.\.|&&|\|\||[-+*/:=!<>]=|\S/gu;
+  /\\\n|'[^']*'|0[xX][\da-fA-F]+\w*|\d+(?:\.\d+)?(?:[eE][+-]?\d+)?\w*|@?[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*|\.\.|&&|\|\||[-+*/:=!<>]=|\S/gu;
 
 const ADVICE: Readonly<Record<string, string>> = {
   '"': "Text stands in single quotes: 'like this'.",

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { examine } from "../../../src/link/doctor.js";
 import { reportStatus } from "../../../src/link/status.js";
+import { replay } from "../../../src/node/desk/recordings.js";
 import { Slot } from "../../../src/runtime/abi.js";
 import {
   describeOnEach,
@@ -9,8 +11,11 @@ import {
   PICO_2V25,
   RP2040,
 } from "../../support/board-kinds.js";
+import { attachI2c } from "../../support/boards/i2c.js";
 import { Encoder } from "../../support/boards/wheels.js";
 import { configuredRig } from "../../support/configured-rig.js";
+import { Mpu6050 } from "../../support/i2c-chips/gyros.js";
+import { Watcher } from "../../support/monitoring.js";
 import { driveAt, seededRandom } from "../../support/rig.js";
 import { attachWheels, SQUARE, unequalWheels, withEncoders } from "../../support/wheeled-robot.js";
 
@@ -119,6 +124,16 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(MICROBIT)], "encoders", (kind
     expect(rig.motorsLow).toBe(true);
   });
 
+  test("find no fault with a heavy robot that runs on against its motors", async () => {
+    const rig = await robotWith(`tree main = Sequence {
+      Drive (left <- 100, right <- 100, ms <- 700)  Drive (left <- -40, right <- -40)
+    }`);
+    const heavy = { lagMs: 250, deadBand: 0.2 };
+    attachWheels(rig.board, rig.project, [heavy, heavy]);
+    rig.drive().board.run(1500);
+    expect([await faultOf(rig), ...rig.wheels]).toEqual([undefined, -40, -40]);
+  });
+
   test("find no fault with wheels that are thrown into reverse, or kept off", async () => {
     const rig = await robotWith(`tree main = Forever { Sequence {
       Drive (left <- 100, right <- 100, ms <- 500)  Drive (left <- -40, right <- -100, ms <- 500)
@@ -140,5 +155,113 @@ describeOnEach([PICO_2V25], "encoders, where the drivers fall back to JavaScript
     expect(await rig.talk(reportStatus)).toMatch(
       /holds the motors[^]*needs Espruino 2v29[^]*encoders.left +dead/,
     );
+  });
+});
+
+describeOnEach([RP2040], "encoders", (kind) => {
+  const MOVES = `tree main = Sequence {
+    Straight (mm <- 150)  Turn (degrees <- 30)  Forever { pose.x > 0 }
+  }`;
+  let flashed;
+  async function robot(changes?: (rig) => object[]) {
+    flashed ??= configuredRig(kind, withEncoders(kind)).then((rig) => rig.flash(MOVES));
+    const rig = (await flashed).copy();
+    return { rig, ...attachWheels(rig.board, rig.project, changes?.(rig)) };
+  }
+  const reversedRight = ({ board, project }) => {
+    const { a, b } = project.config.motors.right.encoder;
+    return [{}, { encoder: new Encoder(board, b, a) }];
+  };
+
+  test.each(["before", "after"])(
+    "give a monitor that comes %s the start the pose, and a recording that replays",
+    async (when) => {
+      const { rig, pose } = await robot();
+      if (when === "after") rig.drive().board.run(400);
+      const watcher = await (await Watcher.attach(rig)).watch(100);
+      if (when === "before") await watcher.monitor.obey("start");
+      await watcher.watch(2300);
+      expect([watcher.value("pose.x"), watcher.value("pose.heading")]).toEqual([150, 30]);
+      expect(pose.x).toBeCloseTo(150, -0.5);
+      expect(watcher.events).toEqual([]);
+
+      const { ticks, parting } = await replay(...watcher.save(MOVES));
+      expect(parting).toBeUndefined();
+      expect(ticks.filter(({ motors }) => motors.left).length).toBeGreaterThan(30);
+      expect(ticks.map((tick) => tick.motors)).toEqual(ticks.map((tick) => tick.recordedMotors));
+    },
+  );
+
+  test("that are reversed fault under the monitor too", async () => {
+    const { rig } = await robot(reversedRight);
+    const watcher = await Watcher.attach(rig);
+    await watcher.monitor.obey("start");
+    await watcher.watch(600);
+    expect(rig.motorsLow).toBe(true);
+    expect(watcher.events).toEqual([
+      expect.stringMatching(/^fault: .*right encoder counts against/),
+    ]);
+  });
+
+  test("let a move stall with no fault when the motors are kept off", async () => {
+    const { rig, travelMm } = await robot();
+    await rig.talk((client) => client.start({ motors: false }));
+    const watcher = await (await Watcher.attach(rig)).watch(1200);
+    expect(watcher.frames.some(({ statuses }) => statuses[0] === "failure")).toBe(true);
+    expect([watcher.events, travelMm]).toEqual([[], [0, 0]]);
+  });
+
+  async function diagnose({ rig, models }, countsRolled: number[]) {
+    async function ask(question: string) {
+      if (!question.startsWith("Roll")) return "y";
+      models.forEach(({ encoder }, side) => encoder.spin(countsRolled[side], 5000));
+      rig.board.run(150);
+      return "";
+    }
+    return rig.talk((client) => examine(client, rig.project, { say() {}, ask }));
+  }
+
+  test("pass `doctor`", async () => {
+    expect(await diagnose(await robot(), [600, 600])).toEqual({ problems: [] });
+  });
+
+  test("are named by `doctor` if they are silent or reversed", async () => {
+    expect((await diagnose(await robot(reversedRight), [0, 600])).problems).toEqual([
+      expect.stringMatching(/left encoder counts next to nothing.*D12 and D13/),
+      expect.stringMatching(/right encoder counts backwards/),
+      expect.stringMatching(/fault ended the test.*right encoder counts against/),
+    ]);
+  });
+
+  test("that are coarse get the time to count", async () => {
+    const config = withEncoders(kind);
+    for (const { encoder } of Object.values(config.motors)) encoder.countsPerTurn = 8;
+    const rig = await (await configuredRig(kind, config)).flash(driveAt(40));
+    attachWheels(rig.board, rig.project, [{ deadBand: 0.15 }, { deadBand: 0.15 }]);
+    rig.drive().board.run(1200);
+    expect(rig.wheels).toEqual([40, 40]);
+  });
+
+  test("that die in a slow move fault, though a gyro hides it", async () => {
+    const [scl, sda] = ["D17", "D16"];
+    const devices = { gyro: { type: "mpu6050", scl, sda } } as const;
+    const rig = await configuredRig(kind, { ...withEncoders(kind), devices });
+    const gyro = new Mpu6050(rig.board).powerUp();
+    attachI2c(rig.board, scl, sda, new Map([[gyro.address, gyro]]));
+    await rig.flash("tree main = DriveAt (left <- 50, right <- 50)");
+    const { models, pose } = attachWheels(rig.board, rig.project);
+    let degrees = 0;
+    (function follow() {
+      const rate = 1000 * (pose.degrees - degrees);
+      [degrees, gyro.rateAt] = [pose.degrees, () => rate];
+      rig.board.after(1, follow);
+    })();
+    rig.board.run(1300);
+    rig.drive().board.run(500);
+    expect(pose.x).toBeGreaterThan(15);
+    models[0].encoder!.step = () => undefined;
+    rig.board.run(600);
+    expect(rig.motorsLow).toBe(true);
+    expect((await rig.status()).fault?.message).toMatch(/left encoder counts nothing/);
   });
 });
