@@ -89,7 +89,7 @@ export function withKit(given: Record<string, unknown>, label: string): unknown 
 
 function merged(own: unknown, change: unknown): unknown {
   if (!isRecord(own) || !isRecord(change)) return change ?? own;
-  const isAnotherKind = ["driver", "type"].some((tag) => tag in change && change[tag] !== own[tag]);
+  const isAnotherKind = ["driver", "type"].some((tag) => (change[tag] ?? own[tag]) !== own[tag]);
   if (isAnotherKind) return change;
   const parts = new Map(Object.entries(own));
   for (const [key, value] of Object.entries(change)) {

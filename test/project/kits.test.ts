@@ -1,4 +1,5 @@
 import { spawn } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { simulate } from "../../src/node/desk/simulate.js";
@@ -22,6 +23,12 @@ test.each(Object.keys(KITS))(
     });
     expect(await espalier(["wiring"], { cwd })).toMatchObject({ code: 0, stderr: "" });
     expect(await run("vitest/vitest.mjs", "run", "--no-cache")).toMatchObject({ code: 0 });
+    writeFileSync(
+      join(cwd, "program.ts"),
+      `import { compile } from "espalier/tree";
+      import config from "./espalier.config.js";
+      compile("trees/main.btc", { config });`,
+    );
     expect(await run("typescript/bin/tsc", "--noEmit")).toMatchObject({ code: 0, stdout: "" });
     const report = await simulate(join(cwd, "trees/main.btc"), { room: "living-room", runs: 5 });
     expect(report).toMatchObject({ collisions: 0, faults: 0 });
@@ -32,7 +39,7 @@ test.each(Object.keys(KITS))(
 test("a config changes, replaces and takes off a kit's parts", () => {
   const { config } = resolveProject({
     kit: "xrp",
-    motors: { left: { invert: false }, right: { trim: -3 } },
+    motors: { left: { invert: false }, right: { driver: undefined, trim: -3 } },
     sonars: { front: false },
     devices: {
       gyro: { type: "mpu6050", scl: "D17", sda: "D16" },

@@ -1,6 +1,6 @@
 import { HEADWAY_COUNTS } from "../../compiler/drivetrain.js";
 import { abs, and, binary, block, clamp, increase, load, not, or } from "../../ir/build.js";
-import { slotIs, store, when } from "../../ir/build.js";
+import { select, slotIs, store, when } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
 import type { MachineCode, MachineTools } from "../machine-code.js";
 
@@ -113,6 +113,8 @@ function watchOver(tools: MachineTools, own: Counter, other: Counter, watch: Wat
   const hasHeadway = binary(binary(load(travel), "-", load(worst)), ">=", HEADWAY_COUNTS);
   const isGentle = slotIs(speed, "<", PUSH_PERCENT);
   const isSameWay = and([load(way), slotIs(way, "==", load(lastWay))]);
+  // A plug that comes out can make two counts by itself, so the first headway earns no push.
+  const trust = store(pushesLeft, select(load(pushesLeft), MOST_PUSHES, 1));
   const restartClock = block(store(since, load(now)), store(otherFrom, load(other.count)));
   return block(
     store(speed, drive),
@@ -123,11 +125,7 @@ function watchOver(tools: MachineTools, own: Counter, other: Counter, watch: Wat
     when(isGentle, restartClock),
     when(binary(waited, "<=", patience >> 1), store(early, load(travel))),
     when(or([not(isSameWay), hasHeadway, isOverdue, and([isGentle, load(worst)])]), [
-      when(
-        hasHeadway,
-        store(pushesLeft, MOST_PUSHES),
-        when(and([isSameWay, isOverdue, not(isRunningOn)]), judge),
-      ),
+      when(hasHeadway, trust, when(and([isSameWay, isOverdue, not(isRunningOn)]), judge)),
       restartClock,
       store(lastWay, load(way)),
       store(from, load(own.count)),

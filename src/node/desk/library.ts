@@ -5,7 +5,7 @@ import { compileFile, compileTree } from "../../compiler/compile.js";
 import { BARE_ROBOT, type RobotShape } from "../../compiler/shape.js";
 import { createInstance, type Instance, type InstanceOptions } from "../../desk/mock/instance.js";
 import type { Document } from "../../language/model.js";
-import type { Config } from "../../robot/config.js";
+import type { Config, KitConfig } from "../../robot/config.js";
 import { leavesOf } from "../../robot/leaves.js";
 import type { Leaf } from "../../runtime/leaf.js";
 import { disk } from "../disk.js";
@@ -17,7 +17,7 @@ export type TreeSource = string | { readonly text: string; readonly file?: strin
 export interface TreeOptions {
   readonly leaves?: Readonly<Record<string, Leaf>>;
   /** Gives the tree its sensors, outputs and tick period. Without it there are only two wheels. */
-  readonly config?: Config;
+  readonly config?: Config | KitConfig;
   /** Which of the source's trees, if not its main one. */
   readonly tree?: string;
 }

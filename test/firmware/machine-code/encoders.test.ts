@@ -1,7 +1,10 @@
+import { rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { examine } from "../../../src/link/doctor.js";
 import { reportStatus } from "../../../src/link/status.js";
 import { replay } from "../../../src/node/desk/recordings.js";
+import { loadProject } from "../../../src/node/project.js";
 import { Slot } from "../../../src/runtime/abi.js";
 import {
   describeOnEach,
@@ -16,7 +19,7 @@ import { Encoder } from "../../support/boards/wheels.js";
 import { configuredRig } from "../../support/configured-rig.js";
 import { Mpu6050 } from "../../support/i2c-chips/gyros.js";
 import { Watcher } from "../../support/monitoring.js";
-import { driveAt, seededRandom } from "../../support/rig.js";
+import { blankRig, driveAt, seededRandom, testRobotFolder } from "../../support/rig.js";
 import { attachWheels, SQUARE, unequalWheels, withEncoders } from "../../support/wheeled-robot.js";
 
 const BACKS_OFF = `tree main = Fallback {
@@ -101,6 +104,16 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(MICROBIT)], "encoders", (kind
     expect(await faultOf(rig)).toMatch(/left encoder counts nothing while its motor is driven/);
   });
 
+  test("that give a stray two counts and no more fault within half a second", async () => {
+    const rig = await robotWith(BACKS_OFF);
+    const { models, isJammed } = attachWheels(rig.board, rig.project);
+    isJammed.fill(true);
+    rig.drive();
+    for (const { encoder } of models) encoder!.spin(2, 1000);
+    rig.board.run(420);
+    expect(await faultOf(rig)).toMatch(/counts nothing/);
+  });
+
   test("let a move fail at a wall, and the tree back off", async () => {
     const rig = await robotWith(BACKS_OFF);
     const { isJammed, pose } = attachWheels(rig.board, rig.project);
@@ -162,9 +175,16 @@ describeOnEach([RP2040], "encoders", (kind) => {
   const MOVES = `tree main = Sequence {
     Straight (mm <- 150)  Turn (degrees <- 30)  Forever { pose.x > 0 }
   }`;
+  // The monitor looks for its tree in the project's folder, so that must outlast the first test.
+  const from = testRobotFolder(kind);
+  const config = { board: kind.id, ...withEncoders(kind), button: { pin: kind.pins.button } };
+  for (const file of ["robot.ts", "leaves.ts"]) rmSync(join(from, file));
+  writeFileSync(join(from, "espalier.config.ts"), `export default ${JSON.stringify(config)}`);
   let flashed;
   async function robot(changes?: (rig) => object[]) {
-    flashed ??= configuredRig(kind, withEncoders(kind)).then((rig) => rig.flash(MOVES));
+    flashed ??= loadProject({ from })
+      .then((project) => blankRig(kind, project))
+      .then((rig) => rig.flash(MOVES));
     const rig = (await flashed).copy();
     return { rig, ...attachWheels(rig.board, rig.project, changes?.(rig)) };
   }
@@ -234,9 +254,9 @@ describeOnEach([RP2040], "encoders", (kind) => {
   });
 
   test("that are coarse get the time to count", async () => {
-    const config = withEncoders(kind);
-    for (const { encoder } of Object.values(config.motors)) encoder.countsPerTurn = 8;
-    const rig = await (await configuredRig(kind, config)).flash(driveAt(40));
+    const coarse = withEncoders(kind);
+    for (const { encoder } of Object.values(coarse.motors)) encoder.countsPerTurn = 8;
+    const rig = await (await configuredRig(kind, coarse)).flash(driveAt(40));
     attachWheels(rig.board, rig.project, [{ deadBand: 0.15 }, { deadBand: 0.15 }]);
     rig.drive().board.run(1200);
     expect(rig.wheels).toEqual([40, 40]);
