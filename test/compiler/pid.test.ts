@@ -100,6 +100,11 @@ describe.each(EMITTERS)("on the %s emitter", (emitter) => {
     }
   });
 
+  test("the largest `kd` acts with the shortest tick", () => {
+    const { step } = controller("kp <- 0, kd <- k", { before: "param k = 2000", tickMs: 1 });
+    expect([step(0), step(1), step(-100_000)]).toEqual([0, 100, -100]);
+  });
+
   test("after a long time at its limit, it leaves that as soon as the error turns", () => {
     const { hold, step } = controller("kp <- 0.1, ki <- 1, limit <- 50");
     expect(hold(400, 500)).toBe(50);

@@ -147,7 +147,9 @@ function gain(value: Value, lowering: Lowering): Expr {
  * `LARGEST_TERM` may be cut short, but is then still far beyond any limit.
  */
 function storeProduct(slot: number, factor: Expr, amount: Expr, divisor: Operand): Block {
-  const whole = binary(factor, "/", divisor);
+  const quotient = binary(factor, "/", divisor);
+  // Over a step of a few ms it can be so large that no amount at all would fit beside it.
+  const whole = typeof divisor === "number" ? quotient : within(quotient, LARGEST_TERM - 1);
   const rest = binary(binary(binary(factor, "%", divisor), "*", load(slot)), "/", divisor);
   return [
     store(slot, within(amount, binary(LARGEST_TERM, "/", plus(abs(whole), 1)))),
