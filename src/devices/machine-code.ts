@@ -14,6 +14,8 @@ export interface MachineChip {
   /** One byte, or two with the first on top. */
   read(register: Operand, count: 1 | 2): Expr;
   write(register: Operand, count: 1 | 2, value: Operand): Expr;
+  /** For transfers in an interrupt, which may cut short a message on Espruino's own bus. */
+  breakIn(work: Expr): Expr;
 }
 
 /**

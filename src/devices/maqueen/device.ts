@@ -54,13 +54,9 @@ export const maqueen = deviceKind({
   },
 
   machineCode(wheel, tools) {
-    const { write } = tools.chip(wheel.config, MOTOR_CHIP_ADDRESS);
-    const side = sideOf(wheel);
-    const { confirm, ...rest } = chipWheel(
-      tools,
-      (command) => write(REGISTERS[side], 2, command),
-      tuningOf(wheel.config),
-    );
+    const chip = tools.chip(wheel.config, MOTOR_CHIP_ADDRESS);
+    const register = REGISTERS[sideOf(wheel)];
+    const { confirm, ...rest } = chipWheel(tools, chip, register, tuningOf(wheel.config));
     return { ...rest, sense: when(confirm, tools.answer(CHANNEL, 1)) };
   },
 

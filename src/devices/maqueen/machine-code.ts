@@ -2,7 +2,7 @@ import { DUTY_BITS } from "../../chips/registers/registers.js";
 import { binary, block, exit, load, not, or, routine } from "../../ir/build.js";
 import { select, shift, store, when } from "../../ir/build.js";
 import type { Expr } from "../../ir/types.js";
-import type { MachineTools, Wheel } from "../machine-code.js";
+import type { MachineChip, MachineTools, Wheel } from "../machine-code.js";
 import { dutyCurve, type Tuning } from "../motor/machine-code.js";
 import { Command } from "./board.js";
 
@@ -15,16 +15,17 @@ export interface ChipWheel {
   readonly confirm: Expr;
 }
 
-/** `write` gives less than 0 if it fails, as it does in an interrupt that finds the bus in use. */
 export function chipWheel(
   tools: MachineTools,
-  write: (command: Expr) => Expr,
+  { write, breakIn }: MachineChip,
+  register: number,
   { minDuty, sign }: Tuning,
 ): ChipWheel {
   const [command, isTaken] = [tools.word(), tools.word()];
-  const once = binary(write(load(command)), ">=", 0);
+  const once = binary(write(register, 2, load(command)), ">=", 0);
   const deliver = routine([exit(or([once, once]))]);
-  const retry = tools.timer(RETRY_MS, (self) => when(not(deliver), self.start));
+  const deliverAnyTime = breakIn(deliver);
+  const retry = tools.timer(RETRY_MS, (self) => when(not(deliverAnyTime), self.start));
 
   const drive: Wheel["drive"] = (speed, trim) => {
     const duty = binary(dutyCurve(speed, trim, minDuty), "*", Command.FullDuty);
@@ -36,7 +37,7 @@ export function chipWheel(
     );
   };
   return {
-    wheel: { drive, stop: block(store(command, 0), when(not(deliver), retry.start)) },
+    wheel: { drive, stop: block(store(command, 0), when(not(deliverAnyTime), retry.start)) },
     confirm: routine(block(when(load(isTaken), [store(isTaken, 0), exit(1)]), exit(deliver))),
   };
 }

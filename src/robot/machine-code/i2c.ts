@@ -49,6 +49,8 @@ function signalsOn(scl: Line, sda: Line, megahertz: number, newWord: () => numbe
   const isAcknowledged = routine([exit(and([swapBits, not(binary(load(bits), "&", 1))]))]);
 
   return {
+    /** Espruino's own bus may have left either line low. */
+    letGo: routine(block(scl.release, sda.release, pause, exit(scl.isHigh))),
     start: routine(block(when(not(isFreed), exit(0)), sda.pullLow, pause, scl.pullLow, exit(1))),
     stop: routine(
       block(
@@ -78,7 +80,7 @@ function signalsOn(scl: Line, sda: Line, megahertz: number, newWord: () => numbe
 export type Bus = (address: number) => MachineChip;
 
 export function busOn(scl: Line, sda: Line, megahertz: number, newWord: () => number): Bus {
-  const { start, stop, send, take } = signalsOn(scl, sda, megahertz, newWord);
+  const { letGo, start, stop, send, take } = signalsOn(scl, sda, megahertz, newWord);
   const [isBusy, isDone, address, register, count, value] = Array.from({ length: 6 }, newWord);
   const call = (way: number): Expr =>
     routine([exit(and([start, send(binary(shift(load(address), "<<", 1), "|", way))]))]);
@@ -106,9 +108,7 @@ export function busOn(scl: Line, sda: Line, megahertz: number, newWord: () => nu
   function transfer(steps: Expr) {
     const whole = routine(
       block(
-        scl.release,
-        sda.release,
-        when(not(scl.isHigh), exit(-1)),
+        when(not(letGo), exit(-1)),
         store(isDone, steps),
         exit(select(and([stop, load(isDone)]), load(value), -1)),
       ),
@@ -131,5 +131,17 @@ export function busOn(scl: Line, sda: Line, megahertz: number, newWord: () => nu
     };
   }
   const [read, write] = [transfer(reading), transfer(writing)];
-  return (chip) => ({ read: read.bind(0, chip), write: write.bind(0, chip) });
+  // With the clock left high, the rest of Espruino's message would pass for a new one, to any chip.
+  const breakIn = (work: Expr): Expr => {
+    const result = newWord();
+    return routine(
+      block(
+        when(or([load(isBusy), scl.isHigh]), exit(work)),
+        store(result, work),
+        scl.pullLow,
+        exit(load(result)),
+      ),
+    );
+  };
+  return (chip) => ({ read: read.bind(0, chip), write: write.bind(0, chip), breakIn });
 }
