@@ -128,10 +128,10 @@ function poolsOn(board: Board, emitter: Emitter, config: Checked<typeof CONFIG>)
   const share = isCramped(board) ? 1 / 4 : 1;
   const moves = config.motors.left.encoder ? 1 : 0;
   const {
-    nodes = 128 * share + 48 * moves,
+    nodes = 128 * share + 64 * moves,
     blackboard = 64 * share + 8 * moves,
     refs = 8 * share,
-    code = emitter === "thumb" ? 3072 + 3072 * moves : scriptRoom,
+    code = emitter === "thumb" ? 3072 + 4096 * moves : scriptRoom,
   } = config.pools;
   return { nodes, blackboard, refs, code };
 }

@@ -8,6 +8,8 @@ import { buildFirmware } from "../../src/node/build/firmware.js";
 import { disk } from "../../src/node/disk.js";
 import { resolveProject } from "../../src/node/project.js";
 import { DEFAULT_BOARD } from "../../src/robot/boards.js";
+import { buildTree } from "../../src/robot/built-tree.js";
+import { poolsNeeded } from "../../src/robot/fit.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { checkWiring } from "../../src/robot/wiring/check.js";
 import { desk } from "../../src/testing.js";
@@ -397,4 +399,15 @@ test("the wiring of an nRF52 board is refused if it has too many pins to watch",
   };
   expect(wiring(3)).not.toThrow();
   expect(wiring(4)).toThrow(/can watch 8 pins for edges, but .* come to 9/);
+});
+
+test("encoders add enough to the pools for all that moves need", () => {
+  const project = projectWith({ devices: GYRO });
+  const [more, plain] = [project, resolveProject(defaultConfig(DEFAULT_BOARD))].map(
+    ({ config }) => config.pools,
+  );
+  const text = "tree main = Sequence { Straight (mm <- 9)  DriveAt (left <- 9, right <- 9) }";
+  const needed = poolsNeeded(buildTree(project, "main.btc", { text }));
+  for (const pool of ["nodes", "blackboard", "code"] as const)
+    expect(needed[pool], pool).toBeLessThanOrEqual(more[pool] - plain[pool]);
 });
