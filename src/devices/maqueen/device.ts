@@ -11,7 +11,7 @@ import type * as BoardSide from "./board.js";
 const code = ownModule<typeof BoardSide>("devices/maqueen/board");
 
 export const MOTOR_CHIP_ADDRESS = 0x10;
-const CHANNEL = "motors.chip";
+export const CHIP_CHANNEL = "motors.chip";
 export const REGISTERS = [Register.Left, Register.Right];
 const SILENT_MS = 100;
 
@@ -39,17 +39,17 @@ export const maqueen = deviceKind({
   channels(wheel) {
     const stale = { afterMs: silentMs(SILENT_MS, wheel.tickMs), holdsMotors: true };
     if (sideOf(wheel) > 0) return [];
-    return [{ direction: "in", name: CHANNEL, type: "bool", min: 0, max: 1, stale }];
+    return [{ direction: "in", name: CHIP_CHANNEL, type: "bool", min: 0, max: 1, stale }];
   },
 
   code(wheel, tools) {
     const side = sideOf(wheel);
     const { read, write } = onEspruinosBus(tools, wheel.config, MOTOR_CHIP_ADDRESS);
-    const chip = once(code.openChip(write), CHANNEL);
+    const chip = once(code.openChip(write), CHIP_CHANNEL);
     const { sign } = tuningOf(wheel.config);
     const drive = code.wheel(chip, REGISTERS[side], sign, curveOf(wheel, tools));
     if (side > 0) return { drive };
-    const sense = code.refresher(chip, read, tools.readings, tools.placeOf(CHANNEL));
+    const sense = code.refresher(chip, read, tools.readings, tools.placeOf(CHIP_CHANNEL));
     return { drive, ...madeAtStart(sense), stopWheels: code.stopper(chip) };
   },
 
@@ -57,7 +57,7 @@ export const maqueen = deviceKind({
     const chip = tools.chip(wheel.config, MOTOR_CHIP_ADDRESS);
     const register = REGISTERS[sideOf(wheel)];
     const { confirm, ...rest } = chipWheel(tools, chip, register, tuningOf(wheel.config));
-    return { ...rest, sense: when(confirm, tools.answer(CHANNEL, 1)) };
+    return { ...rest, sense: when(confirm, tools.answer(CHIP_CHANNEL, 1)) };
   },
 
   model: () => ({ read: () => true }),

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { stopForCertain } from "../../../src/link/stop.js";
 import { call, code } from "../../../src/link/scripts/call.js";
 import { turnWheels } from "../../../src/link/scripts/minified.js";
 import { Event } from "../../../src/runtime/protocol.js";
@@ -109,8 +110,10 @@ describeOnEach(KINDS_OF_BUS, "the Maqueen's motors", (kind) => {
       expect.stringMatching(/^Motor driver motors\.chip does not answer\. Switch the Maqueen on/),
     ]);
     expect(chip.wheels).toEqual(DRIVING);
+    await expect(rig.talk(stopForCertain)).rejects.toThrow(/chip does not answer/);
     plugIn();
     board.runUntil(isStill, 60);
+    await rig.talk(stopForCertain);
     expect(await rig.status()).toMatchObject({ fault: undefined });
   });
 
