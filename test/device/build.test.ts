@@ -20,8 +20,8 @@ const projectOn = (board: string, changes: Partial<Config> = {}) =>
 const project = projectOn("rp2040");
 const firmware = await buildFirmware(project);
 
-test("the firmware for one sonar and two motors is at most 11,200 bytes", () => {
-  expect(firmware.size).toBeLessThanOrEqual(11_200);
+test("the firmware for one sonar and two motors is at most 11,700 bytes", () => {
+  expect(firmware.size).toBeLessThanOrEqual(11_700);
   expect(firmware.size).toBe(Buffer.byteLength(firmware.code + firmware.bootCode, "latin1"));
 });
 

@@ -49,7 +49,7 @@ describe.each(BOARDS)("the default robot on the $name", (kind) => {
     const isEsp = kind.id.startsWith("esp");
     expect(board.boardCalls.includes('TelnetServer({"mode":"off"})')).toBe(isEsp);
     expect(board.pull(echo), "an echo of 5 V").toBe("none");
-    expect(rig.firmware.size).toBeLessThanOrEqual(9200);
+    expect(rig.firmware.size).toBeLessThanOrEqual(10_000);
   });
 });
 

@@ -43,5 +43,5 @@ export function builderImages(shape) {
 export function simulated(files: Workspace, config: object, roomText: string, options: object) {
   const project = projectOf(files, config, "avoider", "The config");
   const room = parseRoom("living-room.yaml", roomText);
-  return runTrial(trialOf(project, "avoider/main.btc", room, options));
+  return runTrial({ ...trialOf(project, "avoider/main.btc", room, options), keepsPath: true });
 }
