@@ -7,7 +7,7 @@ import { loadRoom } from "../src/node/desk/rooms.js";
 import { resolveProject } from "../src/node/project.js";
 import { Slot } from "../src/runtime/abi.js";
 import { RP2040 } from "../test/support/board-kinds.js";
-import { Rig, seededRandom } from "../test/support/rig.js";
+import { poolReader, Rig, seededRandom } from "../test/support/rig.js";
 import {
   attachWheels,
   BODY,
@@ -30,8 +30,7 @@ export async function* squares(): AsyncGenerator<Measure> {
   for (const seed of seeds(20)) {
     const rig = flashed.copy();
     const { board } = rig;
-    const pool = Number(await rig.talk((client) => client.run("return E.getAddressOf(pool,true)")));
-    const word = (slot: Slot) => board.readMemory(pool + 4 * slot, 4).readInt32LE();
+    const word = await poolReader(rig);
     const { pose } = attachWheels(board, project, unequalWheels(seededRandom(seed)));
     const cycles = rig.drive().board.busyCycles;
     const ms = board.runUntil(() => !word(Slot.Mode), 40_000, 20);

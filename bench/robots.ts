@@ -12,7 +12,7 @@ import { Drivers, Slot } from "../src/runtime/abi.js";
 import { RP2040 } from "../test/support/board-kinds.js";
 import { virtualPort } from "../test/support/board-port.js";
 import { Rp2040Board, type Sonar } from "../test/support/boards/index.js";
-import { Rig, seededRandom } from "../test/support/rig.js";
+import { poolReader, Rig, seededRandom } from "../test/support/rig.js";
 import { CLEAR_MM } from "./guards.js";
 import { ensure } from "./measure.js";
 import baseConfig from "./robot/espalier.config.js";
@@ -82,11 +82,10 @@ export async function ensureHealthy({ rig, board }: BenchRobot): Promise<BoardSt
   return status;
 }
 
-/** Reads the tree's count of ticks straight from RAM, which costs the board nothing. */
 export async function tickCounter({ rig, board }: BenchRobot): Promise<() => number> {
-  const pool = await rig.talk((client) => client.run("return E.getAddressOf(pool,true)"));
+  const word = await poolReader(rig);
   board.run(RP2040.bootMs);
-  return () => board.readMemory(Number(pool) + 4 * Slot.Ticks, 4).readInt32LE();
+  return () => word(Slot.Ticks);
 }
 
 /** A board with nothing on it but `source`, minified like the firmware and run from Storage. */

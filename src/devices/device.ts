@@ -200,3 +200,5 @@ export function watchInterrupts(board: Board): number {
 }
 
 export const PULL_MODES = { up: "input_pullup", down: "input_pulldown", none: "input" };
+
+export const SIDES = ["left", "right"] as const;

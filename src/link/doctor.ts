@@ -1,4 +1,5 @@
 import { partsOf } from "../compiler/parts.js";
+import { SIDES } from "../devices/device.js";
 import { adviceOn, channelsOf, devicesOf, titleOf } from "../devices/devices.js";
 import type { Project } from "../robot/project.js";
 import { Event, State } from "../runtime/protocol.js";
@@ -19,7 +20,6 @@ const SAMPLES = 6;
 const SAMPLE_GAP_MS = 300;
 const TEST_SPEED = 60;
 const TEST_MS = 800;
-const SIDES = ["left", "right"] as const;
 const WAYS = [
   ["forward", TEST_SPEED],
   ["backward", -TEST_SPEED],

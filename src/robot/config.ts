@@ -21,7 +21,7 @@ import { isCramped, type Board } from "../chips/board.js";
 import type { Emitter } from "../compiler/emit.js";
 import { DEFAULT_TICK_MS } from "../compiler/shape.js";
 import { WIRING } from "../devices/devices.js";
-import { SIDES } from "../devices/encoders/device.js";
+import { SIDES } from "../devices/device.js";
 import { BODY } from "../world/body.js";
 import { boardChoice, findBoard } from "./boards.js";
 import { kitChoice, withKit, type Changes, type KitId } from "./kits.js";

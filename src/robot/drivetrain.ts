@@ -1,6 +1,7 @@
 import type { Channels } from "../compiler/channels.js";
 import type { Drivetrain } from "../compiler/drivetrain.js";
-import { mmPerCount, SIDES } from "../devices/encoders/device.js";
+import { SIDES } from "../devices/device.js";
+import { mmPerCount } from "../devices/encoders/device.js";
 import type { ResolvedConfig } from "./config.js";
 
 export function drivetrainOf(

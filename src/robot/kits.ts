@@ -1,4 +1,4 @@
-/** Robots that people buy, as configs. Pins and measurements are from their makers' libraries. */
+/** Robots that people buy, as configs. The XRP's and the Maqueen's pins are their makers'. Sizes are rough, but for the XRP's wheels. */
 
 import { checked, isRecord, oneOf } from "../base/schema.js";
 

@@ -1,5 +1,5 @@
 import type { Body } from "./body.js";
-import { bearing, between, clamp, distance, wrapAngle } from "./geometry.js";
+import { bearing, between, clamp, distance, isWithin, wrapAngle } from "./geometry.js";
 import { approach } from "./motor.js";
 import type { Nearest, Obstacles } from "./obstacles.js";
 import type { Random } from "./random.js";
@@ -81,7 +81,7 @@ export class Chassis {
     const { places, battery } = this.obstacles.room;
     const { motors, pose } = this;
     const effort = (Math.abs(motors.left) + Math.abs(motors.right)) / 200;
-    const isCharging = places.some((it) => it.charges && distance(it, pose) <= it.radius);
+    const isCharging = places.some((it) => it.charges && isWithin(it, pose));
     const rate = isCharging ? CHARGE_OVER_DRAIN : -(IDLE_DRAIN + (1 - IDLE_DRAIN) * effort);
     const percentPerMs = 100 / (1000 * battery.seconds);
     this.batteryPercent = clamp(this.batteryPercent + rate * percentPerMs * ms, 0, 100);

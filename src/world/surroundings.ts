@@ -2,7 +2,7 @@ import type { Disc } from "./room.js";
 import type { Chassis } from "./chassis.js";
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/words.js";
-import { bearing, degrees, distance } from "./geometry.js";
+import { bearing, degrees, distance, isWithin } from "./geometry.js";
 import type { Obstacles } from "./obstacles.js";
 
 /** What a simulated extension of `IRobot` can ask about the room's places, movers, posts and pucks. */
@@ -32,6 +32,6 @@ export function surroundingsOf(chassis: Chassis, obstacles: Obstacles): Surround
   return {
     distanceTo: (name) => Math.round(distance(chassis.pose, find(name))),
     bearingTo: (name) => Math.round(degrees(bearing(chassis.pose, find(name)))),
-    isAt: (name) => distance(chassis.pose, find(name)) <= find(name).radius,
+    isAt: (name) => isWithin(find(name), chassis.pose),
   };
 }

@@ -23,7 +23,7 @@ import type { Firmware } from "../../src/robot/firmware.js";
 import type { Project } from "../../src/robot/project.js";
 import { RP2040, RP2040_PINS, type BoardKind } from "./board-kinds.js";
 import { virtualPort, type TestBoard } from "./board-port.js";
-import type { Sonar } from "./boards/index.js";
+import type { EmulatedBoard, Sonar } from "./boards/index.js";
 
 export const TICK_MS = 20;
 
@@ -203,4 +203,10 @@ export function seededRandom(seed: number): () => number {
     mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), 61 | mixed);
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   };
+}
+
+/** Reads words of the tree's pool straight from RAM, which costs the board nothing. */
+export async function poolReader(rig: Rig<EmulatedBoard>): Promise<(slot: number) => number> {
+  const pool = await rig.talk((client) => client.run("return E.getAddressOf(pool,true)"));
+  return (slot) => rig.board.readMemory(Number(pool) + 4 * slot, 4).readInt32LE();
 }

@@ -4,11 +4,9 @@ import type { PortType } from "../../runtime/leaf.js";
 import { listNames, type Findings } from "./findings.js";
 import type { ValueType } from "../decimal.js";
 import type { Value } from "../value.js";
-import type { Scope } from "./scope.js";
+import { operation, type Scope } from "./scope.js";
 import { Type } from "./type.js";
 import type { Typing } from "./typing.js";
-
-type Operation = Value & { kind: "operation" };
 
 const OPERAND_COUNTS = new Map(
   Object.entries({
@@ -29,10 +27,6 @@ const CLOSED_TYPES: Partial<Record<ValueType, string>> = {
   ref: "Only leaves can look at objects and decimals.",
   decimal: "A decimal can only be copied, logged, or given as a gain.",
 };
-
-function operation(operator: Operation["operator"], type: PortType, ...operands: Value[]): Value {
-  return { kind: "operation", operator, operands, type: new Type(type) };
-}
 
 /** Resolves the names in expressions and works out their types. */
 export class Expressions {

@@ -50,13 +50,7 @@ export class Blackboard {
         type: new Type("int"),
         span: { file: "", line: 1, column: 1, length: 0 },
       };
-      const operands = [age, limit];
-      this.shared.set(`${name}.dead`, {
-        kind: "operation",
-        operator: ">",
-        operands,
-        type: new Type("bool"),
-      });
+      this.shared.set(`${name}.dead`, operation(">", "bool", age, limit));
     }
     for (const { name, type, min, max, slot } of shape.outputs) {
       const range = type === "int" ? { min, max } : undefined;
@@ -82,13 +76,8 @@ export class Blackboard {
       writers: 0,
     };
     this.variables.push(sent);
-    const both = (operator: "==" | "and", ...operands: Value[]): Value => ({
-      kind: "operation",
-      operator,
-      operands,
-      type: new Type("bool"),
-    });
-    return both("and", truth, both("==", this.shared.get(name)!, valueOf(sent)));
+    const isSent = operation("==", "bool", this.shared.get(name)!, valueOf(sent));
+    return operation("and", "bool", truth, isSent);
   }
 
   share(variable: Variable): Value {
@@ -108,6 +97,14 @@ export class Blackboard {
 
 export function valueOf(variable: Variable): Value {
   return { kind: "variable", variable, type: variable.type };
+}
+
+export function operation(
+  operator: Extract<Value, { kind: "operation" }>["operator"],
+  type: PortType,
+  ...operands: Value[]
+): Value {
+  return { kind: "operation", operator, operands, type: new Type(type) };
 }
 
 /** The variables of one use of one tree. As in the crate, a variable needs no declaration. */

@@ -1,7 +1,7 @@
 import { Slot } from "../../runtime/abi.js";
+import { minus, over, plus, times } from "../../ir/arithmetic.js";
 import { abs, binary, increase, load, shared, store, when } from "../../ir/build.js";
 import type { Block } from "../../ir/types.js";
-import { minus, over, plus, times } from "./fractions.js";
 import type { WheelControl } from "./wheel-control.js";
 
 /** Takes each wheel to a speed of its own, so that both get there together and the robot keeps its line. */

@@ -1,17 +1,9 @@
 /** Arithmetic with fractions, in whole words. */
 
+import { minus, over, plus, times } from "../../ir/arithmetic.js";
 import { binary, block, exit, increase, load, routine, select, shift } from "../../ir/build.js";
 import { slotIs, store, type Operand } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
-
-export const plus = (...terms: Operand[]): Expr => terms.reduce(join("+")) as Expr;
-export const minus = join("-");
-export const times = join("*");
-export const over = join("/");
-
-function join(operator: "+" | "-" | "*" | "/") {
-  return (left: Operand, right: Operand): Expr => binary(left, operator, right);
-}
 
 const FINEST_MULTIPLIER = 2048;
 

@@ -1,11 +1,11 @@
 import { Slot } from "../../runtime/abi.js";
+import { minus, over, plus, times } from "../../ir/arithmetic.js";
 import { and, binary, block, increase, load, not, shared, slotIs } from "../../ir/build.js";
 import { store, when } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
 import type { Sensor } from "../channels.js";
 import type { Drivetrain, OdometryName } from "../drivetrain.js";
-import { carryOver, fractionFor, FULL_SINE, minus, over, plus, sineOf } from "./fractions.js";
-import { times } from "./fractions.js";
+import { carryOver, fractionFor, FULL_SINE, sineOf } from "./fractions.js";
 import type { Slots } from "./slots.js";
 
 /** A count is too coarse to give a speed in one tick, so speeds are smoothed over about this long. */

@@ -1,9 +1,9 @@
 import { Slot } from "../../runtime/abi.js";
+import { minus, over, plus, times } from "../../ir/arithmetic.js";
 import { abs, and, binary, clamp, increase, load, not, or } from "../../ir/build.js";
 import { routine, exit, select, shared, slotIs, store, when } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
 import { travelToTurn } from "../drivetrain.js";
-import { minus, over, plus, times } from "./fractions.js";
 import { NEAR, type WheelControl } from "./wheel-control.js";
 
 /** In millimetres a second. More would overflow. */

@@ -1,15 +1,15 @@
 import { Slot } from "../../runtime/abi.js";
+import { minus, over, plus, times } from "../../ir/arithmetic.js";
 import { abs, and, binary, block, clamp, increase, load, not, or } from "../../ir/build.js";
 import { select, shared, slotIs, store, when } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
 import { HEADWAY_COUNTS, msPerCount, patienceMs, travelToTurn } from "../drivetrain.js";
 import type { Drivetrain } from "../drivetrain.js";
-import { minus, over, plus, times } from "./fractions.js";
 import { FULL_SPEED } from "./motors.js";
 import { SMOOTHING_MS, type Odometry } from "./odometry.js";
 
 /** One wheel's slots. Lengths are in micrometres. */
-export interface ControlledWheel {
+interface Wheel {
   /** How far it is behind where it should be. */
   readonly behind: number;
   /** How fast it should go, in micrometres a second. */
@@ -18,9 +18,6 @@ export interface ControlledWheel {
   readonly speed: number;
   /** The motor request, in percent. */
   readonly effort: number;
-}
-
-interface Wheel extends ControlledWheel {
   readonly lastWanted: number;
   /** What friction and a weak motor have been found to need, in micrometres a second. */
   readonly learnt: number;

@@ -1,9 +1,10 @@
 import { Result, Slot } from "../../runtime/abi.js";
+import { minus, over, plus, times } from "../../ir/arithmetic.js";
 import { abs, binary, block, clamp, exit, load, not } from "../../ir/build.js";
 import { slotIs, store, when, type Operand, type Parts } from "../../ir/build.js";
 import type { Expr } from "../../ir/types.js";
+import { travelToTurn } from "../drivetrain.js";
 import type { Lowered } from "../lower/code.js";
-import { minus, over, plus, times } from "../lower/fractions.js";
 import { FASTEST_MOVE, type Path } from "../lower/path.js";
 import { DURATION, type Catalogue, type Lowering, type NodeType } from "./node-type.js";
 import type { PortSpec } from "./node-type.js";
@@ -83,11 +84,11 @@ function pathMove(
     ports: all,
     lower(node, lowering) {
       const { path, control } = lowering.motion!;
-      const { wheelBaseMm, topSpeedMmPerSecond } = control.drivetrain;
+      const { drivetrain } = control;
       const input = (port: string) => clamp(lowering.input(port), all[port].min!, all[port].max!);
       const { forward, degrees } = travel(input);
-      const lead = over(times(degrees, Math.round((16_000 * Math.PI * wheelBaseMm) / 360)), 16);
-      const usual = Math.min(FASTEST_MOVE, Math.round(usualSpeed * topSpeedMmPerSecond));
+      const lead = over(times(degrees, Math.round(travelToTurn(16_000, drivetrain))), 16);
+      const usual = Math.min(FASTEST_MOVE, Math.round(usualSpeed * drivetrain.topSpeedMmPerSecond));
       const limit = node.inputs.has("mmPerSecond") ? input("mmPerSecond") : usual;
       const [left, right] = path.toGo;
       return lowerMove(lowering, {

@@ -2,7 +2,7 @@ import { object, oneOf, optional, measured, type Checked } from "../../base/sche
 import type { SensorChannel } from "../../compiler/channels.js";
 import { patienceMs } from "../../compiler/drivetrain.js";
 import { BODY } from "../../world/body.js";
-import { deviceKind, pinField, PULL_MODES, type PinNeed } from "../device.js";
+import { deviceKind, pinField, PULL_MODES, SIDES, type PinNeed } from "../device.js";
 import { encodersInMachineCode } from "./machine-code.js";
 
 /** A motor's `encoder`. */
@@ -15,7 +15,6 @@ export const encoder = object({
   pull: optional(oneOf("up", "down", "none"), "up"),
 });
 
-export const SIDES = ["left", "right"] as const;
 type Side = (typeof SIDES)[number];
 
 const LEAST_ROLL_MM = 20;

@@ -1,6 +1,6 @@
+import { minus, over, times } from "../../ir/arithmetic.js";
 import { abs, and, binary, block, exit, increase, load, not, or } from "../../ir/build.js";
 import { routine, run, select, shift, slotIs, store, when } from "../../ir/build.js";
-import type { Operand } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
 import type { MachineChip, MachineCode, MachineTools } from "../machine-code.js";
 import { Ms, Rate, type GyroChip } from "./board.js";
@@ -8,10 +8,6 @@ import { Ms, Rate, type GyroChip } from "./board.js";
 /* The same driver as in board.ts. Rates are in the chip's counts, or in fine ones. */
 
 const FINE = 256;
-
-const minus = (left: Operand, right: Operand): Expr => binary(left, "-", right);
-const times = (left: Operand, right: Operand): Expr => binary(left, "*", right);
-const over = (left: Operand, right: Operand): Expr => binary(left, "/", right);
 
 /** Whether there is a reading, which is then in the word `rate`. */
 function sampler(

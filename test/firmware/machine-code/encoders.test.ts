@@ -19,7 +19,7 @@ import { Encoder } from "../../support/boards/wheels.js";
 import { configuredRig } from "../../support/configured-rig.js";
 import { Mpu6050 } from "../../support/i2c-chips/gyros.js";
 import { Watcher } from "../../support/monitoring.js";
-import { blankRig, driveAt, seededRandom, testRobotFolder } from "../../support/rig.js";
+import { blankRig, driveAt, poolReader, seededRandom, testRobotFolder } from "../../support/rig.js";
 import { attachWheels, SQUARE, unequalWheels, withEncoders } from "../../support/wheeled-robot.js";
 
 const BACKS_OFF = `tree main = Fallback {
@@ -47,10 +47,9 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(MICROBIT)], "encoders", (kind
     );
     await rig.flash("tree main = Forever { Stop }");
     rig.press(50);
-    const pool = await rig.talk((client) => client.run("return E.getAddressOf(pool,true)"));
+    const word = await poolReader(rig);
     const slots = [...rig.project.shape.sensors.map(({ slot }) => slot), Slot.Ticks];
-    const words = () =>
-      slots.map((slot) => rig.board.readMemory(Number(pool) + 4 * slot, 4).readInt32LE());
+    const words = () => slots.map(word);
     rig.board.run(100);
     const before = words();
     first.spin(3000, 10_000);

@@ -5,6 +5,7 @@ import { cpuShare } from "../../../src/robot/cpu-share.js";
 import { Drivers, Slot } from "../../../src/runtime/abi.js";
 import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../../support/board-kinds.js";
 import { configuredRig } from "../../support/configured-rig.js";
+import { poolReader } from "../../support/rig.js";
 
 const TREE = readFileSync(packagePath("bench/line-follower/main.btc"), "utf8");
 
@@ -38,8 +39,7 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(microbit)], "the line followe
     expect(rig.firmware.inJavaScript).toEqual([]);
     show(20, 60, 20);
     rig.powerCycle().drive();
-    const pool = await rig.talk((client) => client.run("return E.getAddressOf(pool,true)"));
-    const word = (slot: Slot) => board.readMemory(Number(pool) + 4 * slot, 4).readInt32LE();
+    const word = await poolReader(rig);
     board.run(200);
 
     const before = { ticks: word(Slot.Ticks), late: word(Slot.Late), cycles: board.busyCycles };
