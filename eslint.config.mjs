@@ -19,7 +19,9 @@ const order = [
     (name) => `src/${name}/`,
   ),
   "boards/",
-  ...["robot/", "desk/", "link/", "views/", "index", "node/", "cli/"].map((name) => `src/${name}`),
+  ...["robot/", "desk/", "link/", "firmware/", "views/", "index", "node/", "cli/"].map(
+    (name) => `src/${name}`,
+  ),
 ];
 
 /** Folders that may import less than that. */

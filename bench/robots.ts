@@ -3,7 +3,7 @@ import type { BoardStatus } from "../src/link/client.js";
 import { BoardConsole } from "../src/link/console.js";
 import { writeBoardFile } from "../src/link/flash/board-files.js";
 import { buildFirmware } from "../src/node/build/firmware.js";
-import { shrink } from "../src/node/build/shrink.js";
+import { shrink } from "../src/firmware/shrink.js";
 import { loadProject, resolveProject } from "../src/node/project.js";
 import type { Config } from "../src/robot/config.js";
 import type { Firmware } from "../src/robot/firmware.js";

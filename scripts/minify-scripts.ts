@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { minify } from "terser";
 import ts from "typescript";
-import { TERSER_SETTINGS } from "../src/node/build/shrink.js";
+import { TERSER_SETTINGS } from "../src/firmware/shrink.js";
 
 const HEADER = `// Made from src/runtime/scripts by \`npm run minify\`. Do not edit.
 import { code } from "./call.js";

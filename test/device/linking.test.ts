@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { WRITTEN_CALL } from "../../src/devices/code.js";
 import { defineDevice } from "../../src/index.js";
 import { buildFirmware } from "../../src/node/build/firmware.js";
-import { inlineWrittenCalls } from "../../src/node/build/inline.js";
+import { inlineWrittenCalls } from "../../src/firmware/inline.js";
 import { loadProject, resolveProject } from "../../src/node/project.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { folderWith } from "../support/folders.js";

@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
-import { shrink } from "../../src/node/build/shrink.js";
-import { tokenise } from "../../src/node/build/tokenise.js";
+import { shrink } from "../../src/firmware/shrink.js";
+import { tokenise } from "../../src/firmware/tokenise.js";
 import { describeOnEach, PICO, PICO_2V25 } from "../support/board-kinds.js";
 
 const KEYWORDS = `if else do while for break continue function return var let const this throw try

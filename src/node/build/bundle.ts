@@ -1,22 +1,20 @@
-import { mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { rollup, type Plugin, type RollupError } from "rollup";
 import type { Diagnostic } from "../../base/diagnostics.js";
 import { TreeError, UserError } from "../../base/errors.js";
 import { shortPath } from "../../base/paths.js";
-import { OWN_CODE } from "../../devices/code.js";
-import { STAGE } from "../../robot/linker.js";
+import { isStage, joinProgram } from "../../firmware/join.js";
 import { UNREAD, type SourceFacts } from "../../robot/source-facts.js";
 import { disk } from "../disk.js";
 import { packagePath } from "../package-path.js";
 import { checkBoardCode } from "./board-code-check.js";
-import { inlineWrittenCalls } from "./inline.js";
 import { unwrapLeaves, type Leaves } from "./leaves/unwrap.js";
 import { mendProjectCode } from "./mend.js";
 import { requirementsIn, type Requirement } from "./modules/requirements.js";
-import { shortenProperties, shrink } from "./shrink.js";
+import { compilerOptions, isOwn, ownFiles, sourceFile, tslib } from "./own-code.js";
+import { shortenProperties } from "./shorten.js";
 import { namesIn } from "./syntax.js";
 import typescript from "@rollup/plugin-typescript";
 import type ts from "typescript";
@@ -25,15 +23,10 @@ import type ts from "typescript";
 type Bundle<Written> = Written & { source: string };
 
 const TYPESCRIPT = /\.[cm]?ts$/;
-const BOARD_CODE = /^(runtime.*|devices.*board)\.ts$/;
-const ENTRY = "entry";
 const DEVICE_IMPORTED =
   "code for the board imports a device's definition, or a config that has one. Move what they share to a module of its own.";
-const tslib = createRequire(import.meta.url).resolve("tslib/tslib.es6.js");
 
 const ESPRUINO_TYPES = packagePath("types", "espruino.d.ts");
-
-const sourceFile = (path: string): string => packagePath("src", path);
 
 /** What is known once the project's code has been read. */
 export interface Reading {
@@ -66,8 +59,7 @@ export async function bundle<Written extends Staged>(
   }
   const scratch = mkdtempSync(join(tmpdir(), "espalier-build-"));
   try {
-    const linked = await link(root, projectRoots, write, scratch, leaves);
-    return { ...linked, source: await shrink(inlineWrittenCalls(linked.source)) };
+    return await link(root, projectRoots, write, scratch, leaves);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -80,13 +72,10 @@ async function link<Written extends Staged>(
   scratch: string,
   leaves?: Leaves,
 ): Promise<Bundle<Written>> {
-  const ownFiles = readdirSync(sourceFile(""), { recursive: true, encoding: "utf8" })
-    .filter((file) => BOARD_CODE.test(file))
-    .map(sourceFile);
   const tsconfig = join(scratch, "tsconfig.json");
   const noCheck = projectRoots.length === 0;
   // The rules and the mends go by types, so they must know what Espruino's functions give.
-  const files = [...ownFiles, ...projectRoots, ...(noCheck ? [] : [ESPRUINO_TYPES])];
+  const files = [...ownFiles(), ...projectRoots, ...(noCheck ? [] : [ESPRUINO_TYPES])];
   writeFileSync(
     tsconfig,
     JSON.stringify({ compilerOptions: { ...compilerOptions(), noCheck }, files }),
@@ -97,7 +86,6 @@ async function link<Written extends Staged>(
   let facts = UNREAD;
   let requirements: Requirement[] = [];
   function inspect(program: ts.Program): ts.CustomTransformers {
-    const isOwn = (file: string): boolean => resolve(file).startsWith(sourceFile("") + sep);
     projectSources = program
       .getSourceFiles()
       .filter((file) => !file.isDeclarationFile && !isOwn(file.fileName));
@@ -119,20 +107,16 @@ async function link<Written extends Staged>(
     refused = error;
     throw new Error("refused");
   }
-  const generated: Plugin = {
-    name: "generated",
-    resolveId(name, importer) {
-      if (name.startsWith(OWN_CODE)) return sourceFile(`${name.slice(OWN_CODE.length)}.ts`);
-      if (name === ENTRY || name.startsWith(STAGE)) return `\0${name}`;
-      return importer?.startsWith(`\0${STAGE}`) ? resolve(root, name) : undefined;
-    },
-    async load(id) {
-      if (problems.length > 0) this.error("refused");
-      const projectFiles = projectSources.map((file) => resolve(file.fileName));
-      written ??= write({ projectFiles, facts, requirements }).catch(keepRefusal);
-      const { stages } = await written;
-      if (id === `\0${ENTRY}`) return `import "${STAGE}${stages.length - 1}";`;
-      if (id.startsWith(`\0${STAGE}`)) return stages[Number(id.split(":")[1])];
+  async function stages(): Promise<readonly string[]> {
+    if (problems.length > 0) throw new Error("refused");
+    const projectFiles = projectSources.map((file) => resolve(file.fileName));
+    written ??= write({ projectFiles, facts, requirements }).catch(keepRefusal);
+    return (await written).stages;
+  }
+  const projectCode: Plugin = {
+    name: "project",
+    resolveId: (name, importer) => (isStage(importer) ? resolve(root, name) : undefined),
+    load(id) {
       // Anything else would reach the board neither lowered nor checked.
       if (id !== tslib && !TYPESCRIPT.test(id)) {
         throw new Error(`${shortPath(id)} is not TypeScript, as all code for the board must be.`);
@@ -141,10 +125,11 @@ async function link<Written extends Staged>(
     },
   };
   try {
-    const build = await rollup({
-      input: ENTRY,
+    const source = await joinProgram(rollup, {
+      stages,
+      ownModule: (path) => sourceFile(`${path}.ts`),
       plugins: [
-        generated,
+        projectCode,
         typescript({
           tsconfig,
           include: TYPESCRIPT,
@@ -162,9 +147,7 @@ async function link<Written extends Staged>(
         }
       },
     });
-    const { output } = await build.generate({ format: "es", generatedCode: "es5" });
-    await build.close();
-    return { ...(await written!), source: output[0].code };
+    return { ...(await written!), source };
   } catch (error) {
     if (problems.length > 0) throw refusal(problems, projectSources);
     if (refused) throw refused;
@@ -182,22 +165,4 @@ function refusal(problems: readonly Diagnostic[], sources: readonly ts.SourceFil
     })),
     new Map(sources.map(({ fileName, text }) => [shortPath(fileName), text])),
   );
-}
-
-function compilerOptions(): Record<string, unknown> {
-  return {
-    target: "ES5",
-    lib: ["ES5"],
-    types: [],
-    module: "ESNext",
-    moduleResolution: "Bundler",
-    strict: true,
-    skipLibCheck: true,
-    removeComments: true,
-    sourceMap: false,
-    paths: {
-      espalier: [sourceFile("runtime/public.ts")],
-      tslib: [join(dirname(tslib), "tslib.d.ts")],
-    },
-  };
 }

@@ -15,6 +15,14 @@ export function valueNodes(root: ts.Node): ts.Node[] {
   return nodes;
 }
 
+export function isPropertyName(node: ts.Node): boolean {
+  const { parent } = node;
+  return (
+    (ts.isPropertyAccessExpression(parent) || ts.isPropertyAssignment(parent)) &&
+    parent.name === node
+  );
+}
+
 export function isPackageName(node: ts.Node): boolean {
   const inImport = ts.isImportDeclaration(node.parent) || ts.isExportDeclaration(node.parent);
   return inImport && ts.isStringLiteral(node) && !/^(\.|espalier$)/.test(node.text);

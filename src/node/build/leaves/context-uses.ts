@@ -1,8 +1,7 @@
 import ts from "typescript";
 import type { Member } from "../../../compiler/leaf-glue.js";
 import type { Leaf } from "../../../runtime/leaf.js";
-import { isPropertyName } from "../shrink.js";
-import { valueNodes } from "../syntax.js";
+import { isPropertyName, valueNodes } from "../syntax.js";
 
 export type LeafFunction = ts.ArrowFunction | ts.FunctionExpression | ts.MethodDeclaration;
 

@@ -2,8 +2,7 @@ import ts from "typescript";
 import type { Member, Unwrapped } from "../../../compiler/leaf-glue.js";
 import type { SourceFacts } from "../../../robot/source-facts.js";
 import type { Leaf } from "../../../runtime/leaf.js";
-import { isPropertyName } from "../shrink.js";
-import { valueNodes } from "../syntax.js";
+import { isPropertyName, valueNodes } from "../syntax.js";
 import { plainUses, type ContextUse, type LeafFunction, type Taken } from "./context-uses.js";
 import { isOurs, privateDefinitions, type Definition } from "./definitions.js";
 

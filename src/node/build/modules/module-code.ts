@@ -1,6 +1,6 @@
 import { minify } from "terser";
 import ts from "typescript";
-import { withReturnsClosed } from "../shrink.js";
+import { withReturnsClosed } from "../../../firmware/shrink.js";
 import { namesIn, valueNodes } from "../syntax.js";
 import { requirementsIn, type Requirement } from "./requirements.js";
 
