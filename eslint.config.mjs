@@ -19,7 +19,7 @@ const order = [
     (name) => `src/${name}/`,
   ),
   "boards/",
-  ...["robot/", "desk/", "link/", "firmware/", "views/", "index", "node/", "cli/"].map(
+  ...["robot/", "desk/", "link/", "firmware/", "views/", "index", "node/", "cli/", "studio/"].map(
     (name) => `src/${name}`,
   ),
 ];
@@ -35,6 +35,7 @@ const narrowed = {
   },
   "src/chips/": { from: ["src/ir/", "src/runtime/protocol"] },
   "src/world/": { from: ["src/base/"] },
+  "src/studio/": { from: order.slice(0, order.indexOf("src/node/")) },
 };
 
 const mayImport = Object.fromEntries(

@@ -1,5 +1,6 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import typescript from "@rollup/plugin-typescript";
+import { buildStudio } from "./scripts/build-studio.mjs";
 import { dependencies } from "./scripts/dependencies-plugin.mjs";
 
 const entries = {
@@ -24,7 +25,7 @@ const PAGE = "src/views/page";
 const pageStyle = {
   name: "page-style",
   generateBundle() {
-    const sheets = ["theme", "layout", "tree", "panels", "live/live"];
+    const sheets = ["theme", "tree", "panels", "layout", "live/live"];
     const source = sheets.map((name) => readFileSync(`${PAGE}/${name}.css`, "utf8")).join("\n");
     this.emitFile({ type: "asset", fileName: "page.css", source });
   },
@@ -71,6 +72,7 @@ export default [
     plugins: [
       typescript({ tsconfig: `${PAGE}/tsconfig.json`, noCheck: true, filterRoot: "." }),
       pageStyle,
+      { name: "studio", closeBundle: buildStudio },
     ],
   },
 ];

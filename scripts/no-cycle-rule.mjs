@@ -1,9 +1,13 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import ts from "typescript";
 
-const fileOf = (importer, name) => resolve(dirname(importer), name.replace(/\.js$/, ".ts"));
 const known = new Map();
+
+function fileOf(importer, name) {
+  const file = resolve(dirname(importer), name.replace(/\.js$/, ".ts"));
+  return existsSync(`${file}x`) ? `${file}x` : file;
+}
 
 function importsOf(file) {
   const stats = statSync(file, { throwIfNoEntry: false });

@@ -76,6 +76,21 @@ command(
 program.commandsGroup("At the desk:");
 
 command(
+  "studio",
+  "edit, simulate, prove and flash in a browser",
+  () => import("./studio.js"),
+  "studio",
+  "studio --out site",
+)
+  .addOption(
+    new Option("--listen <port>", "serve on this port (default: 4747, or any that is free)")
+      .argParser(wholeNumber(1, 65_535))
+      .conflicts("out"),
+  )
+  .option("--out <folder>", "write a copy that any web server can host, and serve nothing")
+  .option(...CONFIG);
+
+command(
   "check [files...]",
   "find the mistakes in trees, without running them",
   () => import("./check.js"),

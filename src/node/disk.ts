@@ -1,8 +1,14 @@
+import { randomUUID } from "node:crypto";
 import {
+  accessSync,
+  chmodSync,
+  constants,
   existsSync,
   mkdirSync,
   readFileSync,
   realpathSync,
+  renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -40,5 +46,20 @@ export function writeText(file: string, text: string): void {
     writeFileSync(file, text);
   } catch (error) {
     throw new UserError(`Cannot write ${file}: ${writingProblem(error)}.`);
+  }
+}
+
+/** Writes beside the file and renames, so that a full disk cannot leave half of it. */
+export function replaceFile(file: string, text: string): void {
+  const target = realpathSync(file);
+  const draft = `${target}.${randomUUID()}.tmp`;
+  try {
+    accessSync(target, constants.W_OK);
+    writeFileSync(draft, text);
+    chmodSync(draft, statSync(target).mode);
+    renameSync(draft, target);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw new UserError(`Cannot write ${file}: ${fileProblem(error)}.`);
   }
 }

@@ -1,22 +1,10 @@
-import { randomUUID } from "node:crypto";
-import {
-  accessSync,
-  chmodSync,
-  constants,
-  readdirSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../base/errors.js";
 import { readText } from "../base/files.js";
 import { formatBtc } from "../language/btc/format.js";
 import { dialectOf } from "../language/source.js";
-import { disk } from "./disk.js";
-import { fileProblem } from "./file-problem.js";
+import { disk, replaceFile } from "./disk.js";
 
 /** The file itself, or the `.btc` files under a folder, apart from hidden and installed ones. */
 export function btcFilesIn(path: string): string[] {
@@ -43,19 +31,4 @@ export function formatFile(file: string, { write }: { readonly write: boolean })
   }
   replaceFile(file, formatted);
   return true;
-}
-
-/** Writes beside the file and renames, so that a full disk cannot leave half of it. */
-function replaceFile(file: string, text: string): void {
-  const target = realpathSync(file);
-  const draft = `${target}.${randomUUID()}.tmp`;
-  try {
-    accessSync(target, constants.W_OK);
-    writeFileSync(draft, text);
-    chmodSync(draft, statSync(target).mode);
-    renameSync(draft, target);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw new UserError(`Cannot write ${file}: ${fileProblem(error)}.`);
-  }
 }

@@ -64,7 +64,7 @@ export function resolveProject(
   return { ...project, shape: { ...project.shape, leaves: leavesOf(exports, "The leaves") } };
 }
 
-function findConfig(start: string): string | undefined {
+export function findConfig(start: string): string | undefined {
   for (let folder = start; ; folder = dirname(folder)) {
     if (disk.has(join(folder, CONFIG_FILE))) return join(folder, CONFIG_FILE);
     if (dirname(folder) === folder) return undefined;

@@ -32,7 +32,7 @@ export class Timeline implements View {
     const keys = KEYS.map(([key, does]) => html("span", {}, html("kbd", {}, key), does));
     this.element = html(
       "footer",
-      {},
+      { class: "timeline" },
       this.play,
       step("«", "Previous change", () => player.goToChange(-1)),
       step("‹", "Previous tick", () => player.goTo(player.index - 1)),

@@ -1,0 +1,3 @@
+export function ConnectPane() {
+  return null;
+}

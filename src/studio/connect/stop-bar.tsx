@@ -1,0 +1,3 @@
+export function StopBar() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function DiagramPane() {
+  return null;
+}

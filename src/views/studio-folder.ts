@@ -1,0 +1,42 @@
+import { extname } from "pathe";
+
+/** What the studio's page and `espalier studio` agree on. Paths are from the project's folder. */
+
+export const CONFIG_FILE = "espalier.config.ts";
+
+/** The page's `meta` element that holds the folder's `id`. A hosted copy has none. */
+export const FOLDER_META = "espalier-folder";
+
+export interface Folder {
+  readonly name: string;
+  readonly configFile: string;
+  /** Trees, rooms, the config and the project's code, with line feeds. */
+  readonly texts: Readonly<Record<string, string>>;
+  /** Each module of that code as CommonJS, or what is wrong with it. */
+  readonly modules: Readonly<Record<string, { code: string } | { problem: string }>>;
+}
+
+export interface Save {
+  readonly path: string;
+  readonly text: string;
+  /** What the page takes to be on the disk. It is missing for a new file. */
+  readonly was?: string;
+}
+
+/** The status of an answer to a `Save` whose `was` is out of date. */
+export const CONFLICT = 409;
+
+const DATA_ENDINGS = [".btc", ".xml", ".btproj", ".yaml", ".yml"];
+const LONGEST_PATH = 200;
+
+/** Whether a path stays within a project on any system, and is of no hidden or installed file. */
+export function isPlainPath(path: string): boolean {
+  const isPlain = (step: string): boolean =>
+    /^[^\p{Cc}\\:*?"<>|.][^\p{Cc}\\:*?"<>|]*$/u.test(step) && step.toLowerCase() !== "node_modules";
+  return path.length <= LONGEST_PATH && path.split("/").every(isPlain);
+}
+
+/** A tree or a room. */
+export function isDataFile(path: string): boolean {
+  return isPlainPath(path) && DATA_ENDINGS.includes(extname(path).toLowerCase());
+}
