@@ -1,3 +1,4 @@
+import type { Fix } from "./advice.js";
 import { formatSpan, type Span } from "./span.js";
 import { counted, listOf, printable } from "./words.js";
 
@@ -8,6 +9,8 @@ export interface Diagnostic {
   readonly message: string;
   /** A likely fix. */
   readonly hint?: string;
+  /** @internal Ways to do as the hint says. */
+  readonly fixes?: readonly Fix[];
   readonly span: Span;
   /** The other places where the same cause shows. */
   readonly also?: readonly Span[];

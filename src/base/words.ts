@@ -16,12 +16,17 @@ export function printable(text: string): string {
 
 const LONGEST_SUGGESTED_NAME = 64;
 
-/** "Did you mean ...?" if one of the candidates is a near miss for the name. */
-export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
+/** The candidate for which the name is a near miss, if any. */
+export function nearest(name: string, candidates: Iterable<string>): string | undefined {
   const byLowerCase = new Map([...candidates].map((each) => [each.toLowerCase(), each]));
   if (byLowerCase.size === 0 || name.length > LONGEST_SUGGESTED_NAME) return undefined;
   const wanted = name.toLowerCase();
   const best = closest(wanted, [...byLowerCase.keys()]);
   const nearEnough = distance(wanted, best) <= Math.min(name.length - 1, 2 + name.length / 8);
-  return nearEnough ? `Did you mean \`${byLowerCase.get(best)}\`?` : undefined;
+  return nearEnough ? byLowerCase.get(best) : undefined;
+}
+
+export function didYouMean(name: string, candidates: Iterable<string>): string | undefined {
+  const meant = nearest(name, candidates);
+  return meant === undefined ? undefined : `Did you mean \`${meant}\`?`;
 }

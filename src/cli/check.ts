@@ -28,7 +28,7 @@ export async function run(given: string[], options: Options): Promise<number> {
   const all = reports.flatMap(({ diagnostics }) => diagnostics);
 
   if (options.json) {
-    const flat = all.map(({ span, ...rest }) => ({ ...span, ...rest }));
+    const flat = all.map(({ span, fixes, ...rest }) => ({ ...span, ...rest }));
     printJson(flat);
   } else {
     for (const { diagnostics, sources } of reports) {

@@ -46,6 +46,11 @@ const FINDERS: Record<Dialect, (source: string) => Written[]> = {
   xml: inXml,
 };
 
+/** Each comment of a file as it stands there, signs and all. */
+export function writtenComments(file: string, source: string): Written[] {
+  return FINDERS[dialectOf(file)](source);
+}
+
 function inYaml(token: unknown): Written[] {
   if (Array.isArray(token)) return token.flatMap(inYaml);
   if (!isRecord(token)) return [];
@@ -84,7 +89,7 @@ export function commentsIn(file: string, source: string): Comment[] {
   const lines = source.split("\n");
   const margins = lines.map(indentOf);
   const comments: Comment[] = [];
-  for (const { offset, text } of FINDERS[dialectOf(file)](source)) {
+  for (const { offset, text } of writtenComments(file, source)) {
     const [span, end] = [spanAt(offset, text.length), spanAt(offset + text.length, 1)];
     const endsLine = end.column > lines[end.line - 1].trimEnd().length;
     const trails = endsLine && span.column - 1 > margins[span.line - 1];

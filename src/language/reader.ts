@@ -1,4 +1,5 @@
 import type { GlobalDeclaration, LeafDeclaration, TreeDefinition, TreeNode } from "./model.js";
+import { adviceOf, type Hint } from "../base/advice.js";
 import { Causes, inFileOrder } from "../base/causes.js";
 import type { Diagnostic } from "../base/diagnostics.js";
 import type { Span } from "../base/span.js";
@@ -73,8 +74,8 @@ export class Problems {
     return [...this.errors.all, ...this.warnings.all];
   }
 
-  error(code: string, span: Span, message: string, hint?: string): void {
-    this.errors.add({ severity: "error", code, message, hint, span });
+  error(code: string, span: Span, message: string, hint?: Hint): void {
+    this.errors.add({ severity: "error", code, message, ...adviceOf(hint), span });
     if (++this.places.errors === MOST_PLACES || this.errors.count === MOST_CAUSES) {
       const count = this.places.errors === MOST_PLACES ? MOST_PLACES : MOST_CAUSES;
       this.giveUp("too-many-errors", span, `Stopped reading after ${count} errors.`);
@@ -91,10 +92,10 @@ export class Problems {
     return causes >= MOST_CAUSES || this.places.warnings >= MOST_PLACES;
   }
 
-  warning(code: string, span: Span, message: string, hint?: string): void {
+  warning(code: string, span: Span, message: string, hint?: Hint): void {
     if (this.isFull) return;
     this.places.warnings++;
-    this.warnings.add({ severity: "warning", code, message, hint, span });
+    this.warnings.add({ severity: "warning", code, message, ...adviceOf(hint), span });
   }
 
   giveUp(code: string, span: Span, message: string, hint?: string): never {

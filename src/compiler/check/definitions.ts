@@ -5,6 +5,7 @@ import type {
   PortDeclaration,
   TreeDefinition,
 } from "../../language/model.js";
+import { adviceOf, slipFor } from "../../base/advice.js";
 import { formatSpan, type Span } from "../../base/span.js";
 import { listOf } from "../../base/words.js";
 import type { Leaf } from "../../runtime/leaf.js";
@@ -118,12 +119,15 @@ export class Definitions {
         ? `${writeAsTree} To try the tree without it, use \`--stubs\`, or \`stubs\` in \`desk()\`.`
         : "Export a leaf of that name from the project's leaves, or check with `--stubs`.";
     const hint = meant
-      ? `Did you mean \`${meant}\`?`
+      ? slipFor(name, meant)
       : (usage ?? this.findings.suggest(name, among, names) ?? remedy);
     const looksLikeVariable = isBare && /^[a-z]/.test(name);
     const code = looksLikeVariable ? "unknown-variable" : "unknown-node";
     const message = `unknown ${looksLikeVariable ? "variable or node" : "node"} \`${name}\``;
-    this.findings.add({ severity: "error", code, span, message, hint }, `${code} ${name}`);
+    this.findings.add(
+      { severity: "error", code, span, message, ...adviceOf(hint) },
+      `${code} ${name}`,
+    );
   }
 
   private takesChildren(name: string): boolean {

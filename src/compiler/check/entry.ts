@@ -1,3 +1,4 @@
+import { slipFor } from "../../base/advice.js";
 import { startOf } from "../../base/span.js";
 import { didYouMean } from "../../base/words.js";
 import type { Document, TreeDefinition } from "../../language/model.js";
@@ -24,7 +25,7 @@ export function reportNoEntry(
   const missing = `there is no tree called \`${entry}\` to run`;
   const misspelt = !isXml && trees.find(({ name }) => didYouMean(name, [entry]));
   if (misspelt) {
-    return findings.error(NO_ENTRY, misspelt.span, missing, `Did you mean \`${entry}\`?`);
+    return findings.error(NO_ENTRY, misspelt.span, missing, slipFor(misspelt.name, entry));
   }
 
   const span = startOf(file);

@@ -1,7 +1,7 @@
+import { adviceOf, guessAt, type Advice, type Hint } from "../../base/advice.js";
 import { Causes } from "../../base/causes.js";
 import type { Diagnostic } from "../../base/diagnostics.js";
 import type { Span } from "../../base/span.js";
-import { didYouMean } from "../../base/words.js";
 import type { Document } from "../../language/model.js";
 import { spellingAt } from "../../language/spelling/spelling-at.js";
 import type { Spelling } from "../../language/spelling/spelling.js";
@@ -21,7 +21,7 @@ export class Findings {
   readonly learnt = new Learnt();
   private readonly causes = new Causes();
   private terms = 0;
-  private readonly suggestions = new Map<string, string | undefined>();
+  private readonly suggestions = new Map<string, Advice | undefined>();
 
   constructor(private readonly document: Document) {}
 
@@ -30,12 +30,12 @@ export class Findings {
     return spellingAt(span, this.document);
   }
 
-  error(code: string, span: Span, message: string, hint?: string): void {
-    this.add({ severity: "error", code, span, message, hint });
+  error(code: string, span: Span, message: string, hint?: Hint): void {
+    this.add({ severity: "error", code, span, message, ...adviceOf(hint) });
   }
 
-  warn(code: string, span: Span, message: string, hint?: string): void {
-    this.add({ severity: "warning", code, span, message, hint });
+  warn(code: string, span: Span, message: string, hint?: Hint): void {
+    this.add({ severity: "warning", code, span, message, ...adviceOf(hint) });
   }
 
   giveUp(span: Span, message: string, hint?: string): never {
@@ -52,10 +52,10 @@ export class Findings {
   }
 
   /** `among` names the candidates, so that a mistake that is repeated gets the same answer. */
-  suggest(name: string, among: string, candidates: () => Iterable<string>): string | undefined {
+  suggest(name: string, among: string, candidates: () => Iterable<string>): Advice | undefined {
     const key = `${among} ${name}`;
     if (!this.suggestions.has(key) && this.suggestions.size < MOST_SUGGESTIONS) {
-      this.suggestions.set(key, didYouMean(name, candidates()));
+      this.suggestions.set(key, guessAt(name, candidates()));
     }
     return this.suggestions.get(key);
   }

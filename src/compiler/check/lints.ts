@@ -1,3 +1,4 @@
+import { respell, withFix, type Hint } from "../../base/advice.js";
 import { Result } from "../../runtime/abi.js";
 import { flatten, setting } from "../checked.js";
 import type { Outcomes } from "../lower/code.js";
@@ -76,16 +77,23 @@ export function lint(
 
   function reportStale(parent: CheckedNode, earlier: CheckedNode[], endless: CheckedNode): void {
     if (parent.type.goesOnAfter === Result.Failure) {
+      const hint = withFix(
+        "Use `ReactiveFallback`.",
+        respell("Fallback", "ReactiveFallback", parent.span),
+      );
       for (const guard of earlier.flatMap((each) => flow.guardsOf(each)).filter(isLiveCondition)) {
         reported.add(guard);
         const message = `\`${guard.name}\` can never interrupt: \`${parent.name}\` does not look at it again ${once(endless)}`;
-        findings.warn("guard-cannot-interrupt", guard.span, message, "Use `ReactiveFallback`.");
+        findings.warn("guard-cannot-interrupt", guard.span, message, hint);
       }
     } else if (parent.type === IF) {
       const hint = "Use a `ReactiveFallback` with the condition in a `ReactiveSequence`.";
       reportNeverAgain(earlier.slice(0, 1).filter(readsSensor), endless, hint);
     } else {
-      const hint = "Use `ReactiveSequence` to have it done on every tick.";
+      const hint = withFix(
+        "Use `ReactiveSequence` to have it done on every tick.",
+        respell("Sequence", "ReactiveSequence", parent.span),
+      );
       const settled = settledBy(earlier);
       reportNeverAgain(
         earlier.flatMap((node) => staleIn(node, settled)),
@@ -103,7 +111,7 @@ export function lint(
     reportNeverAgain(stale, endless, "Put it in a `Forever` to have it done on every tick.");
   }
 
-  function reportNeverAgain(stale: CheckedNode[], endless: CheckedNode, hint: string): void {
+  function reportNeverAgain(stale: CheckedNode[], endless: CheckedNode, hint: Hint): void {
     for (const node of stale) {
       const { name, span } = node;
       reported.add(node);

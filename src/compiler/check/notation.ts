@@ -1,3 +1,4 @@
+import { replaceBy, withFix } from "../../base/advice.js";
 import { listOf } from "../../base/words.js";
 import { UNITS } from "../../language/units.js";
 import { builtInName } from "../nodes/catalogue.js";
@@ -53,10 +54,12 @@ export function reportIdlePoint(
   if (!notation?.idlePoint || type.settled !== "int") return;
   const value = Number(written);
   const seconds = findings.spellingAt(span).seconds?.(value);
+  const hint = `Write \`${value}\` or \`${value * 1000}\`${seconds ? `, or \`${seconds}\` for seconds` : ""}.`;
+  const meanings = [`${value}`, `${value * 1000}`, ...(seconds ? [seconds] : [])];
   findings.warn(
     "idle-point",
     span,
     `this is just ${value}: a point marks neither thousands nor seconds`,
-    `Write \`${value}\` or \`${value * 1000}\`${seconds ? `, or \`${seconds}\` for seconds` : ""}.`,
+    withFix(hint, ...meanings.map(replaceBy)),
   );
 }

@@ -1,3 +1,4 @@
+import { adviceOf, respell, withFix, type Hint } from "../../base/advice.js";
 import { formatSpan, type Span } from "../../base/span.js";
 import { isBlank, looksLikeEnum } from "../../language/loose-text.js";
 import type { Direction, PortMapping } from "../../language/model.js";
@@ -60,7 +61,7 @@ export class PortBinder {
       if (!isLeftBlank(mapping, specs.get(mapping.port))) mappings.set(mapping.port, mapping);
     }
 
-    const misspelt = new Set<string>();
+    const misspelt = new Set<string | undefined>();
     for (const mapping of mappings.values()) {
       const spec = specs.get(mapping.port) ?? otherPorts;
       if (spec) this.bindMapped(use, mapping, spec, scope, bound);
@@ -68,7 +69,7 @@ export class PortBinder {
     }
     for (const [port, spec] of specs) {
       this.findings.spend(use.span);
-      const isGuessed = misspelt.has(`Did you mean \`${port}\`?`);
+      const isGuessed = misspelt.has(port);
       if (!mappings.has(port) && !isGuessed) this.bindUnmapped(use, port, spec, scope, bound);
     }
     return bound;
@@ -196,7 +197,8 @@ export class PortBinder {
       const message = `${place} is ${ROLES[spec.direction]}, so its arrow is \`${arrow}\``;
       const shown = value.kind === "name" ? value.name : port;
       const hint = this.findings.spellingAt(span).turnArrow?.(port, arrow, shown);
-      this.findings.error("wrong-arrow", span, message, hint);
+      const turn = respell(ARROWS[direction], arrow);
+      this.findings.error("wrong-arrow", span, message, withFix(hint, turn));
       if (value.kind === "name") excuse(value.name, scope);
       return;
     }
@@ -295,18 +297,19 @@ export class PortBinder {
     this.limited.push({ value, spec, span, place });
   }
 
+  /** Returns the port that was probably meant. */
   private reportUnknown(
     use: PortUse,
     { port, value, span }: PortMapping,
     specs: ReadonlyMap<string, PortSpec>,
     scope: Scope,
-  ): string {
+  ): string | undefined {
     const hint =
       this.findings.suggest(port, `ports of ${use.name}`, () => specs.keys()) ??
       (specs.size ? `Its ports are ${listNames(specs.keys())}.` : "It takes no ports.");
     this.findings.error("unknown-port", span, `\`${use.name}\` has no port \`${port}\``, hint);
     if (value.kind === "name") excuse(value.name, scope);
-    return hint;
+    return adviceOf(hint).fixes?.find((fix) => fix.kind === "respell")?.meant;
   }
 }
 
@@ -336,8 +339,9 @@ export function expectChildCount(
   if (least === most) wanted = plural(least);
   if (most === Infinity) wanted = `at least ${plural(least)}`;
   const { addChildren, removeChildren } = findings.spellingAt(span);
-  let hint = addChildren;
+  let hint: Hint = addChildren;
   if (count > most) hint = most ? "Group them in a `Sequence`." : removeChildren;
+  if (count > most && most === 1) hint = withFix(hint, { kind: "group" });
   const message = `\`${name}\` takes ${wanted}, but has ${count || "none"}`;
   findings.error("wrong-child-count", span, message, hint);
 }

@@ -1,3 +1,4 @@
+import { withFix } from "../../base/advice.js";
 import type { Span } from "../../base/span.js";
 import { Slot } from "../../runtime/abi.js";
 import type { PortType } from "../../runtime/leaf.js";
@@ -217,6 +218,6 @@ export function reportMissingPort(
     "missing-port",
     span,
     `\`${node}\` needs its \`${port}\` port`,
-    findings.spellingAt(span).addPort(node, port),
+    withFix(findings.spellingAt(span).addPort(node, port), { kind: "add-port", port }),
   );
 }

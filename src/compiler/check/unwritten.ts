@@ -1,3 +1,4 @@
+import { adviceOf, withFix } from "../../base/advice.js";
 import type { Diagnostic } from "../../base/diagnostics.js";
 import { looksLikeEnum } from "../../language/loose-text.js";
 import { variablesIn, type Value, type Variable } from "../value.js";
@@ -12,7 +13,7 @@ interface Reading extends Read {
 /** A variable as one use of a tree names it. */
 type Holding = Pick<Reading, "name" | "scope">;
 
-type Complaint = Pick<Diagnostic, "span" | "message" | "hint">;
+type Complaint = Pick<Diagnostic, "span" | "message" | "hint" | "fixes">;
 
 function isWritten({ writers, initial, role }: Variable): boolean {
   return writers > 0 || initial !== undefined || role !== "variable";
@@ -70,17 +71,20 @@ export function reportUnwritten(
       : findings.suggest(name, `variables of ${scope.caller?.name}`, () =>
           scope.names().filter(isAlike),
         );
-    const guess = near && numberEnum ? `${near} ${numberEnum}` : (near ?? numberEnum);
+    const guess =
+      near && numberEnum ? { ...near, hint: `${near.hint} ${numberEnum}` } : (near ?? numberEnum);
     return severity === "error"
       ? {
           span,
           message: `unknown variable \`${name}\``,
-          hint: guess ?? spelling.declareVariable(name),
+          ...adviceOf(
+            guess ?? withFix(spelling.declareVariable(name), { kind: "declare", variable: name }),
+          ),
         }
       : {
           span,
           message: `\`${name}\` is read but never written`,
-          hint: guess ?? spelling.setFirst,
+          ...adviceOf(guess ?? spelling.setFirst),
         };
   }
 

@@ -1,3 +1,4 @@
+import type { Hint } from "../../base/advice.js";
 import type { Span } from "../../base/span.js";
 import { MAX_DEPTH } from "../model.js";
 import type { FreeWords, Problems } from "../reader.js";
@@ -119,17 +120,17 @@ export class Cursor {
   }
 
   /** Reports an error, unless the parser has not moved since the last: that would be an echo. */
-  report(span: Span, message: string, hint: string): void {
+  report(span: Span, message: string, hint: Hint): void {
     if (this.lastErrorAt !== this.index) this.problems.error("syntax", span, message, hint);
     this.lastErrorAt = this.index;
   }
 
-  fail(span: Span, message: string, hint: string): never {
+  fail(span: Span, message: string, hint: Hint): never {
     this.report(span, message, hint);
     throw new SyntaxFailure();
   }
 
-  unexpected(wanted: string, hint: string): never {
+  unexpected(wanted: string, hint: Hint): never {
     if (this.atLineStart && this.index > 0) {
       const { previous } = this;
       this.fail(previous.span, `Expected ${wanted} after ${describe(previous)}.`, hint);

@@ -1,6 +1,6 @@
 import type { BinaryOperator, Expression, TreeNode, UnaryOperator } from "../model.js";
 import type { Span } from "../../base/span.js";
-import { didYouMean } from "../../base/words.js";
+import { guessAt, replaceBy, withFix, type Hint } from "../../base/advice.js";
 import { inBaseUnits, notationOf } from "../units.js";
 import type { Cursor } from "./cursor.js";
 import { unquote, type Token } from "./lexer.js";
@@ -125,7 +125,7 @@ function parseFunction(cursor: Cursor): Expression {
   const first = cursor.next();
   if (opensPorts(cursor, 0) && !FUNCTIONS.includes(first.text)) notAValue(cursor, first.span);
   if (!FUNCTIONS.includes(first.text)) {
-    const hint = didYouMean(first.text, FUNCTIONS) ?? `The functions are ${FUNCTIONS.join(", ")}.`;
+    const hint = guessAt(first.text, FUNCTIONS) ?? `The functions are ${FUNCTIONS.join(", ")}.`;
     cursor.fail(first.span, `There is no function \`${first.text}\`.`, hint);
   }
   cursor.mark("attached");
@@ -155,13 +155,17 @@ export function inBrackets<T>(cursor: Cursor, parse: () => T): T {
   return inner;
 }
 
-const MISUSED: Readonly<Record<string, readonly [message: string, hint: string]>> = {
-  "=": ["`=` assigns, and cannot stand here.", "To compare, write `==`."],
+const MISUSED: Readonly<Record<string, readonly [message: string, hint: Hint]>> = {
+  "=": ["`=` assigns, and cannot stand here.", withFix("To compare, write `==`.", replaceBy("=="))],
   "+=": ["`+=` assigns, and cannot stand here.", "Give it a line of its own: `count += 1`."],
   "-=": ["`-=` assigns, and cannot stand here.", "Give it a line of its own: `count -= 1`."],
   "<-": [
     "`<-` is a port's arrow, and belongs in the brackets after a node's name.",
-    "To compare with a negative number, leave a space: `< -1`. To assign, write `=`.",
+    withFix(
+      "To compare with a negative number, leave a space: `< -1`. To assign, write `=`.",
+      replaceBy("< -"),
+      replaceBy("="),
+    ),
   ],
 };
 

@@ -1,3 +1,4 @@
+import { replaceBy, withFix } from "../../base/advice.js";
 import type { Span } from "../../base/span.js";
 import { untilForm, whileForm } from "../forms.js";
 import type { Expression, TreeNode } from "../model.js";
@@ -91,7 +92,8 @@ function refuseMisplaced(cursor: Cursor): void {
     cursor.fail(span, `\`${text}\` has nothing on its left.`, BREAK_HINT);
   }
   if (text === "param" && cursor.peek(1).kind === "name" && !cursor.peek(1).breaksBefore) {
-    cursor.fail(span, "A `param` belongs outside the trees.", "Move it up, or write `var`.");
+    const hint = withFix("Move it up, or write `var`.", replaceBy("var"));
+    cursor.fail(span, "A `param` belongs outside the trees.", hint);
   }
 }
 
@@ -217,7 +219,8 @@ function parseBlock(cursor: Cursor): TreeNode[] {
 export function skipSeparator(cursor: Cursor): boolean {
   if (!cursor.at(",", ";")) return false;
   const { text, span } = cursor.peek();
-  cursor.report(span, `No \`${text}\` is needed here.`, "Remove it: a line break is enough.");
+  const hint = withFix("Remove it: a line break is enough.", replaceBy(""));
+  cursor.report(span, `No \`${text}\` is needed here.`, hint);
   cursor.next();
   return true;
 }

@@ -1,3 +1,4 @@
+import { respell, withFix } from "../../base/advice.js";
 import type { Direction, PortMapping } from "../model.js";
 import { isUnit } from "../units.js";
 import type { Cursor } from "./cursor.js";
@@ -47,7 +48,8 @@ function parseMapping(cursor: Cursor): PortMapping {
   const { text: port, span } = cursor.name("a port's name", PORT_HINT);
   const direction = directionOf(cursor.peek().text);
   if (!direction) {
-    cursor.unexpected("an arrow", `Write \`${port} <- value\` or \`${port} -> variable\`.`);
+    const hint = `Write \`${port} <- value\` or \`${port} -> variable\`.`;
+    cursor.unexpected("an arrow", cursor.at("=") ? withFix(hint, respell("=", "<-")) : hint);
   }
   cursor.next();
   const first = cursor.peek();

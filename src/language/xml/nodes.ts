@@ -1,5 +1,5 @@
 import { meaningOf } from "../loose-text.js";
-import { didYouMean } from "../../base/words.js";
+import { guessAt, withFix, type Hint } from "../../base/advice.js";
 import { MAX_NODES, type PortMapping, type TreeNode } from "../model.js";
 import type { Hindsight } from "../read-options.js";
 import { placeholder, type Problems } from "../reader.js";
@@ -102,7 +102,7 @@ export class NodeReader {
     }
     for (const { name, span } of attributes.values()) {
       const isUnknown = name.startsWith("_") && !Object.hasOwn(CONDITIONS, name);
-      const hint = isUnknown && didYouMean(name, Object.keys(CONDITIONS));
+      const hint = isUnknown && guessAt(name, Object.keys(CONDITIONS));
       if (hint) problems.warning("ignored-attribute", span, `\`${name}\` is ignored.`, hint);
     }
     return node;
@@ -150,7 +150,7 @@ export class NodeReader {
     for (const port of unknown) {
       const list = known.length ? `Its ports are ${known.join(", ")}.` : "It takes no ports.";
       const message = `\`${name}\` has no port \`${port.name}\`.`;
-      problems.error("unknown-port", port.span, message, didYouMean(port.name, known) ?? list);
+      problems.error("unknown-port", port.span, message, guessAt(port.name, known) ?? list);
     }
     const missing = required.filter((port) => !given.some(({ name }) => name === port));
     for (const port of unknown.length ? [] : missing) {
@@ -158,7 +158,7 @@ export class NodeReader {
         "missing-port",
         span,
         `\`${name}\` needs \`${port}\`.`,
-        `Add \`${port}="..."\`.`,
+        withFix(`Add \`${port}="..."\`.`, { kind: "add-port", port }),
       );
     }
     if (replacedBy && tree.version === 4) {
@@ -248,8 +248,9 @@ export class NodeReader {
     let wanted = least === most ? `${least || "no"}` : `${least} or ${most}`;
     if (most === Infinity) wanted = `at least ${least}`;
     const noun = wanted.endsWith("1") ? "child" : "children";
-    let hint = `Put nodes between \`<${element.tag}>\` and \`</${element.tag}>\`.`;
+    let hint: Hint = `Put nodes between \`<${element.tag}>\` and \`</${element.tag}>\`.`;
     if (count > most) hint = most ? "Group them in a `<Sequence>`." : "End its tag with `/>`.";
+    if (count > most && most === 1) hint = withFix(hint, { kind: "group" });
     const message = `\`${name}\` takes ${wanted} ${noun}, but has ${count || "none"}.`;
     this.problems.error("wrong-child-count", element.span, message, hint);
     return false;

@@ -24,7 +24,7 @@ const ENTITIES: Readonly<Record<string, string>> = {
   '"': "quot",
 };
 
-function escape(text: string): string {
+export function escape(text: string): string {
   return text.replace(/[&<>"\t\n\r]/g, (c) => `&${ENTITIES[c] ?? `#${c.charCodeAt(0)}`};`);
 }
 

@@ -1,6 +1,6 @@
 import { MAX_DEPTH } from "../model.js";
 import type { Span } from "../../base/span.js";
-import { didYouMean } from "../../base/words.js";
+import { guessAt } from "../../base/advice.js";
 import type { FileContents, Opener, Problems } from "../reader.js";
 import { dialectOf } from "../source.js";
 import { filled, parseElements, type Attribute, type Element } from "./elements.js";
@@ -115,7 +115,7 @@ export function readProject(
     }
     for (const { tag, span } of root.children.filter((each) => !SECTIONS.includes(each.tag))) {
       if (problems.isFull) break;
-      const hint = didYouMean(tag, SECTIONS) ?? "Nodes belong inside a `<BehaviorTree>`.";
+      const hint = guessAt(tag, SECTIONS) ?? "Nodes belong inside a `<BehaviorTree>`.";
       problems.warning("ignored-element", span, `\`<${tag}>\` is ignored here.`, hint);
     }
   }

@@ -1,5 +1,5 @@
 import type { PortDeclaration, PortMapping, TreeDefinition, TreeNode } from "../model.js";
-import { didYouMean } from "../../base/words.js";
+import { guessAt } from "../../base/advice.js";
 import type { FileContents, FreeWords, Opener, Problems } from "../reader.js";
 import type { ReadOptions } from "../read-options.js";
 import { mapChildren } from "../walk.js";
@@ -132,7 +132,7 @@ function entryOf(
 ): string | undefined {
   if (main && trees.has(main.value)) return main.value;
   if (main) {
-    const hint = didYouMean(main.value, trees.keys()) ?? "Give the `ID` of a `<BehaviorTree>`.";
+    const hint = guessAt(main.value, trees.keys()) ?? "Give the `ID` of a `<BehaviorTree>`.";
     problems.error("no-entry", main.spanOf(), `There is no tree called \`${main.value}\`.`, hint);
   }
   const tops = [...trees.values()].filter((tree) => trees.size === 1 || !graph.isCalled(tree));

@@ -1,5 +1,6 @@
 import * as yaml from "yaml";
 import { type Span, spanFinder } from "../../base/span.js";
+import { guessAt } from "../../base/advice.js";
 import { didYouMean } from "../../base/words.js";
 import { plainIf } from "../btc/nodes.js";
 import { isName } from "../btc/operators.js";
@@ -102,7 +103,7 @@ export function readYaml(file: string, source: string, problems: Problems): File
     const entries = yaml.isMap(value) ? entriesOf(value, place) : new Map<string, Entry>();
     for (const { name, span } of entries.values()) {
       if (NODE_KEYS.includes(name)) continue;
-      const hint = didYouMean(name, NODE_KEYS) ?? NODE_HINT;
+      const hint = guessAt(name, NODE_KEYS) ?? NODE_HINT;
       problems.error("syntax", span, `A node has no key \`${name}\`.`, hint);
     }
     const ports = readPorts(entries.get("ports"));
