@@ -3,10 +3,13 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
+import { createJiti } from "jiti";
 import { build } from "rolldown";
 
 const SOURCE = "src/studio";
 const OUT = "dist/studio";
+/** Rollup fetches it from beside the worker. */
+const ROLLUP_PARSER = "bindings_wasm_bg.wasm";
 const VIEWER_SHEETS = ["theme", "tree", "panels", "live/live"];
 
 const read = (file) => readFileSync(file, "utf8");
@@ -32,6 +35,11 @@ function shippedTexts() {
     (path) => /\.(btc|yaml)$|(config\.ts|tsconfig\.json)$/.test(path) && !path.includes("/."),
   );
   return Object.fromEntries(wanted.map((path) => [path, read(path).replaceAll("\r", "")]));
+}
+
+async function loweredBoardCode() {
+  const jiti = createJiti(import.meta.url, { nativeModules: ["typescript"] });
+  return (await jiti.import("../src/node/build/own-code.ts")).lowerOwnCode();
 }
 
 /** Returns the modules that went in. */
@@ -65,7 +73,12 @@ export async function buildStudio() {
       { studio: `${SOURCE}/main.tsx` },
       { define: { SHIPPED_JSON: JSON.stringify(JSON.stringify(shippedTexts())) } },
     )),
+    ...(await bundle(
+      { firmware: `${SOURCE}/workers/firmware.ts` },
+      { define: { LOWERED_JSON: JSON.stringify(JSON.stringify(await loweredBoardCode())) } },
+    )),
   ];
+  write(ROLLUP_PARSER, readFileSync(`node_modules/@rollup/browser/dist/${ROLLUP_PARSER}`));
   const sheets = [
     ...VIEWER_SHEETS.map((name) => `src/views/page/${name}.css`),
     ...filesIn(SOURCE)

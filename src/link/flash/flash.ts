@@ -134,11 +134,15 @@ async function vetModules(console: BoardConsole, names: readonly string[]): Prom
 async function endProgram(console: BoardConsole, project: Project, bytes: number): Promise<void> {
   const room = await console.evaluate<number>(call(roomWithout, REPLACED));
   refuseExcess([storageDemand(bytes, room)], "The build");
+  await stillBoard(console, project);
+}
 
+/** Ends any program, and stops the wheels if there is a project to say where they are. */
+export async function stillBoard(console: BoardConsole, project?: Project): Promise<void> {
   // A watchdog outlives reset(), and so does PWM on some boards.
   await console.evaluate(TAME_WATCHDOG);
   await resetSurely(console);
-  await console.evaluate(stopWheels(project));
+  if (project) await console.evaluate(stopWheels(project));
 }
 
 async function resetSurely(console: BoardConsole): Promise<void> {

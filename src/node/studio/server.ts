@@ -5,8 +5,11 @@ import { json } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { UserError } from "../../base/errors.js";
 import { checked, object, optional, text } from "../../base/schema.js";
+import { packFirmware } from "../../firmware/packed.js";
 import { CONFLICT, FOLDER_META } from "../../views/studio-folder.js";
+import { buildFirmware } from "../build/firmware.js";
 import { begin, serveOnLoopback, urlOf, type Served } from "../loopback.js";
+import { loadProject } from "../project.js";
 import { ProjectFolder } from "./folder.js";
 import { siteFiles } from "./site.js";
 
@@ -40,6 +43,11 @@ const ROUTES: Readonly<Record<string, Route>> = {
   async "POST /save"(folder, request, response) {
     const isSaved = folder.save(checked(SAVE, await bodyOf(request), "The request"));
     response.writeHead(isSaved ? 204 : CONFLICT).end();
+  },
+  async "POST /firmware"({ configFile }, _, response) {
+    const project = await loadProject({ config: configFile });
+    const body = JSON.stringify(packFirmware(project, await buildFirmware(project)));
+    begin(response, 200, "application/json").end(body);
   },
 };
 

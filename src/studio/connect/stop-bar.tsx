@@ -1,3 +1,37 @@
+import { effect } from "@preact/signals";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { button } from "../../views/page/dom.js";
+import { RobotBar } from "../../views/page/live/robot-bar.js";
+import { Mounted } from "../parts/mounted.js";
+import { connection } from "./connection.js";
+
+/** The viewer's bar, with Stop and Start. It is in the header for as long as the page lives. */
 export function StopBar() {
-  return null;
+  const element = useMemo(makeBar, []);
+  useLayoutEffect(listenToWindow, []);
+  return <Mounted element={element} />;
+}
+
+function makeBar(): HTMLElement {
+  const letGo = button("Dismiss the warning", () => connection.letGo());
+  const { element } = new RobotBar(connection, true, letGo);
+  effect(() => {
+    letGo.hidden = !connection.adrift.value;
+    element.classList.toggle("unplugged", !connection.isConnected);
+  });
+  return element;
+}
+
+function listenToWindow(): void {
+  // On the way down, so that no editor or menu can keep the key to itself.
+  addEventListener("keydown", ({ key }) => key === "Escape" && connection.escape(), true);
+  addEventListener("beforeunload", (event) => {
+    const { isConnected, busy, status } = connection;
+    if (isConnected && (busy.value || status.stop)) event.preventDefault();
+  });
+  // Stop is about to go with the page.
+  addEventListener("pagehide", () => connection.mayBeDriving && connection.stop());
+  navigator.serial?.addEventListener("connect", ({ target }) =>
+    connection.notePluggedIn(target as SerialPort),
+  );
 }

@@ -5,6 +5,12 @@ import { StateBadge } from "../state-badge.js";
 import type { Remote } from "./remote.js";
 import { StartControl } from "./start-control.js";
 
+/** A hold on the robot, through a server or through a port of the page's own. */
+export type RobotHandle = Pick<
+  Remote,
+  "state" | "status" | "isConnected" | "takesOrders" | "news" | "start" | "addEventListener"
+> & { stop(): unknown };
+
 /** The robot as it is now, with Stop, Start and any alarm. It stays in sight. */
 export class RobotBar {
   readonly element: HTMLElement;
@@ -17,7 +23,7 @@ export class RobotBar {
   private readonly start: StartControl;
 
   constructor(
-    private readonly remote: Remote,
+    private readonly remote: RobotHandle,
     canCommand: boolean,
     notice: HTMLElement,
   ) {
@@ -43,6 +49,7 @@ export class RobotBar {
     setText(this.advice, advice);
     setText(this.connection, !isConnected ? "Disconnected" : status.isStale ? "Stale" : "Live");
     setText(this.news, status.stop === "asked" ? "Stopping…" : news);
+    this.badge.element.hidden = !state;
     if (state) this.badge.showState(state, status.isStale);
     this.start.allow(takesOrders && state !== undefined && isAtRest(state));
   }

@@ -1,0 +1,259 @@
+import { batch, computed, effect, signal } from "@preact/signals";
+import { UserError } from "../../base/errors.js";
+import { isAtRest, type RobotState, type Scene } from "../../desk/scene.js";
+import { Silence } from "../../link/console.js";
+import type { LinkStatus, Outcome } from "../../link/monitor/link-status.js";
+import { STOP_BY_HAND } from "../../views/alarm.js";
+import type { RobotHandle } from "../../views/page/live/robot-bar.js";
+import { Player } from "../../views/page/player.js";
+import type { Notice } from "../state/notices.js";
+import { configError } from "../state/robot.js";
+import { linkedProject } from "./linked-project.js";
+import { areAlike, choosePort, openSerialPort } from "./serial-port.js";
+import { CutShort } from "./session/line.js";
+import { Session, type Listener } from "./session/session.js";
+import { clientOf, type Task } from "./tasks.js";
+import { inPageTerms } from "./wording.js";
+
+/** For a project whose config is wrong, as a stop must not depend on that. */
+const USUAL_BAUD = 9600;
+const STARTING: RobotState = { kind: "running", text: "starting" };
+const NOT_NOW: Outcome = { isDone: false, text: "The robot cannot be reached just now." };
+
+export interface Busy {
+  readonly doing: string;
+  /** From 0 to 1, where it is known. */
+  readonly share?: number;
+}
+
+/** The page's hold on a robot, from one cable to the next. It raises `change` for the robot's bar. */
+export class Connection extends EventTarget implements RobotHandle {
+  readonly session = signal<Session | undefined>(undefined);
+  readonly busy = signal<Busy | undefined>(undefined);
+  /** What came of the last thing that was asked. */
+  readonly reports = signal<readonly Notice[]>([]);
+  /** What was watched last. It outlasts the cable. */
+  readonly run = signal<{ readonly scene: Scene; readonly player: Player } | undefined>(undefined);
+  /** A robot that is out of reach, and may be driving. */
+  readonly adrift = signal<{ state?: RobotState; owesStop: boolean } | undefined>(undefined);
+
+  private readonly lastNews = signal("");
+  private readonly isOrdering = signal(false);
+  private serial?: SerialPort;
+  private stopping = new AbortController();
+
+  private readonly listener: Listener = {
+    project: () => linkedProject.peek(),
+    scene: (scene) => (this.run.value = { scene, player: new Player(true) }),
+    frames: (frames) => this.run.peek()?.player.add(frames),
+    stopped: (text) => (this.lastNews.value = text),
+  };
+
+  constructor() {
+    super();
+    effect(() => {
+      void [this.state, this.status, this.takesOrders, this.news];
+      this.dispatchEvent(new Event("change"));
+    });
+    // The word of a stop must not stand beside a robot that its button has started since.
+    const isMoving = computed(() => this.isConnected && this.mayBeDriving);
+    effect(() => void (isMoving.value && (this.lastNews.value = "")));
+  }
+
+  get isConnected(): boolean {
+    return this.session.value !== undefined;
+  }
+
+  get state(): RobotState | undefined {
+    return this.session.value?.state.value ?? this.adrift.value?.state;
+  }
+
+  get mayBeDriving(): boolean {
+    return this.state !== undefined && !isAtRest(this.state);
+  }
+
+  get status(): LinkStatus {
+    const adrift = this.adrift.value;
+    if (adrift) return { isStale: true, stop: adrift.owesStop ? "failed" : undefined };
+    return this.session.value?.status.value ?? { isStale: false };
+  }
+
+  get news(): string {
+    return this.lastNews.value;
+  }
+
+  /** Whether a task may begin. */
+  get isFree(): boolean {
+    return this.isConnected && !this.busy.value && !this.isOrdering.value && !this.status.stop;
+  }
+
+  get takesOrders(): boolean {
+    const session = this.session.value;
+    const hasTree = session?.survey.value?.firmware?.boots && session.image.value !== 0;
+    return this.isFree && !this.status.isStale && !!hasTree;
+  }
+
+  /** It only looks, unless a stop is owed. */
+  async connect(given?: SerialPort): Promise<void> {
+    if (this.isConnected || this.busy.value) return;
+    const { signal } = (this.stopping = new AbortController());
+    this.busy.value = { doing: "Connecting" };
+    try {
+      const serial = given ?? (await choosePort());
+      if (!serial) return;
+      const port = await openSerialPort(serial, linkedProject.peek()?.board.baud ?? USUAL_BAUD);
+      const owesStop = signal.aborted || this.adrift.value?.owesStop;
+      const session = new Session(port, this.listener, { owesStop });
+      this.serial = serial;
+      batch(() => {
+        this.session.value = session;
+        this.adrift.value = this.run.value = undefined;
+        this.reports.value = [];
+        this.lastNews.value = "";
+      });
+      void session.ended.then((how) => this.noteEnd(session, how === "lost"));
+    } catch (error) {
+      this.reports.value = [{ tone: "bad", text: (error as Error).message }];
+    } finally {
+      this.busy.value = undefined;
+    }
+  }
+
+  /** A stop that is owed does not wait for the user to connect again. Nothing else opens a port unasked. */
+  notePluggedIn(serial: SerialPort): void {
+    const isOwed = this.adrift.value?.owesStop && this.serial && areAlike(serial, this.serial);
+    if (isOwed) void this.connect(serial);
+  }
+
+  disconnect(): void {
+    this.stopping.abort();
+    void this.session.value?.close();
+  }
+
+  stop(): void {
+    this.stopping.abort();
+    const [session, adrift] = [this.session.value, this.adrift.value];
+    if (session) session.stop();
+    else if (adrift) this.adrift.value = { ...adrift, owesStop: true };
+    this.lastNews.value =
+      session || adrift ? "" : `Nothing was stopped, as no robot is connected. ${STOP_BY_HAND}`;
+  }
+
+  /** Escape has other uses too, so it says nothing to someone who has never connected a robot. */
+  escape(): void {
+    if (this.serial) this.stop();
+    else this.stopping.abort();
+  }
+
+  /** The user has seen to the robot that is adrift. */
+  letGo(): void {
+    this.adrift.value = undefined;
+  }
+
+  async start(): Promise<void> {
+    const { isDone, text } = await this.order(async (session) => {
+      await session.perform(async (tools) => {
+        const client = clientOf(tools);
+        session.state.value = STARTING;
+        await client.start().catch((error: unknown) => {
+          // The start may still be on its way, and must not set the robot going when nobody expects it.
+          session.stop();
+          throw error;
+        });
+      });
+      return { isDone: true, text: "" };
+    });
+    if (!isDone && text) this.reports.value = [{ tone: "bad", text: `No start. ${text}` }];
+  }
+
+  set(assignment: string): Promise<Outcome> {
+    const monitor = this.session.value?.watch.value?.monitor;
+    // The monitor would take a bare `start` for a command.
+    const objection = assignment.includes("=")
+      ? monitor?.objectionTo(assignment)
+      : "Type a name and a value, such as `near=300`.";
+    return objection ? Promise.resolve({ isDone: false, text: objection }) : this.obey(assignment);
+  }
+
+  store(): Promise<Outcome> {
+    return this.obey("store");
+  }
+
+  async carryOut({ noun, run }: Task): Promise<void> {
+    const session = this.session.value;
+    if (!session || !this.isFree) return;
+    const { signal } = (this.stopping = new AbortController());
+    let standing = "";
+    this.reports.value = [];
+    this.lastNews.value = "";
+    try {
+      const project = linkedProject.peek();
+      if (!project) throw new UserError(configError.peek()?.message);
+      const reports = await run({
+        session,
+        project,
+        signal,
+        begin: (doing, ifCutShort) => {
+          standing = ifCutShort;
+          this.busy.value = { doing };
+        },
+        onProgress: (sent, total) =>
+          (this.busy.value = {
+            ...this.busy.value!,
+            share: sent < total ? sent / total : undefined,
+          }),
+      });
+      this.reports.value = reports.map((each) => ({ ...each, text: inPageTerms(each.text) }));
+    } catch (error) {
+      const text = session.isLost
+        ? `The connection was lost during the ${noun}. ${standing}\nCheck the cable and the battery, then connect again.`
+        : signal.aborted || error instanceof CutShort
+          ? `The ${noun} was cut short. ${standing}`
+          : explain(error) + (error instanceof Silence ? `\n${standing}` : "");
+      this.reports.value = [{ tone: "bad", text }];
+    } finally {
+      this.busy.value = undefined;
+    }
+  }
+
+  private obey(command: string): Promise<Outcome> {
+    return this.order((session) =>
+      session.perform(async ({ monitor }) =>
+        monitor ? { isDone: true, text: await monitor.obey(command) } : NOT_NOW,
+      ),
+    );
+  }
+
+  private async order(give: (session: Session) => Promise<Outcome>): Promise<Outcome> {
+    if (!this.takesOrders) return NOT_NOW;
+    this.isOrdering.value = true;
+    try {
+      return await give(this.session.value!);
+    } catch (error) {
+      const text = error instanceof CutShort ? "It was cut short by a stop." : explain(error);
+      return { isDone: false, text };
+    } finally {
+      this.isOrdering.value = false;
+    }
+  }
+
+  private noteEnd(session: Session, isLost: boolean): void {
+    const owesStop = session.status.value.stop !== undefined;
+    const isAdrift = owesStop || this.mayBeDriving;
+    this.stopping.abort();
+    batch(() => {
+      this.adrift.value = isAdrift ? { state: this.state, owesStop } : undefined;
+      this.session.value = undefined;
+      this.lastNews.value = isLost ? "The board was unplugged, reset or lost power." : "";
+      if (this.reports.value[0]?.tone === "good") this.reports.value = [];
+    });
+  }
+}
+
+function explain(error: unknown): string {
+  if (error instanceof UserError) return inPageTerms(error.message);
+  console.error(error);
+  return `The studio has met a fault of its own: ${error}`;
+}
+
+export const connection = new Connection();

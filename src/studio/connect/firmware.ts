@@ -1,0 +1,67 @@
+import { effect } from "@preact/signals";
+import { UserError } from "../../base/errors.js";
+import { unpackFirmware, type PackedFirmware } from "../../firmware/packed.js";
+import { isStale } from "../../link/records.js";
+import { firmwareProgram } from "../../robot/firmware-program.js";
+import { firmwareId, type Firmware } from "../../robot/firmware.js";
+import type { Project } from "../../robot/project.js";
+import { askFolder } from "../keep/folder.js";
+import { saving } from "../keep/saving.js";
+import { work } from "../state/work.js";
+import type { FirmwareOrder, FirmwareReply } from "../workers/firmware.js";
+
+const LONGEST_SAVE_MS = 3000;
+
+function hasOwnCode(project: Project): boolean {
+  return firmwareProgram(project, 0).projectModules.length > 0;
+}
+
+/** Whether a flash would give a board that has this build another. */
+export function differsFrom(project: Project, build: number): boolean {
+  return hasOwnCode(project) ? isStale(project, build) : firmwareId(project, []) !== build;
+}
+
+/** The same firmware as `espalier flash` makes. Only a project's own code takes Node. */
+export async function makeFirmware(project: Project, signal: AbortSignal): Promise<Firmware> {
+  const packed = hasOwnCode(project) ? await fromServer(signal) : await fromWorker(project, signal);
+  const firmware = unpackFirmware(project, packed);
+  if (firmware) return firmware;
+  throw new UserError(
+    "The robot in the project's folder is not the one in this page, so nothing was flashed.\n" +
+      "Wait until the page has saved its files, then flash again.",
+  );
+}
+
+async function fromServer(signal: AbortSignal): Promise<PackedFirmware> {
+  if (!work.peek()?.isFolder) {
+    throw new UserError(
+      "This project has code of its own, which the page cannot build. Run `espalier studio` in its folder.",
+    );
+  }
+  await saved();
+  return (await askFolder("firmware", { method: "POST", signal })).json();
+}
+
+async function saved(): Promise<void> {
+  let stopWatching: (() => void) | undefined;
+  await new Promise<void>((resolve) => {
+    setTimeout(resolve, LONGEST_SAVE_MS);
+    stopWatching = effect(() => void (saving.value.isDue || resolve()));
+  });
+  stopWatching?.();
+}
+
+function fromWorker(project: Project, signal: AbortSignal): Promise<PackedFirmware> {
+  const { root, config, board, shape } = project;
+  const worker = new Worker("firmware.js", { type: "module" });
+  return new Promise<PackedFirmware>((resolve, reject) => {
+    const fail = (problem: string): void =>
+      reject(new UserError(`Cannot build the firmware: ${problem}`));
+    signal.addEventListener("abort", reject);
+    worker.onerror = () =>
+      fail("the part of the studio that does so did not load. Are you online?");
+    worker.onmessage = ({ data }: MessageEvent<FirmwareReply>) =>
+      "firmware" in data ? resolve(data.firmware) : fail(data.problem);
+    worker.postMessage({ root, config, board, shape } satisfies FirmwareOrder);
+  }).finally(() => worker.terminate());
+}

@@ -1,0 +1,65 @@
+import { computed } from "@preact/signals";
+import { vetBoard } from "../../link/vet.js";
+import type { Project } from "../../robot/project.js";
+import type { Notice } from "../state/notices.js";
+import { attempt } from "../state/outcome.js";
+import { project } from "../state/robot.js";
+import { connection } from "./connection.js";
+import { differsFrom } from "./firmware.js";
+import type { Session } from "./session/session.js";
+import { inPageTerms } from "./wording.js";
+
+/** How the board stands to the project, and what to do about that. */
+export interface Standing {
+  readonly notice?: Notice;
+  /** The button to press next. */
+  readonly next?: "flash" | "upload";
+}
+
+const caveat = (text: string, next?: Standing["next"]): Standing => ({
+  notice: { tone: "caveat", text },
+  next,
+});
+
+/** Apart from the rest, as it is dear. */
+const isOutOfDate = computed(() => {
+  const build = connection.session.value?.survey.value?.firmware?.build;
+  const now = project.value;
+  return !!now && build !== undefined && (attempt(() => differsFrom(now, build)).value ?? true);
+});
+
+function standingOf(session: Session, { board }: Project): Standing {
+  const survey = session.survey.value;
+  if (session.baud !== board.baud) {
+    return caveat(`The ${board.name} talks at another speed. Disconnect, and connect again.`);
+  }
+  if (!survey) return {};
+  const { identity, firmware } = survey;
+  if (!identity) {
+    return caveat(
+      "No Espruino answers on this port. Check that it is the board's, and that Espruino is on the board: it comes from espruino.com/Download.\n" +
+        "If a program is keeping the board busy, Flash breaks into it.",
+    );
+  }
+  const { error } = attempt(() => vetBoard(board, identity));
+  if (error) return { notice: { tone: "bad", text: inPageTerms(error.message) } };
+  if (!firmware) {
+    return caveat(
+      "This board is not running Espalier's firmware. Flash puts that on it with your tree, and erases any program that it has.",
+      "flash",
+    );
+  }
+  if (!firmware.boots) return caveat("The last flash did not finish. Flash again.", "flash");
+  if (isOutOfDate.value) {
+    return caveat("The board's firmware is not for the robot as it is now. Flash it.", "flash");
+  }
+  const why = session.whyUnwatched.value;
+  return why ? caveat(inPageTerms(why), "upload") : { next: "upload" };
+}
+
+export const standing = computed((): Standing => {
+  const session = connection.session.value;
+  if (!session) return {};
+  if (project.value) return standingOf(session, project.value);
+  return caveat("The robot's config has a mistake. Until it is mended, nothing can be sent.");
+});

@@ -1,0 +1,111 @@
+import { UserError } from "../../base/errors.js";
+import type { BoardClient } from "../../link/client.js";
+import { flashBoard, reachBoard } from "../../link/flash/flash.js";
+import type { Progress } from "../../link/parts.js";
+import { describeOverrides } from "../../link/settings.js";
+import { describeFault } from "../../link/status.js";
+import { uploadTree } from "../../link/upload.js";
+import { vetBoard } from "../../link/vet.js";
+import { buildTree, type BuiltTree } from "../../robot/built-tree.js";
+import { cpuShare, cpuWarnings } from "../../robot/cpu-share.js";
+import { buildDemands, refuseExcess } from "../../robot/fit.js";
+import { fallbackOf } from "../../robot/machine-code/describe.js";
+import type { Project } from "../../robot/project.js";
+import { refuseSlowTick, slowTickWarnings } from "../../robot/slow-tick.js";
+import { checkWiring } from "../../robot/wiring/check.js";
+import type { Notice } from "../state/notices.js";
+import { treeFile } from "../state/tree.js";
+import { makeFirmware } from "./firmware.js";
+import type { Session, Tools } from "./session/session.js";
+
+/** What the buttons do that takes time. Each gives what to tell the user. */
+
+export interface Errand {
+  readonly session: Session;
+  readonly project: Project;
+  /** Aborted by a stop. */
+  readonly signal: AbortSignal;
+  /** Says what is going on, and where the board would stand if it ended there. */
+  begin(doing: string, ifCutShort: string): void;
+  readonly onProgress: Progress;
+}
+
+export interface Task {
+  /** As in "the flash". */
+  readonly noun: string;
+  run(errand: Errand): Promise<Notice[]>;
+}
+
+const UNCHANGED = "The board is as it was.";
+
+const caveats = (texts: readonly (string | undefined)[]): Notice[] =>
+  texts.flatMap((text) => (text ? { tone: "caveat", text } : []));
+
+function treeToSend(project: Project): { tree: BuiltTree; slow: string[] } {
+  const tree = buildTree(project, treeFile.peek());
+  refuseSlowTick(project, tree);
+  return { tree, slow: slowTickWarnings(project, tree).map(({ message }) => message) };
+}
+
+async function overrides(client: BoardClient): Promise<string[]> {
+  const { settings, tunable } = await client.readSettings();
+  return describeOverrides(settings, tunable);
+}
+
+export function clientOf({ client }: Tools): BoardClient {
+  if (client) return client;
+  throw new UserError("Espalier's firmware does not answer on this board.");
+}
+
+export const FLASH: Task = {
+  noun: "flash",
+  async run({ session, project, signal, begin, onProgress }) {
+    begin("Building the firmware", UNCHANGED);
+    const wiring = checkWiring(project);
+    const { tree, slow } = treeToSend(project);
+    const firmware = await makeFirmware(project, signal);
+    signal.throwIfAborted();
+    refuseExcess(buildDemands(project, firmware, tree), tree.file);
+    const pace = slow.length > 0 ? slow : cpuWarnings(project, cpuShare(project, firmware, tree));
+
+    return session.perform(async ({ port }) => {
+      const board = await reachBoard(port, project);
+      begin("Flashing", "The board may have no program until it is flashed again.");
+      session.forgetBoard();
+      const client = await flashBoard(board, project, firmware, tree, { onProgress });
+      const fallback = fallbackOf((await client.status()).drivers);
+      const text = `Flashed and verified ${firmware.size} bytes of firmware, and ${tree.file}. The flash leaves the robot stopped.`;
+      return [
+        { tone: "good", text },
+        ...caveats([...wiring, ...firmware.moduleWarnings, ...pace]),
+        ...caveats([fallback && `The drivers are in ${fallback}.`, ...(await overrides(client))]),
+      ];
+    });
+  },
+};
+
+export const UPLOAD: Task = {
+  noun: "upload",
+  async run({ session, project, begin, onProgress }) {
+    begin(
+      "Uploading",
+      "The board has its old tree or the new one, whole. Upload again to be sure.",
+    );
+    const { tree, slow } = treeToSend(project);
+    return session.perform(async (tools) => {
+      const client = clientOf(tools);
+      vetBoard(project.board, client.identity);
+      session.forgetTree();
+      await tools.monitor?.detach();
+      await uploadTree(client, project, tree, { onProgress });
+      const status = await client.status();
+      const fault = describeFault(status, project);
+      const text = `Uploaded and saved ${tree.file} (${tree.image.bytes.length} bytes).`;
+      return [
+        { tone: "good", text },
+        ...(fault ? [{ tone: "bad", text: fault } as const] : []),
+        ...caveats([...slow, ...(await overrides(client))]),
+      ];
+    });
+  },
+};
