@@ -16,5 +16,5 @@ export async function run(
     writeText(html, viewerHtml({ ...replay.run, notes: replayNotes(replay) }));
     console.log(`Wrote ${html}.`);
   }
-  return replay.parting ? 1 : 0;
+  return replay.parting || replay.brokenRules.length > 0 ? 1 : 0;
 }

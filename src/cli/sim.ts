@@ -6,12 +6,14 @@ import {
   type RunReport,
   type SimulationReport,
 } from "../desk/simulation/report.js";
-import { filmRun, runTrial, type Trial } from "../desk/simulation/trial.js";
+import { Simulation } from "../desk/simulation/simulation.js";
+import { filmRun, runTrial, simulatedScene, type Trial } from "../desk/simulation/trial.js";
 import { console, printJson } from "../node/console.js";
 import { paramsIn } from "../node/desk/sweep.js";
 import { planTrial, type SimulateOptions } from "../node/desk/simulate.js";
 import { writeText } from "../node/disk.js";
 import { viewerHtml } from "../node/viewer/html.js";
+import { frameLines } from "../views/frame-text.js";
 import { reportLines } from "../views/simulation-text.js";
 import { wantsColour } from "./terminal/colour.js";
 import { TerminalRun } from "./terminal/simulation.js";
@@ -37,9 +39,12 @@ export async function run(file: string | undefined, options: Options): Promise<n
   const isOneRun = trial.seeds.length === 1 && (trial.sweep?.length ?? 1) === 1;
   const shown = json || html || !isOneRun ? undefined : new TerminalRun(trial, process.stdout);
   const report = shown ? await watch(shown, trial, options) : runTrial(trial);
-  const summary = reportLines(report, wantsColour(process.stdout));
   if (json) printJson(report);
-  else process.stdout.write(`${summary.join("\n")}\n`);
+  else {
+    const colour = wantsColour(process.stdout);
+    const summary = [...reportLines(report, colour), ...drawFirstBreach(report, trial, colour)];
+    process.stdout.write(`${summary.join("\n")}\n`);
+  }
 
   const wrong = report.runs.find(({ passed }) => !passed);
   if (html) {
@@ -51,6 +56,15 @@ export async function run(file: string | undefined, options: Options): Promise<n
     console.error(`To see why, run it with ${optionsFor(wrong, trial).join(" ")}`);
   }
   return wrong ? 1 : shown?.isOver === false ? INTERRUPTED : 0;
+}
+
+/** Makes the first run that broke a rule again, as far as that tick. */
+function drawFirstBreach({ runs }: SimulationReport, trial: Trial, colour: boolean): string[] {
+  const run = runs.find(({ brokenRules }) => brokenRules?.length);
+  if (!run) return [];
+  const simulation = new Simulation(trial, run.seed, run.params);
+  simulation.runUntil(run.brokenRules![0].ms);
+  return frameLines(simulatedScene(trial, simulation), simulation.frame(), colour);
 }
 
 /** What picks one run out of a trial, and saves it. */

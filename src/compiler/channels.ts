@@ -15,6 +15,8 @@ export interface SensorChannel extends Common {
   readonly direction: "in";
   /** It is a distance, and `max` means that nothing is in range. */
   readonly ranging?: boolean;
+  /** @internal It may go beyond `min` and `max`, which then only give its plot a scale. */
+  readonly overruns?: boolean;
   /** @internal Messages take any other ranging sensor that can go stale for a sonar. */
   readonly isLaser?: boolean;
   /**

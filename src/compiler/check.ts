@@ -11,6 +11,7 @@ import { Findings, GaveUp } from "./check/findings.js";
 import { withHindsight, type Learnt } from "./check/hindsight.js";
 import { lint } from "./check/lints.js";
 import { Resolver } from "./check/resolve.js";
+import { reportNeverRunning } from "./check/rules.js";
 import type { CheckedTree } from "./checked.js";
 import { ODOMETRY } from "./drivetrain.js";
 import { worstCase } from "../ir/worst-case.js";
@@ -66,7 +67,8 @@ export function checkDocument(
     if (chosen !== undefined) checkChoice(document, main, findings);
     else if (!main) reportNoEntry(document, tops, findings);
     const used = newResolver();
-    const tree = main && used.add(main);
+    const tree = main && used.add(main, document.rules, (chosen ?? "main") !== "main");
+    if (!main) used.checkAlone(document.rules);
     used.finish();
     if (tree && !hasErrors(findings.all)) entry = lowerAndLint(tree, shape, findings);
 
@@ -134,5 +136,6 @@ function lowerAndLint(tree: CheckedTree, given: RobotShape, findings: Findings):
     findings.giveUp(tree.root.span, message, "Nest fewer nodes that repeat within a tick.");
   }
   lint(tree.root, lowered.outcomes, findings);
+  reportNeverRunning(tree.rules, lowered.outcomes, findings);
   return { tree, shape, lowered };
 }

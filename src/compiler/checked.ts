@@ -1,7 +1,7 @@
 import type { Leaf } from "../runtime/leaf.js";
 import type { CheckedNode } from "./nodes/node-type.js";
-import type { MappedNode } from "./tree-map.js";
-import { convert, literalOf, type Literal, type Variable } from "./value.js";
+import type { MappedNode, MappedRule } from "./tree-map.js";
+import { convert, literalOf, type Literal, type Value, type Variable } from "./value.js";
 
 /** A tree as the checker leaves it: subtrees expanded, and every name and type resolved. */
 
@@ -10,6 +10,23 @@ export interface CheckedTree {
   readonly variables: readonly Variable[];
   /** Leaves that the tree uses and nobody has written. Each just succeeds. */
   readonly stubs: ReadonlyMap<string, Leaf>;
+  readonly rules: CheckedRules;
+}
+
+export interface CheckedRule extends Pick<MappedRule, "kind" | "name" | "text" | "span" | "readsMotors"> {
+  readonly condition: Value;
+  readonly facts: ReadonlyMap<string, Value>;
+  /** For a `whenever`. */
+  readonly wait?: { readonly trigger: Value; readonly text: string; readonly ms: number };
+}
+
+export interface CheckedRules {
+  readonly stated: readonly CheckedRule[];
+  readonly assumptions: readonly { readonly text: string; readonly condition: Value }[];
+  /** The nodes that `running` asks about, each with the truth that says so. */
+  readonly watched: ReadonlyMap<CheckedNode, Variable>;
+  /** What `tick.ms` stands for, if a rule reads it. */
+  readonly tickLength?: Variable;
 }
 
 /** The value of a port that is known when the tree is compiled. */

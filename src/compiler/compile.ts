@@ -8,7 +8,7 @@ import { checkDocument, checkFile, type Checked, type CheckOptions } from "./che
 import { UNWRITTEN_LEAF } from "./check/definitions.js";
 import { NO_ENTRY } from "./check/entry.js";
 import type { Program } from "../ir/types.js";
-import { lowerTree } from "./lower/frame.js";
+import { lowerTree, type ProofHints } from "./lower/frame.js";
 import type { PoolUse } from "./lower/slots.js";
 import type { RobotShape } from "./shape.js";
 import type { TreeMap } from "./tree-map.js";
@@ -23,6 +23,8 @@ export interface CompiledTree {
   readonly usage: PoolUse;
   readonly manifest: Manifest;
   readonly program: Program;
+  /** @internal */
+  readonly hints: ProofHints;
   /** The same program on the same slots, which also reports each node's result to the host. */
   traced(): Program;
 }
@@ -64,7 +66,7 @@ export function compiledOf(
   sources: CompiledTree["sources"],
   warnings: readonly Diagnostic[] = [],
 ): CompiledTree {
-  const { map, usage, manifest, program, outcomes } = lowered;
+  const { map, usage, manifest, program, outcomes, hints } = lowered;
   let traced: Program | undefined;
   return {
     shape,
@@ -74,6 +76,7 @@ export function compiledOf(
     usage,
     manifest,
     program,
+    hints,
     traced: () => (traced ??= lowerTree(tree, shape, outcomes).program),
   };
 }

@@ -18,18 +18,22 @@ export interface Image {
   readonly emitted: Emitted;
 }
 
+/** Starts the key of a rule's count. No name holds one. */
+export const RULE_MARK = "!";
+
 export function makeImage(compiled: CompiledTree, emitter: Emitter): Image {
   const emitted = emit(compiled, emitter);
   const needs = partsOf(compiled.shape, emitter).join(";");
   const manifest = { ...emitted.manifest, params: rekeyed(emitted.manifest.params, toBoardKey) };
-  const header: ImageHeader = [Version.Image, needs, manifest, tunableParams(compiled)];
+  const counts = compiled.map.rules.map(({ name, count }): Tunable => [RULE_MARK + name, count, 0]);
+  const header: ImageHeader = [Version.Image, needs, manifest, [...tunableParams(compiled), ...counts]];
   const body = `${asciiJson(header)}\n${byteString(emitted.code)}`;
   const id = checksum(body);
   return { bytes: `${id} ${body}`, id, emitter, emitted };
 }
 
 export function tunableParams({ map, manifest }: CompiledTree): Tunable[] {
-  return map.variables.flatMap(({ name, role, type }): Tunable[] => {
+  return map.variables.flatMap(({ name, role, type, range }): Tunable[] => {
     if (!outlastsStart({ role }) || type === "ref") return [];
     const param = [
       type === "decimal" ? decimalKey(name) : toBoardKey(name),
@@ -39,6 +43,7 @@ export function tunableParams({ map, manifest }: CompiledTree): Tunable[] {
     const texts = map.texts.map((text) => (role === "stored" ? encodeURIComponent(text) : text));
     const choices = { int: null, decimal: null, bool: [false, true], symbol: texts }[type];
     if (role === "stored") return [[...param, choices, 1]];
+    if (range) return [[...param, null, 0, range.min, range.max]];
     return [choices ? [...param, choices] : [...param]];
   });
 }

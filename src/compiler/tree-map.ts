@@ -1,5 +1,6 @@
 import type { Span } from "../base/span.js";
-import type { ValueType } from "./decimal.js";
+import type { Rule } from "../language/model.js";
+import { decimalOfWord, type ValueType } from "./decimal.js";
 
 /** The symbol table: what a compiled tree's numbers mean. It is plain JSON and stays on the host. */
 export interface TreeMap {
@@ -9,6 +10,9 @@ export interface TreeMap {
   readonly logs: readonly MappedLog[];
   /** Symbols by number. Number 0 is the empty text. */
   readonly texts: readonly string[];
+  readonly rules: readonly MappedRule[];
+  /** Each `assume`'s condition, as written. */
+  readonly assumptions: readonly string[];
 }
 
 export type NodeKind = "composite" | "decorator" | "subtree" | "action" | "condition";
@@ -33,6 +37,47 @@ export interface MappedVariable {
   readonly slot: number;
   /** A slot that counts the writes to it, if the tree needs to know of them. */
   readonly writes?: number;
+  /** For a `param` that states one. */
+  readonly range?: Range;
+}
+
+/** In words, so a decimal's is in millionths. */
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+}
+
+export function isWithin(word: number, range?: Range): boolean {
+  return !range || (word >= range.min && word <= range.max);
+}
+
+export function rangeText({ min, max }: Range, type: ValueType): string {
+  return (type === "decimal" ? [min, max].map(decimalOfWord) : [min, max]).join(" to ");
+}
+
+/** Why a param cannot have this word, if it cannot. */
+export function rangeProblem(
+  { name, type, range }: Pick<MappedVariable, "name" | "type" | "range">,
+  word: number,
+): string | undefined {
+  if (isWithin(word, range)) return undefined;
+  const value = type === "decimal" ? decimalOfWord(word) : word;
+  return `${value} is outside the range of \`${name}\`, which is ${rangeText(range!, type)}.`;
+}
+
+export interface MappedRule {
+  readonly kind: Exclude<Rule["kind"], "assume">;
+  readonly name: string;
+  /** The whole rule, as it could be written. */
+  readonly text: string;
+  readonly span: Span;
+  /** A slot with the number of times that it has been broken since the start. */
+  readonly count: number;
+  /** What its condition looks at, but for the motors. */
+  readonly facts: readonly Pick<MappedVariable, "name" | "type">[];
+  readonly readsMotors: boolean;
+  /** For a `whenever`: as written. */
+  readonly trigger?: string;
 }
 
 export function outlastsStart({ role }: Pick<MappedVariable, "role">): boolean {

@@ -5,7 +5,7 @@ import type { Operator } from "../ir/types.js";
 import type { Notation } from "../language/units.js";
 import type { Type } from "./check/type.js";
 import { decimalOfWord, parseDecimal, type ValueType } from "./decimal.js";
-import type { MappedVariable } from "./tree-map.js";
+import type { MappedVariable, Range } from "./tree-map.js";
 
 export interface Literal {
   readonly kind: "literal";
@@ -35,8 +35,10 @@ export interface Variable {
   readonly type: Type;
   /** For sensors and outputs, whose place the firmware decides. */
   readonly slot?: number;
-  /** For outputs: the values that they can take. */
-  readonly range?: { readonly min: number; readonly max: number };
+  /** For outputs, and params that state one: the words that they can hold. */
+  range?: Range;
+  /** Only rules read it, and the symbol table leaves it out. */
+  readonly isHidden?: boolean;
   /** What it holds when the tree starts. Without this it starts unset, and reads as zero. */
   initial?: Literal;
   /** Set for a `const`, or a subtree's parameter that only ever holds this. It then takes no slot. */

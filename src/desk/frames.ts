@@ -8,6 +8,7 @@ import type { MappedNode, MappedVariable } from "../compiler/tree-map.js";
 import { Slot } from "../runtime/abi.js";
 import type { Fault } from "../runtime/machine.js";
 import { faultError } from "./mock/fault.js";
+import { describeBreach } from "./mock/rule-watch.js";
 import type { LogEntry, TreeRun } from "./mock/tree-run.js";
 import type { Frame, RobotState, RunEvent, Scene, Value } from "./scene.js";
 
@@ -43,6 +44,9 @@ export function sceneOf(compiled: CompiledTree, title: string, subtitle: string)
 export function frameOf(run: TreeRun, ms: number): Frame {
   const { compiled, statuses, pool } = run;
   const events = run.takeLogs().map((log): RunEvent => ({ kind: "log", text: logText(log) }));
+  for (const breach of run.rules.breaches) {
+    if (breach.isNew) events.push({ kind: "rule", text: describeBreach(breach) });
+  }
   return {
     ms,
     statuses,
@@ -56,12 +60,17 @@ export function frameOf(run: TreeRun, ms: number): Frame {
   };
 }
 
-function stateOf({ compiled, machine, running, pool }: TreeRun): RobotState {
+function stateOf({ compiled, machine, running, pool, rules }: TreeRun): RobotState {
   if (machine.fault) {
     const why = describeFault(machine.fault, compiled);
     return { kind: "fault", text: "stopped by a fault", why };
   }
   if (!running) return { kind: "stopped", text: "stopped" };
+  const holding = rules.breaches.filter(({ rule }) => rule.kind !== "whenever");
+  if (holding.length > 0) {
+    const why = holding.map(describeBreach).join("; ");
+    return { kind: "held", text: "running, but a broken rule holds the motors", why };
+  }
   if (!pool[Slot.Held]) return { kind: "running", text: "running" };
   const { sensors } = compiled.shape;
   const dead = sensors.filter((sensor) => sensor.stale?.holdsMotors && isDead(sensor, pool));

@@ -40,8 +40,8 @@ export interface World {
 export type Value = number | boolean | string;
 
 export interface RunEvent {
-  /** `gap`: ticks are missing just before this frame. A `goal` was met, and a `miss` was not. */
-  readonly kind: "log" | "collision" | "fault" | "goal" | "miss" | "gap" | "note";
+  /** `gap`: ticks are missing just before this frame. A `goal` was met, and a `miss` was not. A `rule` is broken, and was not in the tick before. */
+  readonly kind: "log" | "collision" | "fault" | "rule" | "goal" | "miss" | "gap" | "note";
   readonly text: string;
 }
 
@@ -49,7 +49,7 @@ export interface RobotState {
   /** `held`: it is not stopped, but something keeps the wheels still. */
   readonly kind: "stopped" | "running" | "held" | "fault";
   readonly text: string;
-  /** The fault, or the sensors that hold the motors. */
+  /** The fault, or the rules or the sensors that hold the motors. */
   readonly why?: string;
 }
 

@@ -76,7 +76,14 @@ export function withConstantsWorkedOut(document: Document): Document {
   });
   return {
     ...document,
-    globals: document.globals.map((global) => ({ ...global, value: workedOut(global.value) })),
+    globals: document.globals.map(({ range, ...global }) => ({
+      ...global,
+      value: workedOut(global.value),
+      ...(range && { range: [workedOut(range[0])!, workedOut(range[1])!] }),
+    })),
+    rules: document.rules.map((rule) =>
+      rule.kind === "whenever" ? { ...rule, within: workedOut(rule.within)! } : rule,
+    ),
     trees: document.trees.map(withDefaults),
     leaves: document.leaves.map(withDefaults),
   };

@@ -138,8 +138,23 @@ export interface GlobalDeclaration {
   readonly name: string;
   readonly type?: string;
   readonly value?: Expression;
+  /** What a `param` may be tuned to. */
+  readonly range?: readonly [low: Expression, high: Expression];
   readonly span: Span;
 }
+
+/** What the robot must never do, or must always do, or what a proof of that may take for granted. */
+export type Rule = { readonly condition: Expression; readonly span: Span } & (
+  | { readonly kind: "never" | "always"; readonly name: string }
+  | {
+      readonly kind: "whenever";
+      readonly name: string;
+      /** After this, the condition must hold within so many milliseconds. */
+      readonly trigger: Expression;
+      readonly within: Expression;
+    }
+  | { readonly kind: "assume" }
+);
 
 /** A file together with everything that it imports. */
 export interface Document {
@@ -149,6 +164,7 @@ export interface Document {
   readonly trees: readonly TreeDefinition[];
   readonly leaves: readonly LeafDeclaration[];
   readonly globals: readonly GlobalDeclaration[];
+  readonly rules: readonly Rule[];
   /** The text of each file, for showing source lines. */
   readonly sources: ReadonlyMap<string, string>;
 }

@@ -86,6 +86,7 @@ function readWith(
     trees: kept.flatMap(({ trees }) => trees),
     leaves: kept.flatMap(({ leaves }) => leaves),
     globals: kept.flatMap(({ globals }) => globals),
+    rules: kept.flatMap(({ rules }) => rules),
     sources,
   };
   return {

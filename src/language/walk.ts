@@ -1,5 +1,5 @@
 import type { Span } from "../base/span.js";
-import type { Expression, TreeNode } from "./model.js";
+import type { Expression, Rule, TreeNode } from "./model.js";
 import { MAX_DEPTH } from "./model.js";
 import type { FileContents, Problems } from "./reader.js";
 
@@ -31,6 +31,10 @@ export function expressionsOf(node: TreeNode): readonly Expression[] {
     default:
       return [];
   }
+}
+
+export function expressionsInRule(rule: Rule): Expression[] {
+  return rule.kind === "whenever" ? [rule.trigger, rule.condition, rule.within] : [rule.condition];
 }
 
 export function operandsOf(expression: Expression): readonly Expression[] {
@@ -124,11 +128,11 @@ function tooDeepNode(node: TreeNode, depth = 1): Span | undefined {
 }
 
 export function refuseIfTooDeep(
-  { trees, leaves, globals }: FileContents,
+  { trees, leaves, globals, rules }: FileContents,
   problems: Problems,
 ): void {
   const defaults = [...trees, ...leaves].flatMap(({ ports }) => ports.map((port) => port.default));
-  const values = [...defaults, ...globals.map(({ value }) => value)];
+  const values = [...defaults, ...globals.flatMap(({ value, range = [] }) => [value, ...range]), ...rules.flatMap(expressionsInRule)];
   const span = [
     ...trees.map(({ root }) => tooDeepNode(root)),
     ...values.map((value) => value && tooDeepExpression(value)),

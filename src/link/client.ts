@@ -1,5 +1,5 @@
 import { fromBoardKey, rekeyed, toBoardKey } from "../base/board-keys.js";
-import { asciiJson } from "../compiler/image.js";
+import { asciiJson, RULE_MARK } from "../compiler/image.js";
 import { checksum } from "../base/checksum.js";
 import { UserError } from "../base/errors.js";
 import { printable } from "../base/words.js";
@@ -59,6 +59,8 @@ export interface BoardStatus {
 export interface Kept {
   settings: Settings;
   tunable: Tunable[];
+  /** The count of each of the tree's rules, by the rule's name. */
+  rules: Tunable[];
   /** The stored variables of any tree. Older firmware has no place for them. */
   stored?: KeptValues;
 }
@@ -185,14 +187,18 @@ export class BoardClient {
     const found = JSON.parse(text ?? "{}") as Settings;
     const empty = { version: Version.Settings, trims: [null, null], params: {} };
     const settings = found.version === Number(Version.Settings) ? found : empty;
+    const listed = tunable || [];
+    const isRule = ([key]: Tunable): boolean => key.startsWith(RULE_MARK);
     return {
       settings: { ...settings, params: rekeyed(settings.params, fromBoardKey) },
-      tunable: (tunable || []).map(([key, slot, fallback, choices, isStored]) => [
+      rules: listed.filter(isRule).map(([key, slot]) => [key.slice(RULE_MARK.length), slot, 0]),
+      tunable: listed.filter((each) => !isRule(each)).map(([key, slot, fallback, choices, isStored, ...range]) => [
         fromBoardKey(key),
         slot,
         fallback,
         isStored ? choices?.map(decoded) : choices,
         isStored,
+        ...range,
       ]),
       stored:
         stored === undefined

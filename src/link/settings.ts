@@ -2,6 +2,7 @@ import { UserError } from "../base/errors.js";
 import { didYouMean, printable } from "../base/words.js";
 import { DECIMAL_RANGE, decimalKey, decimalOfWord, isDecimalKey } from "../compiler/decimal.js";
 import { nameInKey, parseDecimal } from "../compiler/decimal.js";
+import { rangeProblem } from "../compiler/tree-map.js";
 import type { KeptValues, Settings, Tunable } from "../runtime/protocol.js";
 
 export interface SettingChanges {
@@ -40,11 +41,17 @@ export function valueOfWord([, , , choices]: Tunable, word: number): unknown {
   return choices ? choices[word] : word;
 }
 
-/** What the board gives a tunable from these values. One of another type is passed over. */
+function outOfRange([key, , , , , min, max]: Tunable, value: unknown): string | undefined {
+  if (typeof value !== "number" || min === undefined || max === undefined) return undefined;
+  const type = isDecimalKey(key) ? "decimal" : "int";
+  return rangeProblem({ name: nameInKey(key), type, range: { min, max } }, value);
+}
+
+/** What the board gives a tunable from these values. It passes over one of another type, or out of range. */
 export function valueAtBoot(tunable: Tunable, values: KeptValues): unknown {
   const [key, , fallback, choices] = tunable;
   const applies = choices ? choices.includes(values[key]) : typeof values[key] === "number";
-  return applies ? values[key] : valueOfWord(tunable, fallback);
+  return applies && !outOfRange(tunable, values[key]) ? values[key] : valueOfWord(tunable, fallback);
 }
 
 export function shown(key: string, value: unknown): string {
@@ -69,6 +76,8 @@ export function describeOverrides({ params }: Settings, tunable: readonly Tunabl
           `effect. Store it again with \`espalier set\`.`,
       );
     }
+    const problem = outOfRange(param, params[key]);
+    if (problem) return printable(`A value that is stored on the board has no effect: ${problem}`);
     const [stored, written] = [valueAtBoot(param, params), valueOfWord(param, fallback)];
     if (stored === written) return [];
     return printable(
@@ -125,7 +134,15 @@ function findParam(name: string, tunable: readonly Tunable[]): Tunable {
   throw new UserError(printable(`The tree on the board has no param \`${name}\`. ${hint}`));
 }
 
-export function parseValue([key, , , choices]: Tunable, text: string): unknown {
+export function parseValue(param: Tunable, text: string): unknown {
+  const value = parseOfType(param, text);
+  const problem = outOfRange(param, value);
+  if (problem) throw new UserError(printable(problem));
+  return value;
+}
+
+/** Like `parseValue`, whatever the param's range. */
+export function parseOfType([key, , , choices]: Tunable, text: string): unknown {
   if (isDecimalKey(key)) {
     const word = parseDecimal(text);
     if (word !== undefined) return word;

@@ -8,7 +8,7 @@ import { fallbackOf } from "../robot/machine-code/describe.js";
 import type { Project } from "../robot/project.js";
 import { Drivers, Limit } from "../runtime/abi.js";
 import { BoardFault, RunMode, State } from "../runtime/protocol.js";
-import type { BoardClient, BoardStatus } from "./client.js";
+import type { BoardClient, BoardStatus, Kept } from "./client.js";
 import { recallTree } from "./records.js";
 import { describeSettings, nameOf } from "./settings.js";
 import { describeStored } from "./storing.js";
@@ -94,6 +94,14 @@ export function table(rows: readonly (readonly [string, string | undefined | fal
   return shown.map(([label, text]) => printable(`${label.padEnd(width)}  ${text}`)).join("\n");
 }
 
+async function describeRules(client: BoardClient, { rules }: Kept): Promise<string | false> {
+  const counts = await client.wordsOf(rules);
+  const broken = rules.flatMap(([name], place) =>
+    counts[place] === 0 ? [] : `${name} broken ${counted(counts[place], "time")}`,
+  );
+  return rules.length > 0 && `${broken.join(", ") || "none broken"} since the start`;
+}
+
 /** All that `espalier status` says. */
 export async function reportStatus(client: BoardClient, project?: Project): Promise<string> {
   const status = await client.status();
@@ -119,6 +127,7 @@ export async function reportStatus(client: BoardClient, project?: Project): Prom
       status.lapses > 0 &&
         `ran out ${counted(status.lapses, "time")} since the start, and held the motors`,
     ],
+    ["Rules", await describeRules(client, kept)],
     ["Motors", status.mode === RunMode.Driving && `left ${motors.left}, right ${motors.right}`],
     ...readSensors(parts, status).map(({ name, text }) => [name, text] as const),
     ["Settings", describeSettings(settings).join(", ")],

@@ -1,7 +1,7 @@
 import { UserError } from "../base/errors.js";
 import { printable } from "../base/words.js";
 import { partsOf } from "../compiler/parts.js";
-import { hasStored } from "../compiler/tree-map.js";
+import { hasStored, type TreeMap } from "../compiler/tree-map.js";
 import type { BuiltTree } from "../robot/built-tree.js";
 import { refuseExcess, storageDemand, storedSize, uploadDemands } from "../robot/fit.js";
 import type { Project } from "../robot/project.js";
@@ -29,9 +29,10 @@ export async function uploadTree(
   const info = await client.info();
   const needs = partsOf(compiled.shape, image.emitter);
   if (needs.join() !== info.parts.join()) throw mismatch(needs, info.parts);
-  if (hasStored(compiled.map) && !(await client.readSettings()).stored) {
+  const novelty = noveltyIn(compiled.map);
+  if (novelty && !(await client.readSettings()).stored) {
     throw new UserError(
-      "The board's firmware is from an earlier release, and cannot keep a `stored var`. Run `espalier flash`.",
+      `The board's firmware is from an earlier release, and cannot keep ${novelty}. Run \`espalier flash\`.`,
     );
   }
   const demands = uploadDemands(tree, project.board, info);
@@ -43,6 +44,12 @@ export async function uploadTree(
   if (loaded !== image.id)
     throw new UserError("The board did not confirm the new tree. Try again.");
   return { stale: isStale(project, info.build) };
+}
+
+/** What the first release's firmware would get wrong in a tree. */
+function noveltyIn(map: TreeMap): string | undefined {
+  if (hasStored(map)) return "a `stored var`";
+  return map.variables.some(({ range }) => range) ? "a `param` to its range" : undefined;
 }
 
 export function mismatch(needs: readonly string[], has: readonly string[]): UserError {

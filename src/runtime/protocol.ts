@@ -124,13 +124,18 @@ export const enum Page {
 
 export type Frame = [id: number, op: Op, offset: number, base64: string];
 
-/** A `param` or a `stored var`. A bool or a symbol lists its values in their slot order. */
+/**
+ * A `param` or a `stored var`. A bool or a symbol lists its values in their slot order.
+ * Each rule's count is listed as one too, so that any host can name it.
+ */
 export type Tunable = [
   key: string,
   slot: number,
   fallback: number,
   choices?: unknown[] | null,
-  isStored?: 1,
+  isStored?: 0 | 1,
+  min?: number,
+  max?: number,
 ];
 
 /** By each tunable's key. */

@@ -24,12 +24,14 @@ export function openTrees(board: Board, files: Files): Trees {
     return JSON.parse(files.slots(name)[0][1] || "{}");
   }
 
-  /** A value of another type is passed over. */
+  /** A value of another type, or out of range, is passed over. */
   function wordFor(tunable: Tunable, values: KeptValues): number {
     const choices = tunable[3];
     let value = values[tunable[0]];
     if (choices) value = choices.indexOf(value);
-    return typeof value === "number" && (!choices || value >= 0) ? value : tunable[2];
+    return typeof value !== "number" || value < (choices ? 0 : tunable[5]!) || value > tunable[6]!
+      ? tunable[2]
+      : value;
   }
 
   /** Has these written at each stop and in a rest, until the next tree is loaded. */

@@ -1,26 +1,34 @@
 import { counted } from "../base/words.js";
+import { describeBroken } from "../desk/broken-rules.js";
 import { formatSeconds } from "./marks.js";
 import { oneLine } from "./terminal.js";
-import { treeLines } from "./tree-text.js";
+import { frameLines } from "./frame-text.js";
 import type { Parting, ShownReplay } from "../desk/recording/replay.js";
 import type { Note } from "../desk/scene.js";
 
-const MOST_TREE_LINES = 40;
-
 /** All that `espalier replay` says. */
 export function describeReplay(replay: ShownReplay, colour: boolean): string {
-  const { parting } = replay;
+  const { run, parting, brokenRules } = replay;
   const lines = (notes: Note[]): string[] => notes.map(({ text }) => text);
   return [
     ...lines([...circumstances(replay), verdict(replay)]),
-    ...(parting ? [...drawParting(replay, parting, colour), ...lines(caveats(parting))] : []),
+    ...(parting ? [...frameLines(run, run.frames[parting.tick], colour), ...lines(caveats(parting))] : []),
+    ...lines(breaches(replay)),
+    ...brokenRules.slice(0, 1).flatMap(({ ms }) => frameLines(run, run.frames.find((frame) => frame.ms === ms)!, colour)),
   ].join("\n");
 }
 
 /** The same for a page, which draws the tree in its own way. */
 export function replayNotes(replay: ShownReplay): Note[] {
   const { parting } = replay;
-  return [verdict(replay), ...(parting ? caveats(parting) : []), ...circumstances(replay)];
+  return [...breaches(replay), verdict(replay), ...(parting ? caveats(parting) : []), ...circumstances(replay)];
+}
+
+function breaches({ brokenRules }: ShownReplay): Note[] {
+  return brokenRules.map((broken) => {
+    const text = `At ${formatSeconds(broken.ms)} ${oneLine(describeBroken(broken))}.`;
+    return { tone: "bad", text, ms: broken.ms };
+  });
 }
 
 function circumstances({ run, ticks, gaps, droppedTicks, isEdited }: ShownReplay): Note[] {
@@ -67,11 +75,4 @@ function caveats({ approximate }: Parting): Note[] {
     );
   }
   return texts.map((text) => ({ tone: "caveat", text }));
-}
-
-function drawParting({ run }: ShownReplay, { tick }: Parting, colour: boolean): string[] {
-  const { statuses, values } = run.frames[tick];
-  const variables = run.variables.map(({ name }, i) => `${name} ${values[i]}`);
-  const tree = treeLines(run.nodes, { statuses, colour, height: MOST_TREE_LINES });
-  return ["", ...tree, "", oneLine(variables.join(", "))];
 }

@@ -1,4 +1,5 @@
 import { counted } from "../base/words.js";
+import { describeBroken } from "../desk/broken-rules.js";
 import { assignmentsOf, describeGoal, describeHit, missesOf } from "../desk/simulation/report.js";
 import { reportOf, type RunReport, type SimulationReport } from "../desk/simulation/report.js";
 import { formatSeconds } from "./marks.js";
@@ -34,12 +35,13 @@ export function reportLines(report: SimulationReport, colour: boolean): string[]
 }
 
 function verdictOn(report: SimulationReport, colour: boolean): string {
-  const { passed, runs, collisions, faults, missedGoals } = report;
+  const { passed, runs, collisions, faults, missedGoals, brokenRules } = report;
   const goals = runs.flatMap((run) => run.goals ?? []).length;
   const outcome = [
     missedGoals > 0 && `${missedGoals} of ${counted(goals, "goal")} missed`,
     missedGoals === 0 && goals > 0 && `${counted(goals, "goal")} met`,
     counted(collisions, "collision"),
+    brokenRules > 0 && counted(brokenRules, "broken rule"),
     faults > 0 && counted(faults, "fault"),
   ];
   const text = outcome.filter(Boolean).join(", ");
@@ -51,6 +53,7 @@ function troubleLines(runs: readonly RunReport[]): string[] {
     const timed = [
       ...run.hits.map((hit) => ({ ms: hit.ms, text: describeHit(hit) })),
       ...missesOf(run).map((miss) => ({ ms: miss.ms, text: describeGoal(miss) })),
+      ...(run.brokenRules ?? []).map((broken) => ({ ms: broken.ms, text: describeBroken(broken) })),
     ].sort((a, b) => a.ms - b.ms);
     return [
       ...timed.map(({ ms, text }) => `at ${formatSeconds(ms)}, ${text}`),

@@ -82,7 +82,7 @@ export class Expander {
   }
 
   /** Expands a tree that has no caller. The program that runs it may set its parameters. */
-  expandRoot(tree: TreeDefinition): CheckedNode {
+  expandRoot(tree: TreeDefinition): { root: CheckedNode; scope: Scope } {
     const { findings, blackboard, parameters } = this.tools;
     this.nodeCount = 0;
     this.useCounts.set(tree.name, 1);
@@ -94,7 +94,7 @@ export class Expander {
       const condition: Expression = { kind: "bool", value: true, span };
       children.set(name, [{ node: { kind: "test", condition, span }, use }]);
     }
-    return this.one([tree.root], use, 1, tree.span);
+    return { root: this.one([tree.root], use, 1, tree.span), scope };
   }
 
   private enter(

@@ -1,4 +1,5 @@
 import type { Span } from "../../base/span.js";
+import { RUNNING } from "../../language/btc/operators.js";
 import type { Expression } from "../../language/model.js";
 import type { PortType } from "../../runtime/leaf.js";
 import { listNames, type Findings } from "./findings.js";
@@ -28,10 +29,13 @@ const CLOSED_TYPES: Partial<Record<ValueType, string>> = {
   decimal: "A decimal can only be copied, logged, or given as a gain.",
 };
 
+type FunctionCall = Expression & { kind: "function" };
+
 /** Resolves the names in expressions and works out their types. */
 export class Expressions {
   /** Operands that generated code looks inside, so they must not turn out to be refs. */
   private readonly opened: { value: Value; span: Span; allowed: ValueType[]; by: string }[] = [];
+  private running?: (call: FunctionCall) => Value;
 
   constructor(
     private readonly findings: Findings,
@@ -41,6 +45,14 @@ export class Expressions {
   typed(expression: Expression, scope: Scope, type: Type | PortType, place: string): Value {
     const value = this.resolve(expression, scope);
     this.typing.expect(value, type, expression.span, place);
+    return value;
+  }
+
+  /** While `work` runs, `running(...)` has this meaning. */
+  inRule(running: (call: FunctionCall) => Value, work: () => Value): Value {
+    this.running = running;
+    const value = work();
+    this.running = undefined;
     return value;
   }
 
@@ -71,7 +83,7 @@ export class Expressions {
         return { kind: "operation", operator: "select", operands: [test, then, otherwise], type };
       }
       case "function":
-        return this.call(expression, scope);
+        return expression.name === RUNNING ? this.isRunning(expression) : this.call(expression, scope);
     }
   }
 
@@ -123,7 +135,14 @@ export class Expressions {
     }
   }
 
-  private call({ name, operands, span }: Expression & { kind: "function" }, scope: Scope): Value {
+  private isRunning(call: FunctionCall): Value {
+    if (this.running) return this.running(call);
+    const hint = "In a tree, have the branch set a variable, or use `StatusToBlackboard`.";
+    this.findings.error("unknown-function", call.span, `only a rule can use \`${RUNNING}\``, hint);
+    return operation("or", "bool");
+  }
+
+  private call({ name, operands, span }: FunctionCall, scope: Scope): Value {
     const { findings } = this;
     const count = OPERAND_COUNTS.get(name);
     if (count !== operands.length) {

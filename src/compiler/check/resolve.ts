@@ -1,4 +1,4 @@
-import type { Document, GlobalDeclaration, TreeDefinition } from "../../language/model.js";
+import type { Document, GlobalDeclaration, Rule, TreeDefinition } from "../../language/model.js";
 import { flatten, type CheckedTree } from "../checked.js";
 import type { CheckedNode } from "../nodes/node-type.js";
 import type { RobotShape } from "../shape.js";
@@ -11,7 +11,9 @@ import type { Findings } from "./findings.js";
 import { isFraction } from "./gains.js";
 import { reportWrongUnits } from "./notation.js";
 import { PortBinder } from "./ports.js";
-import { Blackboard } from "./scope.js";
+import { Ranges } from "./ranges.js";
+import { RuleChecker } from "./rules.js";
+import { Blackboard, Scope } from "./scope.js";
 import { declaredType, Parameters, plainValue } from "./subtrees.js";
 import { Typing } from "./typing.js";
 import { reportUnwritten } from "./unwritten.js";
@@ -23,10 +25,13 @@ const ROLES = {
   const: "variable",
 } as const;
 
+export const RULE_LEFT_OUT = "rule-left-out";
+
 /** Resolves some trees of a document against one blackboard, and judges them together. */
 export class Resolver {
   private readonly tools: Tools;
   private readonly expander: Expander;
+  private readonly ranges: Ranges;
   private readonly roots: CheckedNode[] = [];
 
   constructor(
@@ -48,6 +53,7 @@ export class Resolver {
       parameters: new Parameters(typing),
     };
     this.expander = new Expander(this.tools);
+    this.ranges = new Ranges(findings, typing);
     const { globals } = document;
     for (const global of globals.filter(({ implied }) => !implied)) this.declare(global);
     for (const global of globals.filter(({ implied }) => implied)) {
@@ -59,10 +65,27 @@ export class Resolver {
     return this.expander.hasUsed(tree.name);
   }
 
-  add(tree: TreeDefinition): CheckedTree {
-    const root = this.expander.expandRoot(tree);
+  /** Rules are written for the main tree, so one that `isOther` may lack what they speak of. */
+  add(tree: TreeDefinition, rules: readonly Rule[] = [], isOther = false): CheckedTree {
+    const { findings, blackboard } = this.tools;
+    const { root, scope } = this.expander.expandRoot(tree);
     this.roots.push(root);
-    return { root, variables: this.tools.blackboard.variables, stubs: this.expander.stubs };
+    const checker = new RuleChecker(this.tools, scope, rules.length > 0 ? root : undefined);
+    const kept = rules.filter((rule) => {
+      const lack = isOther && checker.lackOf(rule);
+      if (!lack) return true;
+      const message = `this is left out, as \`${tree.name}\` has no \`${lack}\``;
+      findings.warn(RULE_LEFT_OUT, rule.span, message);
+      return false;
+    });
+    const { variables } = blackboard;
+    return { root, variables, stubs: this.expander.stubs, rules: checker.check(kept) };
+  }
+
+  /** For a file with no tree to run. The rest of its rules are checked in a file that imports it. */
+  checkAlone(rules: readonly Rule[]): void {
+    const checker = new RuleChecker(this.tools, new Scope(this.tools.blackboard, ""));
+    checker.check(rules.filter((rule) => !checker.lackOf(rule)));
   }
 
   /** Makes the checks that must wait until every use of every variable has been seen. */
@@ -70,6 +93,7 @@ export class Resolver {
     const { findings, blackboard, expressions, ports, parameters, allowStubs } = this.tools;
     expressions.typing.settle();
     expressions.reportOpenedRefs();
+    this.ranges.settle();
     ports.settle(allowStubs);
     parameters.settle();
     ports.reportBadSettings();
@@ -132,6 +156,7 @@ export class Resolver {
       }
       if (variable.isReadOnly) variable.constant = variable.initial;
     }
+    if (global.range) this.ranges.declare(variable, global.range);
     blackboard.share(variable);
   }
 }

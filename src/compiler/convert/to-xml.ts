@@ -51,6 +51,10 @@ export class XmlWriter implements TagWriter {
   print(): string {
     const { entry } = this.source.document;
     this.noteUnset(this.source.document.globals);
+    for (const { span } of this.source.document.rules) {
+      const hint = "Keep the rules in a `.btc` file of their own, and `<include>` that in the XML.";
+      this.source.note(span, "XML has no rules, so this is left out", hint);
+    }
     const trees = [...this.trees].map(([name, { id, keys }], index) => {
       const [child] = keys.tree.children;
       if (child) {
@@ -291,11 +295,11 @@ export class XmlWriter implements TagWriter {
 }
 
 /** These get no line of their own in XML, so a comment on one must say which it means. */
-function declarationsIn({ globals, leaves }: Document): Subject[] {
+function declarationsIn({ globals, rules, leaves }: Document): Subject[] {
   const ports = leaves.flatMap((leaf) =>
     leaf.ports.map(({ name, span }) => ({ name: `${leaf.name}.${name}`, span })),
   );
-  return [...globals.filter(({ implied }) => !implied), ...leaves, ...ports];
+  return [...globals.filter(({ implied }) => !implied), ...rules, ...leaves, ...ports];
 }
 
 function asTruth(value: Expression): Expression {

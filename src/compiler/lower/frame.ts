@@ -3,7 +3,7 @@ import { SENT } from "../channels.js";
 import { mapNodes, type CheckedTree } from "../checked.js";
 import { and, binary, block, exit, increase, load, or } from "../../ir/build.js";
 import { routine, shared, slotIs, store, when } from "../../ir/build.js";
-import type { Block, Expr, Program } from "../../ir/types.js";
+import type { Block, Expr, Program, Statement } from "../../ir/types.js";
 import { verify } from "../../ir/verify.js";
 import type { CheckedNode } from "../nodes/node-type.js";
 import type { RobotShape } from "../shape.js";
@@ -12,6 +12,7 @@ import { ageReadings } from "./ageing.js";
 import { valueOf, type Outcomes } from "./code.js";
 import { Lowerer } from "./lowerer.js";
 import { callRuntime, finish } from "./requests.js";
+import type { Probes } from "./rules.js";
 import type { PoolUse } from "./slots.js";
 
 export interface LoweredTree {
@@ -20,6 +21,15 @@ export interface LoweredTree {
   readonly map: TreeMap;
   readonly usage: PoolUse;
   readonly outcomes: ReadonlyMap<CheckedNode, Outcomes>;
+  readonly hints: ProofHints;
+}
+
+/** What the prover is told of a program, beyond its code. */
+export interface ProofHints extends Probes {
+  /** The statement of `main` before which the probes have their meaning. */
+  readonly checkpoint: Statement;
+  /** The node whose state each slot holds. It only guides the guessing of invariants. */
+  readonly owners: ReadonlyMap<number, number>;
 }
 
 /** No real pause is this long, as the watchdog would end it, so the clock must have been set. */
@@ -28,6 +38,20 @@ const LONGEST_PAUSE_MS = 2500;
 /** Until the tree is ticked, the motor request's slots hold the clock and the time that has passed. */
 const CLOCK = Slot.WantLeft;
 const ELAPSED = Slot.WantRight;
+
+const AS_REQUESTED = new Map([
+  [Slot.Left, Slot.WantLeft],
+  [Slot.Right, Slot.WantRight],
+]);
+
+/** The times between two ticks that are taken as they are. Any other is dropped, or counts as one period. */
+export function tickGaps({ tickMs }: RobotShape): { least: number; most: number } {
+  return {
+    // A clock of whole milliseconds can be out by one.
+    least: Math.min(Math.ceil(tickMs / 2), tickMs - 1),
+    most: Math.max(LONGEST_PAUSE_MS, 2 * tickMs),
+  };
+}
 
 /** Lowers a tree, and puts round it the frame that every tick goes through. */
 export function lowerTree(
@@ -42,6 +66,13 @@ export function lowerTree(
     ({ writer }) => writer !== undefined && store(writer, 0),
   );
   const leaveLeaves = uses.length > 0 && store(Slot.Node, 0);
+  const rules = lowering.rules.lower((value) => lowering.value(value, AS_REQUESTED), load(ELAPSED), shape.tickMs);
+  const act = block(
+    rules.judge,
+    shape.once && when(slotIs(Slot.Result, "!=", Result.Running), [finish(shape), exit(0)]),
+    sendMotors(shape),
+    sendOutputs(shape),
+  );
 
   const body = block(
     forgetWriters,
@@ -52,14 +83,13 @@ export function lowerTree(
     increase(Slot.Now, load(ELAPSED)),
     lowering.motion?.sense(load(ELAPSED)),
     increase(Slot.Ticks),
+    rules.prepare,
     store(Slot.WantLeft, 0),
     store(Slot.WantRight, 0),
     store(Slot.Result, valueOf(root)),
     leaveLeaves,
-    shape.once && when(slotIs(Slot.Result, "!=", Result.Running), [finish(shape), exit(0)]),
     lowering.motors.settle(),
-    sendMotors(shape),
-    sendOutputs(shape),
+    act,
   );
 
   const pool = slots.describe();
@@ -84,9 +114,10 @@ export function lowerTree(
       uses: uses.map((name) => leafNumbers.get(name)!),
       texts: uses.some(hasSymbolPort) ? slots.texts : [],
     },
-    map: mapOf(lowering),
+    map: { ...mapOf(lowering), rules: rules.mapped, assumptions: tree.rules.assumptions.map(({ text }) => text) },
     usage: slots.usage,
     outcomes: lowering.outcomes,
+    hints: { ...rules.probes, checkpoint: act[0], owners: lowering.owners },
   };
 }
 
@@ -94,15 +125,15 @@ export function lowerTree(
  * `setInterval` replays missed ticks back to back, so those that come too soon are dropped. Here and
  * below, what seldom runs is in a routine, as Espruino pays to skip code too.
  */
-function readClock({ tickMs }: RobotShape): Block {
+function readClock(shape: RobotShape): Block {
+  const { tickMs } = shape;
   const isOutside = (least: number, most: number): Expr =>
     or([slotIs(ELAPSED, "<", least), slotIs(ELAPSED, ">", most)]);
-  // A clock of whole milliseconds can be out by one.
-  const earliest = Math.min(Math.ceil(tickMs / 2), tickMs - 1);
+  const { least: earliest, most: longest } = tickGaps(shape);
   const latest = Math.max(Math.floor(1.5 * tickMs), tickMs + 1);
   const isDropped = routine(
     block(
-      when(isOutside(0, Math.max(LONGEST_PAUSE_MS, 2 * tickMs)), [store(ELAPSED, tickMs), exit(0)]),
+      when(isOutside(0, longest), [store(ELAPSED, tickMs), exit(0)]),
       when(slotIs(ELAPSED, "<", earliest), exit(1)),
       when(load(Slot.Mode), increase(Slot.Late)),
       exit(0),
@@ -145,7 +176,7 @@ function sendOutputs({ outputs }: RobotShape): Block {
   });
 }
 
-function mapOf({ nodes, slots, logs }: Lowerer): TreeMap {
+function mapOf({ nodes, slots, logs }: Lowerer): Omit<TreeMap, "rules" | "assumptions"> {
   return {
     nodes: mapNodes(nodes),
     variables: slots.mapped.filter(({ name }) => !name.endsWith(SENT)),

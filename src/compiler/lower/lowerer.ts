@@ -9,9 +9,10 @@ import type { MappedLog } from "../tree-map.js";
 import { literalOf, type Value, type Variable } from "../value.js";
 import { outcomesOf, testOf, valueOf, type Code, type Lowered, type Outcomes } from "./code.js";
 import { Motion } from "./motion.js";
-import { MotorRequests, type MotorRequest } from "./motors.js";
+import { FULL_SPEED, MotorRequests, type MotorRequest } from "./motors.js";
 import { randomNumber } from "./random.js";
 import { callRuntime } from "./requests.js";
+import { Rules } from "./rules.js";
 import { Slots } from "./slots.js";
 import { survey, type Survey } from "./survey.js";
 
@@ -31,10 +32,13 @@ export class Lowerer implements Lowering {
   readonly slots: Slots;
   readonly motors: MotorRequests;
   readonly motion?: Motion;
+  readonly rules: Rules;
   readonly random: Expr = randomNumber();
   readonly outcomes = new Map<CheckedNode, Outcomes>();
   readonly logs: MappedLog[] = [];
   readonly uses: string[] = [];
+  /** The number of the node that each word of state belongs to. */
+  readonly owners = new Map<number, number>();
   private readonly survey: Survey;
   private readonly cleanUps: CleanUp[] = [];
   private readonly haltHandlers: Expr[] = [];
@@ -55,6 +59,7 @@ export class Lowerer implements Lowering {
     this.slots = new Slots(tree.variables, inputs, contested, this.layout.firstFree);
     this.motors = new MotorRequests(this.slots, withdrawable.size > 0);
     this.motion = shape.drivetrain && new Motion(shape.drivetrain, shape.tickMs, this.slots);
+    this.rules = new Rules(tree.rules, this.slots, traceWith !== undefined);
   }
 
   child(node: CheckedNode): Code {
@@ -70,7 +75,8 @@ export class Lowerer implements Lowering {
     const shown = this.traceWith ? this.traced(lowered) : lowered;
     this.current = parent;
     this.outcomes.set(node, outcomes);
-    return { ...shown, halt: ir.shared(lowered.halt), outcomes };
+    const code = this.rules.watch(node, { ...shown, halt: lowered.halt ?? [], outcomes });
+    return { ...code, halt: ir.shared(code.halt) };
   }
 
   children(node: CheckedNode): Code[] {
@@ -87,22 +93,25 @@ export class Lowerer implements Lowering {
   }
 
   state(): number {
-    return this.slots.newState();
+    const slot = this.slots.newState();
+    this.owners.set(slot, this.number);
+    return slot;
   }
 
   input(port: string): Expr {
     return this.value(this.current.inputs.get(port)!);
   }
 
-  value(value: Value): Expr {
+  /** `moved` gives the slot to read in place of another. */
+  value(value: Value, moved?: ReadonlyMap<number, number>): Expr {
     if (value.kind === "writes") return this.writes(value.variable);
     if (value.kind !== "operation") {
       const literal = literalOf(value);
       if (literal) return ir.constant(this.slots.wordOf(literal));
       const { slot } = this.slots.homes.get((value as { variable: Variable }).variable)!;
-      return value.type.settled === "ref" ? ir.constant(slot) : ir.load(slot);
+      return value.type.settled === "ref" ? ir.constant(slot) : ir.load(moved?.get(slot) ?? slot);
     }
-    const operands = value.operands.map((operand) => this.value(operand));
+    const operands = value.operands.map((operand) => this.value(operand, moved));
     const [first, second, third] = operands;
     switch (value.operator) {
       case "not":
@@ -200,6 +209,11 @@ export class Lowerer implements Lowering {
     const withdrawable = length !== "instant" && this.survey.withdrawable.has(this.current);
     const request = this.motors.add(withdrawable, length === "finite");
     const hasSay = ir.not(ir.or([this.halting, ...this.haltHandlers]));
-    return { ...request, hasSay, ask: (left, right) => ir.when(hasSay, request.ask(left, right)) };
+    const { number } = this;
+    const ask: MotorRequest["ask"] = (...speeds) => {
+      const capped = speeds.map((speed) => ir.clamp(speed, -FULL_SPEED, FULL_SPEED));
+      return ir.when(hasSay, [this.rules.noteRequest(number, capped), request.ask(...speeds)]);
+    };
+    return { ...request, hasSay, ask };
   }
 }

@@ -115,12 +115,14 @@ export class Slots {
   }
 
   get mapped(): MappedVariable[] {
-    return [...this.homes].map(([{ name, role, type }, { slot, writes }]) => ({
+    const shown = [...this.homes].filter(([{ isHidden }]) => !isHidden);
+    return shown.map(([{ name, role, type, range }, { slot, writes }]) => ({
       name,
       role,
       type: type.settled,
       slot,
       writes,
+      ...(role === "param" && range && { range }),
     }));
   }
 

@@ -13,6 +13,8 @@ import {
   type Parts,
 } from "../../ir/build.js";
 import type { Block } from "../../ir/types.js";
+import { wordOfDecimal } from "../decimal.js";
+import { isWithin, rangeText } from "../tree-map.js";
 import { mayRun, on, testOf } from "../lower/code.js";
 import { variablesIn, type Value, type Variable } from "../value.js";
 import type { CheckedNode, NodeType } from "./node-type.js";
@@ -28,12 +30,12 @@ export const ASSIGN: NodeType = {
   kind: "action",
 
   validate(node, findings) {
-    const { name, range } = node.outputs.get("target")!;
+    const { name, range, type } = node.outputs.get("target")!;
     const value = setting(node, "value");
-    if (range && typeof value === "number" && (value < range.min || value > range.max)) {
-      const message = `${value} is out of range for \`${name}\``;
-      findings.error("out-of-range", node.span, message, `Use ${range.min} to ${range.max}.`);
-    }
+    if (!range || typeof value !== "number") return;
+    if (isWithin(type.settled === "decimal" ? wordOfDecimal(value)! : value, range)) return;
+    const message = `${value} is out of range for \`${name}\``;
+    findings.error("out-of-range", node.span, message, `Use ${rangeText(range, type.settled)}.`);
   },
 
   lower(node, lowering) {

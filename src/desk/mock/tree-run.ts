@@ -4,6 +4,7 @@ import { isDead } from "../../compiler/channels.js";
 import type { CompiledTree } from "../../compiler/compile.js";
 import { decimalOfWord } from "../../compiler/decimal.js";
 import { RESULT_NAMES } from "../../compiler/lower/code.js";
+import { rangeProblem } from "../../compiler/tree-map.js";
 import type { MappedLog, MappedVariable, NodeStatus } from "../../compiler/tree-map.js";
 import { Mode, Slot } from "../../runtime/abi.js";
 import type { Leaf } from "../../runtime/leaf.js";
@@ -11,6 +12,7 @@ import { createMachine, type Machine } from "../../runtime/machine.js";
 import type { IRobot, RobotExtension } from "../../runtime/robot.js";
 import { bindersOf, tracedEngine, type Engine } from "./engine.js";
 import { wordFor } from "./mock-robot.js";
+import { RuleWatch } from "./rule-watch.js";
 
 export interface TreeRunOptions {
   readonly extension?: RobotExtension;
@@ -37,6 +39,7 @@ export class TreeRun {
   statuses: NodeStatus[];
   /** Whether each node has ever been ticked. */
   readonly reached: boolean[];
+  readonly rules: RuleWatch;
   private readonly texts: string[];
   private readonly variables: ReadonlyMap<string, MappedVariable>;
   private readonly logsByNode: ReadonlyMap<number, MappedLog>;
@@ -57,6 +60,7 @@ export class TreeRun {
     this.reached = map.nodes.map(() => false);
     this.variables = new Map(map.variables.map((variable) => [variable.name, variable]));
     this.logsByNode = new Map(map.logs.map((log) => [log.node, log]));
+    this.rules = new RuleWatch(map, (type, word) => this.valueOfWord(type, word));
 
     const binders = bindersOf(compiled, leaves);
     this.machine = createMachine(
@@ -68,8 +72,9 @@ export class TreeRun {
       () => undefined,
       {},
     );
-    const { step, resume } = engine.connect(this.pool, this.machine.calls, (node, result) => {
-      this.note(node, Number(result));
+    const { step, resume } = engine.connect(this.pool, this.machine.calls, (tag, result) => {
+      if (tag < 0) this.rules.hear(tag, Number(result));
+      else this.note(tag, Number(result));
       return result;
     });
     // Leaves may add texts and change the objects that ports default to, so each run has its own.
@@ -87,10 +92,12 @@ export class TreeRun {
     this.machine.start(seed);
     this.statuses = this.statuses.map(() => "idle");
     this.logCounts.clear();
+    this.rules.forget();
   }
 
   stop(): void {
     this.machine.stop();
+    this.rules.endTick();
     this.settleStatuses();
   }
 
@@ -101,6 +108,7 @@ export class TreeRun {
     } catch (error) {
       this.machine.fail(error);
     }
+    this.rules.endTick();
     if (this.traced || this.machine.fault) this.settleStatuses();
   }
 
@@ -111,14 +119,19 @@ export class TreeRun {
   }
 
   set(name: string, value: unknown): void {
-    const { role, type, slot, writes } = this.variable(name);
+    const variable = this.variable(name);
+    const { role, type, slot, writes } = variable;
     if (role === "sensor" || role === "output") {
       const owner = role === "sensor" ? "a reading" : "an output, which only the tree sets";
       throw new UserError(`\`${name}\` is ${owner}, not a variable.`);
     }
     if (type === "ref") this.refs[slot] = value;
-    else
-      this.pool[slot] = type === "symbol" ? this.symbol(name, value) : wordFor(name, type, value);
+    else {
+      const word = type === "symbol" ? this.symbol(name, value) : wordFor(name, type, value);
+      const problem = rangeProblem(variable, word);
+      if (problem) throw new UserError(problem);
+      this.pool[slot] = word;
+    }
     if (writes !== undefined) this.pool[writes]++;
   }
 
@@ -138,8 +151,10 @@ export class TreeRun {
   }
 
   private read({ type, slot }: Pick<MappedVariable, "type" | "slot">): unknown {
-    const word = this.pool[slot];
-    if (type === "ref") return this.refs[slot];
+    return type === "ref" ? this.refs[slot] : this.valueOfWord(type, this.pool[slot]);
+  }
+
+  private valueOfWord(type: MappedVariable["type"], word: number): unknown {
     if (type === "symbol") return this.texts[word] ?? `#${word}`;
     if (type === "decimal") return decimalOfWord(word);
     return type === "bool" ? word !== 0 : word;

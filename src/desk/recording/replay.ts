@@ -5,6 +5,7 @@ import { printable } from "../../base/words.js";
 import { compileFile, type CompiledTree } from "../../compiler/compile.js";
 import type { Project } from "../../robot/project.js";
 import { Slot } from "../../runtime/abi.js";
+import { BrokenRules, type BrokenRule } from "../broken-rules.js";
 import { sceneOf } from "../frames.js";
 import type { Frame, Motors, Run } from "../scene.js";
 import type { Header, Recording } from "./format.js";
@@ -33,6 +34,8 @@ export interface Replay {
   readonly droppedTicks: number;
   /** The first tick in which the tree and the robot differ. */
   readonly parting?: Parting;
+  /** The tree's rules that the run breaks, the earliest first. */
+  readonly brokenRules: readonly BrokenRule[];
 }
 
 /** A replay with what it takes to show it. */
@@ -61,11 +64,13 @@ export function replayOn(
   const ticks: ReplayedTick[] = [];
   let parting: Parting | undefined;
   let runningTicks = 0;
+  const broken = new BrokenRules();
   for (const tick of recording.ticks) {
     const ticksBefore = tick.key?.ticks ?? player.run.pool[Slot.Ticks];
     const played = player.play(tick);
     if (!played) continue;
     let { frame } = played;
+    broken.see(player.run, frame.ms);
     if (played.difference && !parting) {
       const reason = printable(played.difference);
       parting = { tick: ticks.length, ms: frame.ms, reason, approximate: player.isApproximate };
@@ -82,6 +87,7 @@ export function replayOn(
   return {
     ticks,
     parting,
+    brokenRules: broken.all,
     runningTicks,
     gaps: gaps.length,
     droppedTicks: gaps.reduce((sum, dropped) => sum + dropped, 0),

@@ -1,4 +1,5 @@
 import type { Collision } from "../../world/chassis.js";
+import type { BrokenRule } from "../broken-rules.js";
 
 export const REPORT_VERSION = 1;
 
@@ -25,7 +26,7 @@ export interface GoalReport {
 export interface RunReport {
   readonly seed: number;
   readonly params?: Params;
-  /** It had no collision and no fault, and missed no goal. */
+  /** It had no collision and no fault, broke no rule, and missed no goal. */
   readonly passed: boolean;
   /** Shorter than was asked if the tree finished or had a fault. */
   readonly ms: number;
@@ -35,6 +36,8 @@ export interface RunReport {
   readonly distanceMm: number;
   readonly hits: readonly Collision[];
   readonly fault?: string;
+  /** For a tree with rules. */
+  readonly brokenRules?: readonly BrokenRule[];
   /** In a room with goals. */
   readonly goals?: readonly GoalReport[];
   /** In a room with a loop of tape: how long each whole lap took. */
@@ -55,6 +58,7 @@ export interface SimulationReport {
   readonly distanceMm: number;
   readonly faults: number;
   readonly missedGoals: number;
+  readonly brokenRules: number;
   readonly runs: readonly RunReport[];
 }
 
@@ -67,6 +71,7 @@ export function reportOf(room: string, runs: readonly RunReport[]): SimulationRe
     distanceMm: runs.reduce((sum, run) => sum + run.distanceMm, 0),
     faults: runs.filter(({ fault }) => fault).length,
     missedGoals: runs.flatMap(missesOf).length,
+    brokenRules: runs.flatMap(({ brokenRules = [] }) => brokenRules).length,
     runs,
   };
 }

@@ -8,6 +8,7 @@ import { Random } from "../../world/random.js";
 import type { Point, Pose, Room } from "../../world/room.js";
 import { randomStart, statedStart } from "../../world/start-pose.js";
 import { surroundingsOf, type Surroundings } from "../../world/surroundings.js";
+import { BrokenRules } from "../broken-rules.js";
 import { blaming, explainFault } from "../extension.js";
 import { describeFault, frameOf } from "../frames.js";
 import { tracedEngine } from "../mock/engine.js";
@@ -63,6 +64,7 @@ export class Simulation {
   private readonly start: Pose;
   private readonly random: Random;
   private readonly referee: Referee;
+  private readonly broken = new BrokenRules();
   private readonly path: (Position & { ms: number })[] = [];
   private endMs: number;
   private stoppedAtMs: number | undefined;
@@ -154,10 +156,11 @@ export class Simulation {
     const { pose, collisions, distanceMm } = this.robot.chassis;
     const { params, fault, path } = this;
     const judged = this.referee.report();
+    const brokenRules = this.broken.all;
     return {
       seed: this.seed,
       ...(params && { params }),
-      passed: collisions.length + missesOf(judged).length === 0 && fault === undefined,
+      passed: collisions.length + missesOf(judged).length + brokenRules.length === 0 && fault === undefined,
       ms: this.ms,
       start: positionOf(this.start),
       end: positionOf(pose),
@@ -165,6 +168,7 @@ export class Simulation {
       distanceMm: Math.round(distanceMm),
       hits: collisions,
       fault,
+      ...(this.setting.compiled.map.rules.length > 0 && { brokenRules }),
       ...judged,
       ...(this.setting.keepsPath && { path }),
     };
@@ -173,6 +177,7 @@ export class Simulation {
   private step(): void {
     this.robot.advance(this.setting.project.shape.tickMs);
     this.run.tick();
+    this.broken.see(this.run, this.ms);
     if (!this.run.running && this.stoppedAtMs === undefined) {
       this.stoppedAtMs = this.ms;
       const { motorLagMs } = this.setting.project.config.body;

@@ -8,6 +8,7 @@ import { blaming, explainFault } from "../extension.js";
 import { logText, shownValue } from "../frames.js";
 import { MockFlash } from "../mock/mock-flash.js";
 import { MockRobot, type Motors } from "../mock/mock-robot.js";
+import { describeBreach } from "../mock/rule-watch.js";
 import { TreeRun } from "../mock/tree-run.js";
 import { DEAD, inTurn, type Reading, type Script } from "./scripts.js";
 import type { Stub, Stubs } from "./stubs.js";
@@ -144,7 +145,7 @@ export class Desk {
     return this;
   }
 
-  /** Moves the clock on by one tick, and ticks. A leaf's fault is thrown. */
+  /** Moves the clock on by one tick, and ticks. A leaf's fault is thrown, as is a broken rule. */
   tick(count = 1): this {
     return this.run({ ticks: count });
   }
@@ -157,6 +158,8 @@ export class Desk {
       for (const [name, next] of this.scripts) this.feed(name, next());
       this.guarded(() => this.tree.tick());
       this.flash.pass(this.bench.compiled.shape.tickMs);
+      const broken = this.tree.rules.breaches.map((each) => `The rule ${describeBreach(each)}`);
+      if (broken.length > 0) throw this.bench.failure(this.explained(broken.join("\n")), this.run);
       const isOver: unknown = until?.();
       if (isOver instanceof Promise) throw new UserError("`until` cannot be an async function.");
       if (isOver) return this;

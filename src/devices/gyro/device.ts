@@ -42,7 +42,7 @@ function gyroKind(chip: BoardSide.GyroChip, addressPin: string, usual: number, o
     channels({ name, config, tickMs }) {
       const afterMs = silentMs(SILENT_MS, tickMs);
       const stale = { afterMs, holdsMotors: !config.optional };
-      const reading = { direction: "in", type: "int" } as const;
+      const reading = { direction: "in", type: "int", overruns: true } as const;
       return [
         { ...reading, name, unit: "deg", min: -PLOTTED, max: PLOTTED, stale },
         { ...reading, name: `${name}.rate`, unit: "deg/s", min: -FASTEST, max: FASTEST },

@@ -1,9 +1,11 @@
-import type { ChildDeclaration, Direction, PortDeclaration } from "../model.js";
+import type { ChildDeclaration, Direction, GlobalDeclaration, PortDeclaration } from "../model.js";
 import { didYouMean } from "../../base/words.js";
 import { emptyContents, type FileContents, type Reader } from "../reader.js";
 import { Cursor, describe } from "./cursor.js";
+import { parseValue } from "./expressions.js";
 import { tokenise, unquote } from "./lexer.js";
 import { parseAssigned, parseChild, parseType, parseVariable, skipSeparator } from "./nodes.js";
+import { parseRule, RULE_KEYWORDS } from "./rules.js";
 
 type Declaration = (cursor: Cursor, contents: FileContents) => void;
 
@@ -15,7 +17,11 @@ const DECLARATIONS = new Map<string, Declaration>([
   ["stored", parseStored],
   ["const", parseConstant],
   ["import", parseImport],
+  ...RULE_KEYWORDS.map((keyword): [string, Declaration] => [keyword, parseRule]),
 ]);
+
+/** These may be names too, so only after an error is one taken for the start of a declaration. */
+const SOFT_KEYWORDS = ["var", "stored", "const", ...RULE_KEYWORDS];
 
 export const readBtc: Reader = (file, source, problems, _, words) =>
   parseFile(new Cursor(tokenise(file, source, problems), problems, words));
@@ -35,7 +41,7 @@ export function parseFile(cursor: Cursor): FileContents {
     if (cursor.peek() === first) cursor.next();
     while (
       !cursor.atBoundary &&
-      !(cursor.at("var", "stored", "const") && cursor.peek().span.column === 1)
+      !(cursor.at(...SOFT_KEYWORDS) && cursor.peek().span.column === 1)
     ) {
       cursor.next();
     }
@@ -45,6 +51,9 @@ export function parseFile(cursor: Cursor): FileContents {
 
 function refuseDeclaration(cursor: Cursor): never {
   const token = cursor.peek();
+  if (token.text === "in" && cursor.continues) {
+    cursor.fail(token.span, "Only a `param` has a range.", "To limit a variable, use `clamp`.");
+  }
   if (token.text === "}") {
     cursor.fail(token.span, "This `}` closes nothing.", "Remove it, or add the `{` above it.");
   }
@@ -54,7 +63,7 @@ function refuseDeclaration(cursor: Cursor): never {
     : "A tree is written `tree main = Sequence { ... }`.";
   cursor.fail(
     token.span,
-    `Expected \`tree\`, \`node\`, \`param\`, \`var\`, \`const\` or \`import\`, but found ${describe(token)}.`,
+    `Expected \`tree\`, \`node\`, \`param\`, \`var\`, \`const\`, \`import\` or a rule, but found ${describe(token)}.`,
     didYouMean(token.text, DECLARATIONS.keys()) ?? advice,
   );
 }
@@ -67,7 +76,22 @@ function parseImport(cursor: Cursor, { imports }: FileContents): void {
 }
 
 function parseGlobal(cursor: Cursor, { globals }: FileContents): void {
-  globals.push({ kind: cursor.at("param") ? "param" : "var", ...parseVariable(cursor) });
+  const kind = cursor.at("param") ? "param" : "var";
+  const variable = parseVariable(cursor);
+  const hasRange = kind === "param" && cursor.at("in") && cursor.continues;
+  const range = hasRange && cursor.attempt(() => parseRange(cursor));
+  globals.push({ kind, ...variable, ...(range && { range }) });
+  if (hasRange && !range) while (cursor.continues) cursor.next();
+}
+
+function parseRange(cursor: Cursor): GlobalDeclaration["range"] {
+  const hint = "Write, say, `param near = 200 in 150..400`.";
+  const limit = () => (cursor.continues ? parseValue(cursor) : cursor.unexpected("a number", hint));
+  cursor.next();
+  const low = limit();
+  cursor.mark("attached");
+  cursor.prefixes.add(cursor.expect("..", hint));
+  return [low, limit()];
 }
 
 function parseStored(cursor: Cursor, { globals }: FileContents): void {

@@ -24,8 +24,8 @@ const ASCII_WORD = /[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)*/y;
 /** It takes milliseconds to compile, so it is kept for files that need it. */
 const WORD_IN_ANY_SCRIPT = String.raw`[\p{L}_][\p{L}\p{M}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{M}\p{N}_]*)*`;
 const NUMBER = /0[xX][\da-fA-F]+|\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-const UNIT = /[\w.]+/y;
-const SYMBOL = /<->|<-|->|[-+<>=!]=|&&|\|\||[-+*/%&|^~!<>=?:(){},;]/y;
+const UNIT = /(?:\w|\.(?!\.))+/y;
+const SYMBOL = /<->|<-|->|\.\.|[-+<>=!]=|&&|\|\||[-+*/%&|^~!<>=?:(){},;]/y;
 const WRONGLY_QUOTED = /[“”„«][^“”»"\n]*[“”»"]?|['‘’`][^'‘’`\n]*['‘’`]/y;
 const STRAY = /([^])\1{0,255}/uy;
 const REST_OF_LINE = /[^\n]*/y;

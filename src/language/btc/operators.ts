@@ -30,6 +30,9 @@ export const FUNCTIONS = [
   ...YIELDING_FUNCTIONS,
 ];
 
+/** Only a rule may call it. Its operand is a node's label or name, and no value. */
+export const RUNNING = "running";
+
 export function isName(text: string): boolean {
   return /^[A-Za-z_]\w*$/.test(text);
 }

@@ -8,6 +8,7 @@ import type {
   LeafDeclaration,
   PortDeclaration,
   PortMapping,
+  Rule,
   TreeDefinition,
   TreeNode,
 } from "../model.js";
@@ -175,8 +176,17 @@ function printPort(port: PortDeclaration): string {
 }
 
 function printGlobal(global: GlobalDeclaration, annotate: Annotate): string {
-  const { kind, name, type, value, implied, span } = global;
-  return annotate(implied ? [] : [{ span }], printVariable(kind, name, type, value), "");
+  const { kind, name, type, value, range, implied, span } = global;
+  const limits = range ? ` in ${range.map(printExpression).join("..")}` : "";
+  return annotate(implied ? [] : [{ span }], printVariable(kind, name, type, value) + limits, "");
+}
+
+export function printRule(rule: Rule): string {
+  const condition = printExpression(rule.condition);
+  if (rule.kind === "assume") return `assume ${condition}`;
+  if (rule.kind !== "whenever") return `${rule.kind} ${rule.name}: ${condition}`;
+  const [trigger, within] = [rule.trigger, rule.within].map(printExpression);
+  return `whenever ${rule.name}: ${trigger} then ${condition} within ${within}`;
 }
 
 function printLeaf({ name, ports, span }: LeafDeclaration, annotate: Annotate): string {
@@ -199,11 +209,12 @@ function printTree(tree: TreeDefinition, annotate: Annotate): string {
 
 /** The whole document as one `.btc` file, with what it imports written in. */
 export function printDocument(
-  { globals, leaves, trees }: Document,
+  { globals, rules, leaves, trees }: Document,
   annotate = WITHOUT_COMMENTS,
 ): string {
   const parts = [
     globals.map((global) => printGlobal(global, annotate)).join("\n"),
+    rules.map((rule) => annotate([{ span: rule.span }], printRule(rule), "")).join("\n"),
     ...leaves.map((leaf) => printLeaf(leaf, annotate)),
     ...trees.map((tree) => printTree(tree, annotate)),
   ];

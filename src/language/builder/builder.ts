@@ -128,7 +128,7 @@ export function builder<Leaves extends Readonly<Record<string, Leaf>> = None>(
     main(child) {
       const span = callerSpan();
       const main = { name: "main", ports: [], children: [], root: nodeOf(child, span), span };
-      const parts = { trees: [main, ...trees], leaves: [], globals: [...globals] };
+      const parts = { trees: [main, ...trees], leaves: [], globals: [...globals], rules: [] };
       return { file: span.file, entry: "main", ...parts, sources: new Map() };
     },
   };

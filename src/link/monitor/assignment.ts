@@ -1,6 +1,6 @@
 import { didYouMean, listOf } from "../../base/words.js";
 import { DECIMAL_RANGE, parseDecimal } from "../../compiler/decimal.js";
-import type { MappedVariable, TreeMap } from "../../compiler/tree-map.js";
+import { rangeProblem, type MappedVariable, type TreeMap } from "../../compiler/tree-map.js";
 
 export interface Assignment {
   readonly variable: MappedVariable;
@@ -21,14 +21,15 @@ export function parseAssignment(line: string, { variables, texts }: TreeMap): As
   if (variable.role === "output") return `\`${name}\` is an output, which only the tree sets.`;
   if (variable.type === "ref") return `\`${name}\` is a ref, which only a leaf can set.`;
 
+  const ifInRange = (word: number) => rangeProblem(variable, word) ?? { variable, word, written };
   if (variable.type === "decimal") {
     const word = parseDecimal(written);
-    return word === undefined ? `\`${name}\` takes ${DECIMAL_RANGE}.` : { variable, word, written };
+    return word === undefined ? `\`${name}\` takes ${DECIMAL_RANGE}.` : ifInRange(word);
   }
   if (variable.type === "int") {
     const word = Number(written);
     const isWhole = /^[-+]?\d+$/.test(written) && word === (word | 0);
-    return isWhole ? { variable, word, written } : `\`${name}\` takes a whole number of 32 bits.`;
+    return isWhole ? ifInRange(word) : `\`${name}\` takes a whole number of 32 bits.`;
   }
   const choices = variable.type === "bool" ? ["false", "true"] : texts;
   const word = choices.indexOf(written.replace(/^"(.*)"$/, "$1"));

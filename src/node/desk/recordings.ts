@@ -20,8 +20,8 @@ export interface ReplayOptions {
 
 /** Runs a recording's readings through a tree, and compares that with what the robot did. */
 export async function replay(file: string, options: ReplayOptions = {}): Promise<Replay> {
-  const { ticks, droppedTicks, parting } = await replayToShow(file, options);
-  return { ticks, droppedTicks, parting };
+  const { ticks, droppedTicks, parting, brokenRules } = await replayToShow(file, options);
+  return { ticks, droppedTicks, parting, brokenRules };
 }
 
 export async function replayToShow(

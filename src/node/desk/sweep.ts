@@ -10,7 +10,7 @@ import { decimalOfWord, isDecimalKey, nameInKey } from "../../compiler/decimal.j
 import { tunableParams } from "../../compiler/image.js";
 import type { Params } from "../../desk/simulation/report.js";
 import type { Trial } from "../../desk/simulation/trial.js";
-import { parseValue } from "../../link/settings.js";
+import { parseOfType, parseValue } from "../../link/settings.js";
 import type { Tunable } from "../../runtime/protocol.js";
 
 type Value = Params[string];
@@ -61,11 +61,11 @@ export function sweepOf(given: Sweep = {}, { compiled, seeds }: Trial): Params[]
 }
 
 /** By its name, and with its texts as the tree has them, where the board has both encoded. */
-function asWritten([key, slot, word, choices, isStored]: Tunable): [string, Tunable] {
+function asWritten([key, slot, word, choices, isStored, ...range]: Tunable): [string, Tunable] {
   const texts = choices?.map((each) =>
     isStored && typeof each === "string" ? decodeURIComponent(each) : each,
   );
-  return [fromBoardKey(nameInKey(key)), [key, slot, word, texts]];
+  return [fromBoardKey(nameInKey(key)), [key, slot, word, texts, 0, ...range]];
 }
 
 function valuesIn(param: Tunable, given: Value): Value[] {
@@ -80,7 +80,8 @@ function valuesIn(param: Tunable, given: Value): Value[] {
   return text.split(",").flatMap((part) => {
     const [, first, last, step = "1"] = (!choices && RANGE.exec(part.trim())) || [];
     if (!first) return valueOf(part.trim());
-    const [from, to, by] = [first, last, step].map((each) => Number(parseValue(param, each)));
+    const [from, to] = [first, last].map((each) => Number(parseValue(param, each)));
+    const by = Number(parseOfType(param, step));
     if (by <= 0 || from + by > to) {
       refuse(
         `\`${part}\` is no range. Write it as LOW..HIGH:STEP, with a step that fits between the two.`,

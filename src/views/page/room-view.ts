@@ -48,7 +48,7 @@ export class RoomView implements View {
       svg("g", {}, disc({ x: 0, y: 0, radius }, "mover"), caption(name, { x: 0, y: 0 })),
     );
     const mishaps = player.frames.filter(({ events }) =>
-      events?.some(({ kind }) => kind === "collision" || kind === "miss"),
+      events?.some(({ kind }) => ["collision", "miss", "rule"].includes(kind)),
     );
     const drawing = svg(
       "svg",
