@@ -13,7 +13,10 @@ export interface CheckedTree {
   readonly rules: CheckedRules;
 }
 
-export interface CheckedRule extends Pick<MappedRule, "kind" | "name" | "text" | "span" | "readsMotors"> {
+export interface CheckedRule extends Pick<
+  MappedRule,
+  "kind" | "name" | "text" | "span" | "readsMotors"
+> {
   readonly condition: Value;
   readonly facts: ReadonlyMap<string, Value>;
   /** For a `whenever`. */

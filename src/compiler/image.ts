@@ -26,7 +26,12 @@ export function makeImage(compiled: CompiledTree, emitter: Emitter): Image {
   const needs = partsOf(compiled.shape, emitter).join(";");
   const manifest = { ...emitted.manifest, params: rekeyed(emitted.manifest.params, toBoardKey) };
   const counts = compiled.map.rules.map(({ name, count }): Tunable => [RULE_MARK + name, count, 0]);
-  const header: ImageHeader = [Version.Image, needs, manifest, [...tunableParams(compiled), ...counts]];
+  const header: ImageHeader = [
+    Version.Image,
+    needs,
+    manifest,
+    [...tunableParams(compiled), ...counts],
+  ];
   const body = `${asciiJson(header)}\n${byteString(emitted.code)}`;
   const id = checksum(body);
   return { bytes: `${id} ${body}`, id, emitter, emitted };

@@ -1,4 +1,10 @@
-import type { GlobalDeclaration, LeafDeclaration, TreeDefinition, TreeNode } from "./model.js";
+import type {
+  GlobalDeclaration,
+  LeafDeclaration,
+  Rule,
+  TreeDefinition,
+  TreeNode,
+} from "./model.js";
 import { adviceOf, type Hint } from "../base/advice.js";
 import { Causes, inFileOrder } from "../base/causes.js";
 import type { Diagnostic } from "../base/diagnostics.js";
@@ -12,6 +18,7 @@ export interface FileContents {
   readonly trees: TreeDefinition[];
   readonly leaves: LeafDeclaration[];
   readonly globals: GlobalDeclaration[];
+  readonly rules: Rule[];
   readonly imports: { readonly path: string; readonly span: Span }[];
 }
 
@@ -45,7 +52,7 @@ export type Reader = (
 ) => FileContents;
 
 export function emptyContents(): FileContents {
-  return { trees: [], leaves: [], globals: [], imports: [] };
+  return { trees: [], leaves: [], globals: [], rules: [], imports: [] };
 }
 
 /** Stands where a node could not be read, so that its parent's child count is still right. */

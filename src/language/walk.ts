@@ -132,7 +132,11 @@ export function refuseIfTooDeep(
   problems: Problems,
 ): void {
   const defaults = [...trees, ...leaves].flatMap(({ ports }) => ports.map((port) => port.default));
-  const values = [...defaults, ...globals.flatMap(({ value, range = [] }) => [value, ...range]), ...rules.flatMap(expressionsInRule)];
+  const values = [
+    ...defaults,
+    ...globals.flatMap(({ value, range = [] }) => [value, ...range]),
+    ...rules.flatMap(expressionsInRule),
+  ];
   const span = [
     ...trees.map(({ root }) => tooDeepNode(root)),
     ...values.map((value) => value && tooDeepExpression(value)),

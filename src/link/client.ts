@@ -192,14 +192,16 @@ export class BoardClient {
     return {
       settings: { ...settings, params: rekeyed(settings.params, fromBoardKey) },
       rules: listed.filter(isRule).map(([key, slot]) => [key.slice(RULE_MARK.length), slot, 0]),
-      tunable: listed.filter((each) => !isRule(each)).map(([key, slot, fallback, choices, isStored, ...range]) => [
-        fromBoardKey(key),
-        slot,
-        fallback,
-        isStored ? choices?.map(decoded) : choices,
-        isStored,
-        ...range,
-      ]),
+      tunable: listed
+        .filter((each) => !isRule(each))
+        .map(([key, slot, fallback, choices, isStored, ...range]) => [
+          fromBoardKey(key),
+          slot,
+          fallback,
+          isStored ? choices?.map(decoded) : choices,
+          isStored,
+          ...range,
+        ]),
       stored:
         stored === undefined
           ? undefined

@@ -51,7 +51,9 @@ function outOfRange([key, , , , , min, max]: Tunable, value: unknown): string | 
 export function valueAtBoot(tunable: Tunable, values: KeptValues): unknown {
   const [key, , fallback, choices] = tunable;
   const applies = choices ? choices.includes(values[key]) : typeof values[key] === "number";
-  return applies && !outOfRange(tunable, values[key]) ? values[key] : valueOfWord(tunable, fallback);
+  return applies && !outOfRange(tunable, values[key])
+    ? values[key]
+    : valueOfWord(tunable, fallback);
 }
 
 export function shown(key: string, value: unknown): string {

@@ -12,16 +12,29 @@ export function describeReplay(replay: ShownReplay, colour: boolean): string {
   const lines = (notes: Note[]): string[] => notes.map(({ text }) => text);
   return [
     ...lines([...circumstances(replay), verdict(replay)]),
-    ...(parting ? [...frameLines(run, run.frames[parting.tick], colour), ...lines(caveats(parting))] : []),
+    ...(parting
+      ? [...frameLines(run, run.frames[parting.tick], colour), ...lines(caveats(parting))]
+      : []),
     ...lines(breaches(replay)),
-    ...brokenRules.slice(0, 1).flatMap(({ ms }) => frameLines(run, run.frames.find((frame) => frame.ms === ms)!, colour)),
+    ...brokenRules.slice(0, 1).flatMap(({ ms }) =>
+      frameLines(
+        run,
+        run.frames.find((frame) => frame.ms === ms)!,
+        colour,
+      ),
+    ),
   ].join("\n");
 }
 
 /** The same for a page, which draws the tree in its own way. */
 export function replayNotes(replay: ShownReplay): Note[] {
   const { parting } = replay;
-  return [...breaches(replay), verdict(replay), ...(parting ? caveats(parting) : []), ...circumstances(replay)];
+  return [
+    ...breaches(replay),
+    verdict(replay),
+    ...(parting ? caveats(parting) : []),
+    ...circumstances(replay),
+  ];
 }
 
 function breaches({ brokenRules }: ShownReplay): Note[] {

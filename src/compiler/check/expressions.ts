@@ -83,7 +83,9 @@ export class Expressions {
         return { kind: "operation", operator: "select", operands: [test, then, otherwise], type };
       }
       case "function":
-        return expression.name === RUNNING ? this.isRunning(expression) : this.call(expression, scope);
+        return expression.name === RUNNING
+          ? this.isRunning(expression)
+          : this.call(expression, scope);
     }
   }
 

@@ -22,7 +22,8 @@ export class Ranges {
     );
     for (const { type } of limits) type.join(param.type);
     // A param with decimals in its range is a gain, even to the trees that do not use it.
-    if (limits.some(({ written }) => !Number.isInteger(written))) this.typing.gains.given.push(param.type);
+    if (limits.some(({ written }) => !Number.isInteger(written)))
+      this.typing.gains.given.push(param.type);
     this.limits.set(param, limits);
   }
 
@@ -41,15 +42,23 @@ export class Ranges {
       return findings.error("type-clash", span, message, "An int or a gain of `Pid` can.");
     }
     const wordOf = ({ written }: Literal) =>
-      type === "decimal" ? parseDecimal(String(written)) : (convert(written, type) as number | undefined);
+      type === "decimal"
+        ? parseDecimal(String(written))
+        : (convert(written, type) as number | undefined);
     const [min, max] = limits.map(wordOf);
     const first = initial ? wordOf(initial) : 0;
     if (min === undefined || max === undefined || first === undefined) return;
-    if (min > max) return findings.error("out-of-range", span, "this range is empty", "Swap the two limits.");
+    if (min > max)
+      return findings.error("out-of-range", span, "this range is empty", "Swap the two limits.");
     param.range = { min, max };
     const problem = rangeProblem({ name, type, range: param.range }, first);
     if (problem) {
-      findings.error("out-of-range", initial?.span ?? span, `\`${name}\` starts outside its range`, problem);
+      findings.error(
+        "out-of-range",
+        initial?.span ?? span,
+        `\`${name}\` starts outside its range`,
+        problem,
+      );
     }
   }
 }

@@ -39,7 +39,11 @@ function mentionsIn(expression: Expression): Mention[] {
 function nodeNamedBy({ operands }: Expression & { kind: "function" }): string | undefined {
   const [operand, extra] = operands;
   if (extra) return undefined;
-  return operand.kind === "name" ? operand.name : operand.kind === "text" ? operand.value : undefined;
+  return operand.kind === "name"
+    ? operand.name
+    : operand.kind === "text"
+      ? operand.value
+      : undefined;
 }
 
 function factName({ name, isNode }: Mention): string {
@@ -116,12 +120,24 @@ export class RuleChecker {
           }
         : undefined;
     const readsMotors = mentions.some(isMotor);
-    return { kind, name, span, text: printRule(rule), condition, facts: new Map(facts), readsMotors, wait };
+    return {
+      kind,
+      name,
+      span,
+      text: printRule(rule),
+      condition,
+      facts: new Map(facts),
+      readsMotors,
+      wait,
+    };
   }
 
   private truth(expression: Expression): Value {
     const { expressions } = this.tools;
-    if (!this.scope.knows(TICK_LENGTH) && mentionsIn(expression).some(({ name }) => name === TICK_LENGTH)) {
+    if (
+      !this.scope.knows(TICK_LENGTH) &&
+      mentionsIn(expression).some(({ name }) => name === TICK_LENGTH)
+    ) {
       this.tickLength = this.scope.declare(TICK_LENGTH, this.hidden(TICK_LENGTH, "int"));
     }
     return expressions.inRule(
@@ -159,7 +175,13 @@ export class RuleChecker {
   }
 
   private hidden(name: string, type: "int" | "bool"): Variable {
-    const variable: Variable = { name, role: "variable", type: new Type(type), writers: 1, isHidden: true };
+    const variable: Variable = {
+      name,
+      role: "variable",
+      type: new Type(type),
+      writers: 1,
+      isHidden: true,
+    };
     this.tools.blackboard.variables.push(variable);
     return variable;
   }
@@ -168,7 +190,12 @@ export class RuleChecker {
     const { findings } = this.tools;
     const hint = "Write a time of up to a day, such as `200ms`, or a `const` that is one.";
     if (within.kind !== "number") {
-      findings.error("not-constant", within.span, "this time must be known before the tree runs", hint);
+      findings.error(
+        "not-constant",
+        within.span,
+        "this time must be known before the tree runs",
+        hint,
+      );
       return 0;
     }
     const { value, notation, span } = within;
@@ -187,7 +214,9 @@ export function reportNeverRunning(
   outcomes: ReadonlyMap<CheckedNode, Outcomes>,
   findings: Findings,
 ): void {
-  const mayRun = new Map([...watched].map(([node, flag]) => [flag, outcomes.get(node)!.has(Result.Running)]));
+  const mayRun = new Map(
+    [...watched].map(([node, flag]) => [flag, outcomes.get(node)!.has(Result.Running)]),
+  );
   for (const { facts, span } of stated) {
     for (const [name, value] of facts) {
       if (!variablesIn(value).every((flag) => mayRun.get(flag) === false)) continue;

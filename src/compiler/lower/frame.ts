@@ -66,7 +66,11 @@ export function lowerTree(
     ({ writer }) => writer !== undefined && store(writer, 0),
   );
   const leaveLeaves = uses.length > 0 && store(Slot.Node, 0);
-  const rules = lowering.rules.lower((value) => lowering.value(value, AS_REQUESTED), load(ELAPSED), shape.tickMs);
+  const rules = lowering.rules.lower(
+    (value) => lowering.value(value, AS_REQUESTED),
+    load(ELAPSED),
+    shape.tickMs,
+  );
   const act = block(
     rules.judge,
     shape.once && when(slotIs(Slot.Result, "!=", Result.Running), [finish(shape), exit(0)]),
@@ -114,7 +118,11 @@ export function lowerTree(
       uses: uses.map((name) => leafNumbers.get(name)!),
       texts: uses.some(hasSymbolPort) ? slots.texts : [],
     },
-    map: { ...mapOf(lowering), rules: rules.mapped, assumptions: tree.rules.assumptions.map(({ text }) => text) },
+    map: {
+      ...mapOf(lowering),
+      rules: rules.mapped,
+      assumptions: tree.rules.assumptions.map(({ text }) => text),
+    },
     usage: slots.usage,
     outcomes: lowering.outcomes,
     hints: { ...rules.probes, checkpoint: act[0], owners: lowering.owners },

@@ -60,7 +60,10 @@ export class Rules {
   /** Lets the desk name the node whose request broke a rule. */
   noteRequest(node: number, speeds: readonly Operand[]): Parts {
     return (
-      this.checked.stated.length > 0 && [this.tell(Told.Asker, node), speeds.map((speed) => this.tell(Told.Speed, speed))]
+      this.checked.stated.length > 0 && [
+        this.tell(Told.Asker, node),
+        speeds.map((speed) => this.tell(Told.Speed, speed)),
+      ]
     );
   }
 
@@ -86,7 +89,9 @@ export class Rules {
       const condition = read(rule.condition);
       if (rule.wait) {
         const ms = rule.wait.ms - (rule.wait.ms % tickMs);
-        return this.awaited(read(rule.wait.trigger), condition, ms, (waited) => report(index, waited));
+        return this.awaited(read(rule.wait.trigger), condition, ms, (waited) =>
+          report(index, waited),
+        );
       }
       const isBroken = rule.kind === "never" ? condition : not(condition);
       return when(isBroken, [report(index), mustHold === undefined ? hold : store(mustHold, 1)]);
@@ -98,7 +103,8 @@ export class Rules {
         [...watched.values()].map((flag) => store(this.slotOf(flag), 0)),
       ),
       judge: block(
-        this.isTraced && assumptions.map((holds, index) => when(not(holds), this.tell(Told.Unmet, index))),
+        this.isTraced &&
+          assumptions.map((holds, index) => when(not(holds), this.tell(Told.Unmet, index))),
         judgements,
         mustHold !== undefined && when(load(mustHold), [hold, store(mustHold, 0)]),
       ),
@@ -108,7 +114,12 @@ export class Rules {
   }
 
   /** The time counts from the first trigger that has had no answer yet. */
-  private awaited(trigger: Expr, answer: Expr, ms: number, report: (waited: Operand) => Parts): Block {
+  private awaited(
+    trigger: Expr,
+    answer: Expr,
+    ms: number,
+    report: (waited: Operand) => Parts,
+  ): Block {
     if (ms === 0) return when(and([trigger, not(answer)]), report(0));
     const [isWaiting, since] = [this.slots.newState(), this.slots.newState()];
     const waited = binary(load(Slot.Now), "-", load(since));
@@ -132,7 +143,10 @@ export class Rules {
   }
 }
 
-function mapRule({ kind, name, text, span, facts, readsMotors, wait }: CheckedRule, count: number): MappedRule {
+function mapRule(
+  { kind, name, text, span, facts, readsMotors, wait }: CheckedRule,
+  count: number,
+): MappedRule {
   const named = [...facts].map(([name, { type }]) => ({ name, type: type.settled }));
   return { kind, name, text, span, count, facts: named, readsMotors, trigger: wait?.text };
 }

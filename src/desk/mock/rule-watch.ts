@@ -43,7 +43,11 @@ export class RuleWatch {
     const before = this.breaches;
     this.breaches = this.broken.map(([index, ...words]) => {
       const rule = this.map.rules[index];
-      return { rule, why: this.explain(rule, words), isNew: !before.some((each) => each.rule === rule) };
+      return {
+        rule,
+        why: this.explain(rule, words),
+        isNew: !before.some((each) => each.rule === rule),
+      };
     });
     this.requests = [];
     this.broken = [];
@@ -55,19 +59,29 @@ export class RuleWatch {
     this.unmet.clear();
   }
 
-  private explain({ facts, readsMotors, trigger }: MappedRule, [left, right, ...words]: number[]): string {
+  private explain(
+    { facts, readsMotors, trigger }: MappedRule,
+    [left, right, ...words]: number[],
+  ): string {
     const values = facts.map(
-      ({ name, type }, place) => `\`${name}\` is ${JSON.stringify(this.valueOf(type, words[place]))}`,
+      ({ name, type }, place) =>
+        `\`${name}\` is ${JSON.stringify(this.valueOf(type, words[place]))}`,
     );
-    const state = [listOf(values, "and"), readsMotors && this.describeRequest(left, right)].filter(Boolean).join(" while ");
+    const state = [listOf(values, "and"), readsMotors && this.describeRequest(left, right)]
+      .filter(Boolean)
+      .join(" while ");
     const waited = words.at(-1)!;
     const cause = trigger && `\`${trigger}\` ${waited ? `held ${waited} ms ago` : "holds"}`;
-    const unmet = listOf([...this.unmet].map((text) => `\`assume ${text}\``), "and");
+    const unmet = listOf(
+      [...this.unmet].map((text) => `\`assume ${text}\``),
+      "and",
+    );
     return [cause, state].filter(Boolean).join(", and ") + (unmet && ` (${unmet} did not hold)`);
   }
 
   private describeRequest(left: number, right: number): string {
-    const [asker] = this.requests.findLast(([, ...speeds]) => speeds[0] === left && speeds[1] === right) ?? [];
+    const [asker] =
+      this.requests.findLast(([, ...speeds]) => speeds[0] === left && speeds[1] === right) ?? [];
     if (asker === undefined) return "nothing asks for the motors";
     const { name, span } = this.map.nodes[asker];
     return `the \`${name}\` at ${shortPath(span.file)}:${span.line} asks for ${left}, ${right}`;

@@ -124,6 +124,11 @@ export class Simulation {
     }
   }
 
+  /** Sets a `param` or a variable, as the monitor does on a robot. */
+  set(name: string, value: unknown): void {
+    this.run.set(name, value);
+  }
+
   finish(): RunReport {
     this.runUntil(Infinity);
     return this.report();
@@ -160,7 +165,9 @@ export class Simulation {
     return {
       seed: this.seed,
       ...(params && { params }),
-      passed: collisions.length + missesOf(judged).length + brokenRules.length === 0 && fault === undefined,
+      passed:
+        collisions.length + missesOf(judged).length + brokenRules.length === 0 &&
+        fault === undefined,
       ms: this.ms,
       start: positionOf(this.start),
       end: positionOf(pose),

@@ -4,7 +4,7 @@ import { guessAt, replaceBy, withFix, type Hint } from "../../base/advice.js";
 import { inBaseUnits, notationOf } from "../units.js";
 import type { Cursor } from "./cursor.js";
 import { unquote, type Token } from "./lexer.js";
-import { FUNCTIONS, PRECEDENCE, YIELDING_FUNCTIONS } from "./operators.js";
+import { FUNCTIONS, PRECEDENCE, RUNNING, YIELDING_FUNCTIONS } from "./operators.js";
 
 /**
  * Parses a node that starts with a name or a bracket. Absent where only a value may stand.
@@ -124,7 +124,7 @@ function literalOf(token: Token): Expression | undefined {
 function parseFunction(cursor: Cursor): Expression {
   const first = cursor.next();
   if (opensPorts(cursor, 0) && !FUNCTIONS.includes(first.text)) notAValue(cursor, first.span);
-  if (!FUNCTIONS.includes(first.text)) {
+  if (!FUNCTIONS.includes(first.text) && first.text !== RUNNING) {
     const hint = guessAt(first.text, FUNCTIONS) ?? `The functions are ${FUNCTIONS.join(", ")}.`;
     cursor.fail(first.span, `There is no function \`${first.text}\`.`, hint);
   }

@@ -30,7 +30,8 @@ export function parseRule(cursor: Cursor, { rules }: FileContents): void {
   }
 
   if (kind === "assume") {
-    if (cursor.peek(1).text === ":") cursor.fail(cursor.peek().span, "An `assume` has no name.", hint);
+    if (cursor.peek(1).text === ":")
+      cursor.fail(cursor.peek().span, "An `assume` has no name.", hint);
     rules.push({ kind, condition: value(), span: keyword.span });
     return;
   }

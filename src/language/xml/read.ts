@@ -120,6 +120,7 @@ export function readXml(
       const name = keys.root.names.get(key)!;
       return { kind: "var", name, type: typeOf(keys.root, key), implied: true, span };
     }),
+    rules: [],
     imports: project.imports,
   };
 }
