@@ -18,6 +18,27 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
+/** What a form needs to know of a schema. */
+export type Outline =
+  | { readonly kind: "flag" }
+  | { readonly kind: "number"; readonly min: number; readonly max: number; readonly unit?: string }
+  | { readonly kind: "choice"; readonly choices: readonly (string | number)[] }
+  | { readonly kind: "object"; readonly fields: Fields }
+  | { readonly kind: "variants"; readonly tag: string; readonly byTag: ByTag }
+  | { readonly kind: "named"; readonly entry: Schema };
+
+const outlines = new WeakMap<object, (value: unknown) => Outline | undefined>();
+
+function outlined<S extends object>(outline: Outline, schema: S): S {
+  outlines.set(schema, () => outline);
+  return schema;
+}
+
+/** For some schemas it depends on the value. Texts and lists have none. */
+export function outlineOf(schema: Schema, value: unknown): Outline | undefined {
+  return outlines.get(schema)?.(value);
+}
+
 /** `accepts` finishes the sentence "It takes ...". */
 function described<S extends Schema>(
   accepts: string,
@@ -26,31 +47,36 @@ function described<S extends Schema>(
   return v.pipe(schema, v.description(accepts));
 }
 
-const acceptedBy = (schema: Schema): string => v.getDescription(schema)!;
+export const acceptedBy = (schema: Schema): string => v.getDescription(schema)!;
 
 export function rule<Value>(accepts: string, test: (value: unknown) => boolean): Schema<Value> {
   return described(accepts, v.custom<Value>(test, `It takes ${accepts}.`));
 }
 
-export const flag = rule<boolean>("true or false", (value) => typeof value === "boolean");
+export const flag = outlined(
+  { kind: "flag" },
+  rule<boolean>("true or false", (value) => typeof value === "boolean"),
+);
 
 export function text(accepts: string, pattern = /\S/): Schema<string> {
   return rule(accepts, (value) => typeof value === "string" && pattern.test(value));
 }
 
 export function whole(min: number, max: number, unit?: string): Schema<number> {
-  return rule(
+  const schema = rule<number>(
     `a whole number${unit ? ` of ${unit}` : ""} from ${min} to ${max}`,
     (value) => Number.isInteger(value) && Number(value) >= min && Number(value) <= max,
   );
+  return outlined({ kind: "number", min, max, unit }, schema);
 }
 
 /** Like `whole`, for a measurement that may have decimals. */
 export function measured(min: number, max: number, unit: string): Schema<number> {
-  return rule(
+  const schema = rule<number>(
     `a number of ${unit} from ${min} to ${max}`,
     (value) => typeof value === "number" && value >= min && value <= max,
   );
+  return outlined({ kind: "number", min, max, unit }, schema);
 }
 
 /** Any number that fits a slot. */
@@ -60,10 +86,8 @@ export function oneOf<const Choice extends string | number>(...choices: Choice[]
   const accepts = listOf(choices.map((choice) => JSON.stringify(choice)));
   const words = choices.filter((choice) => typeof choice === "string");
   const hint = (given: unknown) => typeof given === "string" && didYouMean(given, words);
-  return described(
-    accepts,
-    v.picklist(choices, ({ input }) => `It takes ${accepts}. ${hint(input) || ""}`),
-  );
+  const schema = v.picklist(choices, ({ input }) => `It takes ${accepts}. ${hint(input) || ""}`);
+  return outlined({ kind: "choice", choices }, described(accepts, schema));
 }
 
 /** Valibot would take a list for an object. */
@@ -108,7 +132,8 @@ export function object<F extends Fields>(fields: F): Schema<Given<F>, Checked<F>
   const hint = (key: string) =>
     didYouMean(key, keys) ?? `The keys here are ${listOf(keys, "and")}.`;
   const strict = onlyWithKeys(keys, known, hint);
-  return record(`an object with ${some}`, strict) as Schema<Given<F>, Checked<F>>;
+  const schema = record(`an object with ${some}`, strict) as Schema<Given<F>, Checked<F>>;
+  return outlined({ kind: "object", fields }, schema);
 }
 
 /** An object that is checked by the schema that its own contents pick. */
@@ -116,7 +141,9 @@ export function chosen<S extends Schema>(
   accepts: string,
   choose: (value: unknown) => S,
 ): Schema<v.InferInput<S>, v.InferOutput<S>> {
-  return described(accepts, v.lazy(choose));
+  const schema = described(accepts, v.lazy(choose));
+  outlines.set(schema, (value) => outlineOf(choose(value), value));
+  return schema;
 }
 
 /** Checks an object by one schema, and anything else by another. */
@@ -137,11 +164,12 @@ export function variants<Tag extends string, All extends ByTag>(tag: Tag, byTag:
   const tags = oneOf(...Object.keys(byTag));
   const accepts = `an object with a ${tag} of ${acceptedBy(tags)}`;
   const untagged = record(accepts, v.object({ [tag]: tags }, `It takes ${acceptedBy(tags)}.`));
-  return chosen(accepts, (value) => {
+  const anyVariant = chosen(accepts, (value) => {
     const name = isRecord(value) && value[tag];
     const schema = v.is(tags, name) ? object({ [tag]: tags, ...byTag[name] }) : untagged;
     return schema as Variant<Tag, All>;
   });
+  return outlined({ kind: "variants", tag, byTag }, anyVariant);
 }
 
 /** An object whose keys are the user's own names. */
@@ -149,12 +177,13 @@ export function named<Given, Checked>(
   entry: Schema<Given, Checked>,
 ): Schema<Record<string, Given>, Record<string, Checked>> {
   // By way of a map, as Valibot's record drops keys such as `constructor`.
-  return v.pipe(
+  const schema = v.pipe(
     rule<Record<string, Given>>(`an object that gives each name ${acceptedBy(entry)}`, isRecord),
     v.transform((given) => new Map(Object.entries(given))),
     v.map(v.string(), entry),
     v.transform((checked): Record<string, Checked> => Object.fromEntries(checked)),
   );
+  return outlined({ kind: "named", entry }, schema);
 }
 
 export function list<Given, Checked>(
@@ -185,11 +214,19 @@ function shown(value: unknown): string {
   return typeof value === "string" && value.length < 60 ? JSON.stringify(value) : inspect(value, 1);
 }
 
-export function refuseIfAny(problems: readonly string[], file: string): void {
-  if (problems.length === 1) throw new UserError(`${file}: ${problems[0]}`);
-  if (problems.length > 1) {
-    throw new UserError([`${file} has ${problems.length} mistakes:`, ...problems].join("\n  "));
+/** Mistakes in a config, each of which names its keys between backticks. */
+export class Mistakes extends UserError {
+  constructor(
+    readonly problems: readonly string[],
+    file: string,
+  ) {
+    const many = [`${file} has ${problems.length} mistakes:`, ...problems].join("\n  ");
+    super(problems.length === 1 ? `${file}: ${problems[0]}` : many);
   }
+}
+
+export function refuseIfAny(problems: readonly string[], file: string): void {
+  if (problems.length > 0) throw new Mistakes(problems, file);
 }
 
 /** The value with its defaults. Throws a `UserError` that names every key at fault. */

@@ -1,15 +1,12 @@
 import { dirname, join, resolve } from "node:path";
 import { UserError } from "../base/errors.js";
-import { shortPath } from "../base/paths.js";
+import { CONFIG_FILE, projectIn } from "../desk/project-code.js";
 import type { Config, KitConfig } from "../robot/config.js";
 import { leavesOf } from "../robot/leaves.js";
 import { defaultConfig, projectOf, type Project } from "../robot/project.js";
 import type { Leaf } from "../runtime/leaf.js";
-import type { RobotExtension } from "../runtime/robot.js";
 import { disk } from "./disk.js";
-import { moduleLoader, type Loader } from "./user-modules.js";
-
-export const CONFIG_FILE = "espalier.config.ts";
+import { moduleLoader } from "./user-modules.js";
 
 export interface ProjectOptions {
   /** A file or folder from which to look upwards for the config. By default, the working one. */
@@ -25,23 +22,7 @@ export async function loadProject({ from = ".", config }: ProjectOptions = {}): 
     const project = resolveProject(defaultConfig());
     return { ...project, config: { ...project.config, leaves: undefined, robot: undefined } };
   }
-  return projectAt(configFile, moduleLoader(dirname(configFile)));
-}
-
-/** The project that a config file describes, with the modules that this loader has of it. */
-export function projectAt(configFile: string, load: Loader): Project {
-  const root = dirname(configFile);
-  const project = projectOf(disk, load(configFile).default, root, shortPath(configFile));
-  const { leaves, robot } = project.config;
-  return {
-    ...project,
-    configFile,
-    shape: {
-      ...project.shape,
-      leaves: leaves ? leavesOf(load(leaves), shortPath(leaves)) : new Map(),
-    },
-    makeExtension: robot ? extensionMaker(load(robot).default, shortPath(robot)) : undefined,
-  };
+  return projectIn(disk, configFile, moduleLoader(dirname(configFile)));
 }
 
 /** `loadProject` for commands that touch a real robot, whose wiring must not be guessed. */
@@ -69,11 +50,4 @@ export function findConfig(start: string): string | undefined {
     if (disk.has(join(folder, CONFIG_FILE))) return join(folder, CONFIG_FILE);
     if (dirname(folder) === folder) return undefined;
   }
-}
-
-function extensionMaker(exported: unknown, file: string): () => RobotExtension {
-  if (typeof exported === "function") return exported as () => RobotExtension;
-  throw new UserError(
-    `${file}: The default export must be a function that returns the robot's additions.`,
-  );
 }

@@ -2,8 +2,6 @@ import { extname } from "pathe";
 
 /** What the studio's page and `espalier studio` agree on. Paths are from the project's folder. */
 
-export const CONFIG_FILE = "espalier.config.ts";
-
 /** The page's `meta` element that holds the folder's `id`. A hosted copy has none. */
 export const FOLDER_META = "espalier-folder";
 

@@ -5,7 +5,8 @@ import { MockRobot } from "../../src/desk/mock/mock-robot.js";
 import { TreeRun } from "../../src/desk/mock/tree-run.js";
 import { BoardClient } from "../../src/link/client.js";
 import { uploadTree } from "../../src/link/upload.js";
-import { projectAt } from "../../src/node/project.js";
+import { projectIn } from "../../src/desk/project-code.js";
+import { disk } from "../../src/node/disk.js";
 import { moduleLoader } from "../../src/node/user-modules.js";
 import { Drivers, Slot } from "../../src/runtime/abi.js";
 import { RP2040 } from "../support/board-kinds.js";
@@ -230,7 +231,7 @@ tree main = Sequence { ForceSuccess { Sequence { ${nodes} } } Drive (left <- 1, 
 const folder = testRobotFolder();
 for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text);
 const load = moduleLoader(folder);
-const project = projectAt(join(folder, "espalier.config.ts"), load);
+const project = projectIn(disk, join(folder, "espalier.config.ts"), load);
 
 function atDesk(compiled, n) {
   const robot = new MockRobot(compiled.shape);

@@ -1,4 +1,8 @@
-import { join } from "node:path";
+import { once } from "node:events";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join } from "node:path";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import { serveStudio } from "../../src/node/studio/server.js";
@@ -52,4 +56,76 @@ export async function openStudio(folder?: string, options?: BrowserContextOption
 export async function pane(page: Page, name: string) {
   await page.locator(".strip").getByRole("tab", { name }).click();
   return page.getByRole("tabpanel", { name, exact: true });
+}
+
+/** From the start page. A robot is a kit's title, or a board's id. */
+export async function startWith(page: Page, robot: string, example: string): Promise<void> {
+  if (/^[a-z]/.test(robot)) await page.getByRole("combobox", { name: "Board" }).selectOption(robot);
+  else await page.getByRole("radio", { name: robot }).check();
+  await page.getByRole("button", { name: new RegExp(`^${example}`) }).click();
+  await page.getByRole("tabpanel", { name: "Simulate" }).waitFor();
+}
+
+/** Serves a folder under a sub-path, as a plain web server does: with types, and no other header. */
+export async function hosted(folder: string) {
+  const types = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".wasm": "application/wasm",
+  };
+  const asked: string[] = [];
+  const server = createServer(({ url }, response) => {
+    asked.push(url!);
+    const file = join(folder, url!.replace("/class/7b/", "") || "index.html");
+    if (!url!.startsWith("/class/7b/") || !existsSync(file))
+      return void response.writeHead(404).end();
+    response
+      .writeHead(200, {
+        "Content-Type": types[extname(file)] ?? "text/plain",
+        "Cache-Control": "no-store",
+      })
+      .end(readFileSync(file));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const close = () => server.close().closeAllConnections();
+  onTestFinished(close);
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/class/7b/`,
+    asked,
+    close,
+  };
+}
+
+export const eventually = <Value>(read: () => Value) => expect.poll(read, { timeout: 20_000 });
+
+export const editorOf = (page: Page) =>
+  page.getByRole("tabpanel", { name: "Text" }).getByRole("textbox").first();
+
+/** Replaces all of the open file. */
+export async function write(page: Page, text: string): Promise<void> {
+  await editorOf(page).focus();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(text);
+}
+
+/** What the editor has, as far as it is drawn. */
+export function written(page: Page): Promise<string> {
+  return editorOf(page).evaluate((editor: any) => editor.value ?? editor.innerText);
+}
+
+/** The time of the simulation's frame on show, and of its last. */
+export async function seconds(page: Page): Promise<number[]> {
+  const clock = await page
+    .getByRole("tabpanel", { name: "Simulate" })
+    .getByRole("timer")
+    .innerText();
+  return clock.match(/[\d.]+/g)!.map(Number);
+}
+
+/** The simulated robot's x and y in mm, and its heading in degrees. */
+export async function pose(page: Page): Promise<number[]> {
+  const transform = await page.locator(".simulate-pane .robot").getAttribute("transform");
+  return transform?.match(/-?[\d.]+/g)!.map(Number) ?? [];
 }

@@ -1,16 +1,13 @@
-import { UserError } from "../../base/errors.js";
 import { onlyKeys } from "../../base/only-keys.js";
 import { shortPath } from "../../base/paths.js";
-import { checkedExtension, realExtension } from "../../desk/extension.js";
+import { projectIn, simulatedExtension, type Body } from "../../desk/project-code.js";
 import type { SimulationReport } from "../../desk/simulation/report.js";
 import type { Host } from "../../desk/simulation/simulation.js";
 import { runTrial, trialOf, type Trial, type TrialOptions } from "../../desk/simulation/trial.js";
 import type { Project } from "../../robot/project.js";
-import type { RobotExtension } from "../../runtime/robot.js";
-import type { Surroundings } from "../../world/surroundings.js";
 import { disk } from "../disk.js";
-import { loadProject, projectAt } from "../project.js";
-import { moduleLoader, type Body, type Loader } from "../user-modules.js";
+import { loadProject } from "../project.js";
+import { moduleLoader } from "../user-modules.js";
 import { loadRoom } from "./rooms.js";
 import { sweepOf, type Sweep } from "./sweep.js";
 import { finishesWithin } from "./time-limit.js";
@@ -55,21 +52,8 @@ function hostFor({ root, configFile }: Project): Host | undefined {
     finishesWithin,
     powerUp() {
       const load = moduleLoader(root, bodies);
-      const project = projectAt(configFile, load);
-      return { project, makeExtension: extensionMaker(project, load) };
+      const project = projectIn(disk, configFile, load);
+      return { project, makeExtension: simulatedExtension(project, load) };
     },
   };
-}
-
-/** From `robot.sim.ts`, if there is one beside the project's `robot.ts`. */
-function extensionMaker(project: Project, load: Loader): (room: Surroundings) => RobotExtension {
-  const file = project.config.robot?.replace(/(\.\w+)?$/, ".sim$1");
-  if (!file || !disk.has(file)) return () => realExtension(project, "simulator");
-  const make = load(file).default;
-  if (typeof make !== "function") {
-    throw new UserError(
-      `${shortPath(file)}: The default export must be a function that returns the robot's additions.`,
-    );
-  }
-  return (surroundings) => checkedExtension(() => make(surroundings), file, "simulator");
 }

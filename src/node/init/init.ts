@@ -4,11 +4,11 @@ import type { ListedBoard } from "../../../boards/listed.js";
 import { UserError } from "../../base/errors.js";
 import { listOf } from "../../base/words.js";
 import { isCramped } from "../../chips/board.js";
+import { CONFIG_FILE } from "../../desk/project-code.js";
 import type { KitId } from "../../robot/kits.js";
 import { boardTypes, TYPES_FILE } from "../board-types.js";
 import { writingProblem } from "../file-problem.js";
 import { packagePath } from "../package-path.js";
-import { CONFIG_FILE } from "../project.js";
 import { configSource } from "./config-source.js";
 import { linkPackages, manifestFor } from "./packages.js";
 

@@ -4,13 +4,8 @@ import { basename, dirname, join, sep } from "node:path";
 import { UserError } from "../../base/errors.js";
 import { readText, refuseIfTooLarge } from "../../base/files.js";
 import { loadSource } from "../../language/source.js";
-import {
-  CONFIG_FILE,
-  isDataFile,
-  isPlainPath,
-  type Folder,
-  type Save,
-} from "../../views/studio-folder.js";
+import { CONFIG_FILE } from "../../desk/project-code.js";
+import { isDataFile, isPlainPath, type Folder, type Save } from "../../views/studio-folder.js";
 import { disk, replaceFile } from "../disk.js";
 import { writingProblem } from "../file-problem.js";
 import { transpile } from "../transpile.js";

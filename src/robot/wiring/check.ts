@@ -50,7 +50,7 @@ function addressClashes(uses: PinUse[]): string[] {
 }
 
 /** Pins to which a use could move with nothing to be said against it. */
-function betterPins(use: PinUse, uses: PinUse[], board: Board): string[] {
+export function betterPins(use: PinUse, uses: PinUse[], board: Board): string[] {
   const { all, fitted = {} } = board.pins;
   const taken = [...Object.keys(fitted), board.quirks?.display?.pin, ...uses.map(({ pin }) => pin)];
   const fit = pinsIn(all).filter((pin) => {

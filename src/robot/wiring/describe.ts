@@ -44,8 +44,20 @@ export function unreleasedNotes(board: Board): string[] {
     : [];
 }
 
-/** What to connect to what. */
+export interface Wiring {
+  readonly title: string;
+  readonly rows: [pin: string, goesTo: string, remark: string][];
+  readonly notes: readonly string[];
+}
+
 export function describeWiring(project: Project): string {
+  const { title, rows, notes } = wiringOf(project);
+  const lines = columns(rows).map((line) => `  ${line}`);
+  return [title, "", ...lines, "", ...notes.map((note) => `- ${note}`)].join("\n");
+}
+
+/** What to connect to what. */
+export function wiringOf(project: Project): Wiring {
   const { board, config } = project;
   const kit = config.kit && KITS[config.kit];
   const ready = kit?.isReadyWired
@@ -53,7 +65,7 @@ export function describeWiring(project: Project): string {
     : [];
   const isReady = (use: PinUse) => ready.some(({ key, pin }) => key === use.key && pin === use.pin);
   const toWire = devicesOf(project).filter((device) => !pinUsesOf(device).every(isReady));
-  const rows = pinUses(project).map((use) => [
+  const rows: Wiring["rows"] = pinUses(project).map((use) => [
     use.pin,
     use.goesTo,
     isReady(use) ? "part of the kit" : remarkOn(use, board),
@@ -65,13 +77,7 @@ export function describeWiring(project: Project): string {
       : ["Put it together as its makers say. Nothing else needs wiring."]),
     ...unreleasedNotes(board),
   ];
-  return [
-    `Wiring for the ${(kit ?? board).name}`,
-    "",
-    ...columns(rows).map((line) => `  ${line}`),
-    "",
-    ...notes.map((note) => `- ${note}`),
-  ].join("\n");
+  return { title: `Wiring for the ${(kit ?? board).name}`, rows, notes };
 }
 
 function remarkOn({ pin, remark = "" }: PinUse, board: Board): string {

@@ -67,7 +67,11 @@ function valueOf(text: string, node: AnyNode): unknown {
 }
 
 function propertiesOf(text: string, { properties }: ObjectExpression): Property[] {
+  const keys = new Set<string>();
   return properties.map((each) => {
+    if (each.type === "Property" && keys.size === keys.add(keyOf(each)).size) {
+      throw new UserError(`it has \`${keyOf(each)}\` twice`);
+    }
     if (each.type === "Property" && !each.computed && keyOf(each) !== "__proto__") return each;
     throw notData(text, each);
   });
@@ -93,7 +97,7 @@ function changed(text: string, given: AnyNode, path: Path, value: unknown): stri
   }
   const [key, ...rest] = path;
   const properties = propertiesOf(text, node);
-  const found = properties.findLast((each) => keyOf(each) === key);
+  const found = properties.find((each) => keyOf(each) === key);
   if (!found) return value === undefined ? text : added(text, node, key, nested(rest, value));
   if (found.shorthand) throw notData(text, found);
   return value === undefined && rest.length === 0

@@ -3,7 +3,8 @@ import { normalize } from "pathe";
 import { utf8 } from "../../base/bytes.js";
 import { UserError } from "../../base/errors.js";
 import type { Workspace } from "../../base/files.js";
-import { CONFIG_FILE, isDataFile } from "../../views/studio-folder.js";
+import { CONFIG_FILE } from "../../desk/project-code.js";
+import { isDataFile } from "../../views/studio-folder.js";
 
 export type Texts = ReadonlyMap<string, string>;
 
@@ -37,26 +38,30 @@ export function isRoom(path: string, text: string): boolean {
   return /\.ya?ml$/i.test(path) && /^(\{.*)?["']?size["']?\s*:/m.test(text);
 }
 
-/** What the link remembers under `.espalier/`. It is no part of the project. */
-const records = new Map<string, Uint8Array>();
+/** A project's files, as `current` gives them at each call. What is written to it is no part of the project. */
+export function workspaceOf(current: () => Texts): Workspace {
+  const records = new Map<string, Uint8Array>();
 
-function read(file: string): Uint8Array {
-  const path = pathOf(file);
-  const text = texts.peek().get(path);
-  const bytes = text === undefined ? records.get(path) : utf8(text);
-  if (bytes) return bytes;
-  const why = path.startsWith("../")
-    ? "the studio reads only the project's own folder"
-    : "there is no such file";
-  throw new UserError(`Cannot read ${path}: ${why}.`);
+  function read(file: string): Uint8Array {
+    const path = pathOf(file);
+    const text = current().get(path);
+    const bytes = text === undefined ? records.get(path) : utf8(text);
+    if (bytes) return bytes;
+    const why = path.startsWith("../")
+      ? "the studio reads only the project's own folder"
+      : "there is no such file";
+    throw new UserError(`Cannot read ${path}: ${why}.`);
+  }
+
+  return {
+    read,
+    sizeOf: (file) => read(file).length,
+    identityOf: pathOf,
+    has: (file) => current().has(pathOf(file)) || records.has(pathOf(file)),
+    write: (file, content) =>
+      void records.set(pathOf(file), typeof content === "string" ? utf8(content) : content),
+  };
 }
 
-/** `texts` as they are at each call. Reading it subscribes to no signal. */
-export const files: Workspace = {
-  read,
-  sizeOf: (file) => read(file).length,
-  identityOf: pathOf,
-  has: (file) => texts.peek().has(pathOf(file)) || records.has(pathOf(file)),
-  write: (file, content) =>
-    void records.set(pathOf(file), typeof content === "string" ? utf8(content) : content),
-};
+/** Reading it subscribes to no signal. */
+export const files = workspaceOf(() => texts.peek());

@@ -25,3 +25,12 @@ export function tell(tone: Notice["tone"], text: string): void {
 export function dismiss(notice: Notice): void {
   notices.value = notices.peek().filter((each) => each !== notice);
 }
+
+/** Does what the user asked for, and tells them if it fails. */
+export async function orTell(action: () => unknown): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    tell("bad", (error as Error).message);
+  }
+}

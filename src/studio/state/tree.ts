@@ -1,10 +1,11 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { compileFile, type CompiledTree } from "../../compiler/compile.js";
+import type { Host } from "../../desk/simulation/simulation.js";
 import type { Project } from "../../robot/project.js";
 import { carryBreakpoints } from "./breakpoints.js";
 import { files, pathOf, texts } from "./files.js";
 import { attempt } from "./outcome.js";
-import { config, project } from "./robot.js";
+import { config, powerUp, project } from "./robot.js";
 import { stubs, work } from "./work.js";
 
 /** Long enough that steady typing starts few runs. */
@@ -16,43 +17,51 @@ export const treeFile = computed(() => {
   return pathOf(typeof named === "string" ? named : "trees/main.btc");
 });
 
-/** The last tree without errors, and the robot that it was compiled for. */
-export const built = signal<
-  { readonly compiled: CompiledTree; readonly project: Project } | undefined
->(undefined);
+export interface Built extends Pick<Host, "powerUp"> {
+  readonly compiled: CompiledTree;
+  readonly project: Project;
+  readonly work: unknown;
+  readonly stubs: boolean;
+}
+
+/** The last tree without errors, and what it was compiled for. */
+export const built = signal<Built | undefined>(undefined);
 
 export const compiled = computed(() => built.value?.compiled);
 
 /** Why `compiled` is not of the present text. For mistakes in it, this is a `TreeError`. */
 export const treeError = signal<Error | undefined>(undefined);
 
-let builtWith: { project?: Project; stubs?: boolean; work?: unknown } = {};
-
 /** Brings `compiled` and `treeError` up to date now. They follow by themselves a moment after an edit. */
 export function compileNow(): void {
-  const now = { project: project.peek(), stubs: stubs.peek(), work: work.peek() };
-  const before = now.work === builtWith.work ? compiled.peek() : undefined;
-  const isSame =
-    now.project === builtWith.project &&
-    now.stubs === builtWith.stubs &&
+  const robot = project.peek();
+  const before = built.peek()?.work === work.peek() ? built.peek() : undefined;
+  const isUpToDate =
     before &&
-    [...before.sources].every(([file, text]) => texts.peek().get(pathOf(file)) === text);
-  const outcome =
-    now.project && !isSame
-      ? attempt(() => compileFile(files, treeFile.peek(), now.project!.shape, { stubs: now.stubs }))
-      : undefined;
+    before.project === robot &&
+    before.stubs === stubs.peek() &&
+    [...before.compiled.sources].every(([file, text]) => texts.peek().get(pathOf(file)) === text);
+  const { value, error } =
+    robot && !isUpToDate
+      ? attempt(() => compileFile(files, treeFile.peek(), robot.shape, { stubs: stubs.peek() }))
+      : {};
   batch(() => {
-    treeError.value = outcome?.error;
-    if (outcome?.value) {
-      builtWith = now;
-      carryBreakpoints(before?.map.nodes ?? [], outcome.value.map.nodes);
-      built.value = { compiled: outcome.value, project: now.project! };
-    } else if (!before) built.value = undefined;
+    treeError.value = error;
+    if (value) carryBreakpoints(before?.compiled.map.nodes ?? [], value.map.nodes);
+    built.value = value
+      ? {
+          compiled: value,
+          project: robot!,
+          powerUp: powerUp.peek(),
+          work: work.peek(),
+          stubs: stubs.peek(),
+        }
+      : before;
   });
 }
 
 effect(() => {
   void [texts.value, project.value, stubs.value];
-  const timer = setTimeout(compileNow, work.value === builtWith.work ? SETTLE_MS : 0);
+  const timer = setTimeout(compileNow, work.value === built.peek()?.work ? SETTLE_MS : 0);
   return () => clearTimeout(timer);
 });

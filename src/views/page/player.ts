@@ -21,8 +21,8 @@ export class Player {
   /** In a live run, playing means staying at the newest frame. */
   playing: boolean;
   views: readonly View[] = [];
-  private playhead = 0;
-  private lastPaint: number | undefined;
+  protected playhead = 0;
+  protected lastPaint: number | undefined;
   private isPaintDue = false;
 
   constructor(readonly isLive: boolean) {
@@ -95,7 +95,7 @@ export class Player {
 
   togglePlaying(): void {
     this.playing = !this.playing;
-    if (this.playing && this.index === this.frames.length - 1) this.index = 0;
+    if (this.playing && this.isAtEnd) this.index = 0;
     this.playhead = this.ms;
     this.lastPaint = undefined;
     this.repaint();
@@ -112,7 +112,11 @@ export class Player {
     });
   }
 
-  private play(now: number): void {
+  protected get isAtEnd(): boolean {
+    return this.index === this.frames.length - 1;
+  }
+
+  protected play(now: number): void {
     if (this.isLive) {
       this.index = this.frames.length - 1;
       return;

@@ -5,10 +5,18 @@ import type { Player, View } from "./player.js";
 
 const TRAIL_MS = 6000;
 const GRID_MM = 500;
+const MISHAPS = ["collision", "miss", "rule"];
 
 export class RoomView implements View {
   readonly element: HTMLElement;
+  /** A group round each thing that could be put elsewhere, in the room's order. */
+  readonly movable: Record<"boxes" | "posts" | "walls" | "pucks", SVGElement[]> & {
+    robot: SVGElement;
+  };
   private readonly robot: SVGElement;
+  private readonly mishaps = svg("g");
+  private readonly crossSize: number;
+  private markedEvents: Player["events"] = [];
   private readonly trail = svg("polyline", { class: "trail" });
   /** The movers, then the pucks. */
   private readonly movers: SVGElement[];
@@ -47,9 +55,11 @@ export class RoomView implements View {
     this.movers = [...room.movers, ...room.pucks].map(({ radius, name }) =>
       svg("g", {}, disc({ x: 0, y: 0, radius }, "mover"), caption(name, { x: 0, y: 0 })),
     );
-    const mishaps = player.frames.filter(({ events }) =>
-      events?.some(({ kind }) => ["collision", "miss", "rule"].includes(kind)),
-    );
+    const group = (element: SVGElement): SVGElement => svg("g", {}, element);
+    const { boxes, posts, walls } = furniture(room);
+    const pucks = this.movers.slice(room.movers.length).map(group);
+    this.movable = { boxes, posts, walls, pucks, robot: group(this.robot) };
+    this.crossSize = 1.2 * unit;
     const drawing = svg(
       "svg",
       {
@@ -64,10 +74,12 @@ export class RoomView implements View {
         ...floor(room),
         svg("polyline", { class: "path", points: pathOf(player.frames) }),
         this.trail,
-        ...furniture(room),
-        ...this.movers,
-        svg("svg", { width: room.width, height: room.height }, this.robot),
-        ...mishaps.map(({ pose }) => cross(pose!, 1.2 * unit)),
+        ...[boxes, posts, walls].flat(),
+        svg("rect", { class: "wall", width: room.width, height: room.height }),
+        ...this.movers.slice(0, room.movers.length),
+        ...pucks,
+        svg("svg", { width: room.width, height: room.height }, this.movable.robot),
+        this.mishaps,
       ),
     );
     const size = `${room.width / 1000} × ${room.height / 1000} m`;
@@ -75,6 +87,7 @@ export class RoomView implements View {
   }
 
   show({ ms, pose, movers = [], pucks = [], coneTurns, values }: Frame): void {
+    if (this.markedEvents !== this.player.events) this.markMishaps();
     if (pose) this.robot.setAttribute("transform", placing(pose));
     this.trail.setAttribute("points", pathOf(this.player.framesBetween(ms - TRAIL_MS, ms)));
     [...movers, ...pucks].forEach(({ x, y }, index) => {
@@ -89,6 +102,14 @@ export class RoomView implements View {
       outline.setAttribute("d", `M0 0L${x} ${-y}A${range} ${range} 0 0 1 ${x} ${y}z`);
       outline.setAttribute("class", range < max ? "cone" : "cone empty");
     });
+  }
+
+  private markMishaps(): void {
+    const { player } = this;
+    this.markedEvents = player.events;
+    const times = player.events.filter(({ kind }) => MISHAPS.includes(kind)).map(({ ms }) => ms);
+    const poses = [...new Set(times)].map((ms) => player.frames[player.indexAt(ms)].pose!);
+    this.mishaps.replaceChildren(...poses.map((pose) => cross(pose, this.crossSize)));
   }
 }
 
@@ -106,16 +127,21 @@ function floor({ width, height, tape, places }: Room): SVGElement[] {
   ];
 }
 
-function furniture({ width, height, walls, boxes, posts }: Room): SVGElement[] {
-  return [
-    ...boxes.flatMap(({ name, points }) => [
-      svg("polygon", { class: "solid", points: listed(points) }),
-      caption(name, { x: (points[0].x + points[2].x) / 2, y: (points[0].y + points[2].y) / 2 }),
-    ]),
-    ...posts.flatMap((post) => [disc(post, "solid"), caption(post.name, post)]),
-    ...walls.map(({ points }) => svg("polyline", { class: "wall", points: listed(points) })),
-    svg("rect", { class: "wall", width, height }),
-  ];
+function furniture({ walls, boxes, posts }: Room) {
+  return {
+    boxes: boxes.map(({ name, points }) =>
+      svg(
+        "g",
+        {},
+        svg("polygon", { class: "solid", points: listed(points) }),
+        caption(name, { x: (points[0].x + points[2].x) / 2, y: (points[0].y + points[2].y) / 2 }),
+      ),
+    ),
+    posts: posts.map((post) => svg("g", {}, disc(post, "solid"), caption(post.name, post))),
+    walls: walls.map(({ points }) =>
+      svg("g", {}, svg("polyline", { class: "wall", points: listed(points) })),
+    ),
+  };
 }
 
 function disc({ x, y, radius }: Disc, look: string): SVGElement {

@@ -1,17 +1,8 @@
-import { createRequire } from "node:module";
-
 export const ONLY_ON_THE_BOARD = "is only on the board";
 
-/** A package, or else what stands on the host for one of Espruino's modules, which never run here. */
-export function packageOrBoardModule(name: string, file: string, source: () => string): unknown {
-  const require = createRequire(file);
-  try {
-    require.resolve(name);
-  } catch {
-    const text = source();
-    if (!isImported(name, text) && !isTried(name, text)) return standIn(name);
-  }
-  return require(name);
+/** What stands on the host for one of Espruino's modules, if that is what a file means by this name. */
+export function boardModule(name: string, source: string): unknown {
+  return isImported(name, source) || isTried(name, source) ? undefined : standIn(name);
 }
 
 /** An `import` has become a `require` by now, but can only mean a package. */

@@ -1,0 +1,38 @@
+import { UserError } from "../../base/errors.js";
+import { readText } from "../../base/files.js";
+import { boardModule } from "../../desk/board-module.js";
+import { loaderOn, type Body, type Exports, type Loader } from "../../desk/project-code.js";
+import * as espalier from "../../index.js";
+import type { Folder } from "../../views/studio-folder.js";
+import { files, pathOf } from "./files.js";
+
+/** The only scripts that the page ever runs are these, which `espalier studio` read from its own folder. */
+export function loaderOf(modules: Folder["modules"] | undefined): Loader {
+  function bodyOf(file: string): Body {
+    const path = pathOf(file);
+    if (!modules) {
+      throw new UserError(
+        `${path} is code, which runs only in a project's folder, under \`espalier studio\`.`,
+      );
+    }
+    const source = readText(files, file);
+    if (path.endsWith(".json")) return (module) => (module.exports = JSON.parse(source) as Exports);
+    const found = Object.hasOwn(modules, path)
+      ? modules[path]
+      : { problem: "it is not a module that the studio can run" };
+    if ("problem" in found) throw new Error(found.problem);
+    // Unlike `Function`, this keeps the numbers of the lines.
+    return (0, eval)(
+      `(function(module,exports,require){${found.code}\n})\n//# sourceURL=${encodeURI(file)}`,
+    ) as Body;
+  }
+
+  function outside(name: string, importer: string): unknown {
+    if (name === "espalier") return espalier;
+    const standIn = boardModule(name, readText(files, importer));
+    if (standIn) return standIn;
+    throw new Error(`The studio runs no packages, such as ${name}. \`espalier sim\` does`);
+  }
+
+  return loaderOn({ files, bodyOf, outside });
+}
