@@ -19,9 +19,19 @@ const order = [
     (name) => `src/${name}/`,
   ),
   "boards/",
-  ...["robot/", "desk/", "link/", "firmware/", "views/", "index", "node/", "cli/", "studio/"].map(
-    (name) => `src/${name}`,
-  ),
+  ...[
+    "robot/",
+    "desk/",
+    "link/",
+    "firmware/",
+    "editing/",
+    "views/",
+    "index",
+    "node/",
+    "lsp/",
+    "cli/",
+    "studio/",
+  ].map((name) => `src/${name}`),
 ];
 
 /** Folders that may import less than that. */
@@ -45,7 +55,7 @@ const mayImport = Object.fromEntries(
 const deviceBoardCode = "src/devices/*/board.ts";
 
 export default defineConfig(
-  { ignores: ["dist/", "**/.espalier/", "test/fixtures/"] },
+  { ignores: ["**/dist/", "**/.espalier/", "test/fixtures/"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

@@ -1,5 +1,6 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import typescript from "@rollup/plugin-typescript";
+import { buildExtension } from "./scripts/build-extension.mjs";
 import { buildStudio } from "./scripts/build-studio.mjs";
 import { dependencies } from "./scripts/dependencies-plugin.mjs";
 
@@ -73,6 +74,7 @@ export default [
       typescript({ tsconfig: `${PAGE}/tsconfig.json`, noCheck: true, filterRoot: "." }),
       pageStyle,
       { name: "studio", closeBundle: buildStudio },
+      { name: "extension", closeBundle: buildExtension },
     ],
   },
 ];

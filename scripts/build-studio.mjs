@@ -5,6 +5,7 @@ import { dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createJiti } from "jiti";
 import { build } from "rolldown";
+import { licencesOf } from "./licences.mjs";
 
 const SOURCE = "src/studio";
 const OUT = "dist/studio";
@@ -49,21 +50,11 @@ async function bundle(input, { define = {}, format = "esm", ...options } = {}) {
     platform: "browser",
     tsconfig: `${SOURCE}/tsconfig.json`,
     transform: { define },
+    moduleTypes: { ".md": "text" },
     ...options,
     output: { dir: OUT, format, minify: true, chunkFileNames: "[name]-[hash].js" },
   });
   return output.flatMap((chunk) => chunk.moduleIds ?? []);
-}
-
-function licencesOf(modules) {
-  const folders = modules.flatMap(
-    (id) => /^[^\0].*node_modules\/(@[^/]+\/)?[^/]+/.exec(id.replaceAll(sep, "/"))?.[0] ?? [],
-  );
-  return [...new Set([".", "node_modules/z3-solver", ...folders])].map((folder) => {
-    const { name, license } = JSON.parse(read(join(folder, "package.json")));
-    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
-    return `${name}\n\n${file ? read(join(folder, file)) : license}\n`;
-  });
 }
 
 export async function buildStudio() {
@@ -88,7 +79,7 @@ export async function buildStudio() {
   ];
   write("studio.css", sheets.map(read).join("\n"));
   for (const name of ["index.html", "icon.svg"]) write(name, read(`${SOURCE}/${name}`));
-  write("licences.txt", licencesOf(modules).join("\n\n"));
+  write("licences.txt", licencesOf(modules, "node_modules/z3-solver"));
 
   // Last, as it keeps all that is there by now.
   const files = filesIn(OUT);

@@ -30,6 +30,7 @@ const sources = [
   ...filesIn("src"),
   ...filesIn("boards"),
   ...filesIn("scripts"),
+  "editors/vscode/extension.mjs",
   "rollup.config.mjs",
   "tsconfig.json",
 ];

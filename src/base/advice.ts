@@ -12,6 +12,8 @@ export type Fix =
     }
   /** Other text, or none, for all that the diagnostic points at. */
   | { readonly kind: "replace"; readonly text: string }
+  /** Straight double quotes round a string. */
+  | { readonly kind: "requote" }
   | { readonly kind: "add-port"; readonly port: string }
   | { readonly kind: "declare"; readonly variable: string }
   /** Puts the node's children in a `Sequence`. */

@@ -111,6 +111,17 @@ command(
 ).option("--check", "change nothing, and fail if a file is not formatted");
 
 command(
+  "lsp",
+  "serve trees to an editor, by the Language Server Protocol",
+  () => import("./lsp.js"),
+  "lsp --stdio",
+)
+  .option("--stdio", "talk through standard input and output, which is the only way")
+  // The library reads the first of these itself. With the second, the server starts its own helper.
+  .addOption(new Option("--clientProcessId <id>").hideHelp())
+  .addOption(new Option("--robot-of <config>").hideHelp());
+
+command(
   "convert [tree]",
   "turn XML or YAML into .btc, and .btc into XML",
   () => import("./convert.js"),

@@ -18,7 +18,11 @@ export interface BtcSyntax {
 }
 
 /** `isFree` is as for `FreeWords`. */
-export function parseBtc(file: string, source: string, isFree: (word: string) => boolean): BtcSyntax {
+export function parseBtc(
+  file: string,
+  source: string,
+  isFree: (word: string) => boolean,
+): BtcSyntax {
   const problems = new Problems();
   let parsed: BtcSyntax = { tokens: [], roles: new Map(), contents: emptyContents() };
   problems.attempt(() => {
@@ -56,6 +60,15 @@ export function directionOf(arrow?: Token): Direction | undefined {
   return arrow?.kind === "symbol" ? DIRECTIONS.get(arrow.text) : undefined;
 }
 
-export const DECLARING_WORDS = ["tree", "param", "var", "stored", "const", "node", "import", ...RULE_KEYWORDS];
+export const DECLARING_WORDS = [
+  "tree",
+  "param",
+  "var",
+  "stored",
+  "const",
+  "node",
+  "import",
+  ...RULE_KEYWORDS,
+];
 export const PARAMETER_WORDS = ["in", "out", "inout", "child", "children"];
 export const STATEMENT_WORDS = ["if", "else", "while", "until", "var"];

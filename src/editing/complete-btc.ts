@@ -4,7 +4,14 @@ import { TYPE_NAMES } from "../compiler/check/type.js";
 import type { Token } from "../language/btc/lexer.js";
 import { ARROWS, FUNCTIONS, RUNNING } from "../language/btc/operators.js";
 import { RULE_KEYWORDS } from "../language/btc/rules.js";
-import { DECLARING_WORDS, directionOf, isCode, PARAMETER_WORDS, rangeOf, tokensOf } from "./btc-syntax.js";
+import {
+  DECLARING_WORDS,
+  directionOf,
+  isCode,
+  PARAMETER_WORDS,
+  rangeOf,
+  tokensOf,
+} from "./btc-syntax.js";
 import { Offers, type Completion, type Offer } from "./offers.js";
 import type { Program } from "./program.js";
 import type { NodeInfo } from "./vocabulary.js";
@@ -40,7 +47,13 @@ function openBrackets(tokens: readonly Token[]): number[] {
   tokens.forEach(({ text }, index) => {
     if (text === "(" || text === "{") open.push(index);
     if (text === ")" && tokens[open.at(-1)!]?.text === "(") open.pop();
-    if (text === "}") open.splice(Math.max(0, open.findLastIndex((each) => tokens[each].text === "{")));
+    if (text === "}")
+      open.splice(
+        Math.max(
+          0,
+          open.findLastIndex((each) => tokens[each].text === "{"),
+        ),
+      );
   });
   return open;
 }
@@ -80,7 +93,9 @@ class Context {
   private get called(): NodeInfo | undefined {
     const opener = this.open.at(-1);
     const isList = opener !== undefined && opener > 2 && this.tokens[opener].text === "(";
-    return isList && this.keyword === "tree" ? this.offers.node(this.tokens[opener - 1].text) : undefined;
+    return isList && this.keyword === "tree"
+      ? this.offers.node(this.tokens[opener - 1].text)
+      : undefined;
   }
 
   private get port(): NodeInfo["ports"][number] | undefined {
@@ -99,16 +114,24 @@ class Context {
       return offers.keywords(DECLARING_WORDS, SNIPPETS);
     }
     const declares = (token?: Token): boolean =>
-      !!token && (token === tokens[0] || token.text === "var" || (this.isInParameters && PARAMETER_WORDS.includes(token.text)));
+      !!token &&
+      (token === tokens[0] ||
+        token.text === "var" ||
+        (this.isInParameters && PARAMETER_WORDS.includes(token.text)));
     if (last.text === "stored" && tokens.length === 1) return offers.keywords(["var"]);
     if (!startsLine && declares(last) && keyword !== "assume") return [];
-    if (last.text === ":" && declares(tokens.at(-3)) && !this.isInRule) return offers.values(TYPE_NAMES);
+    if (last.text === ":" && declares(tokens.at(-3)) && !this.isInRule)
+      return offers.values(TYPE_NAMES);
     if (this.isInParameters && (startsLine || ["(", ",", "{"].includes(last.text))) {
-      return offers.keywords(PARAMETER_WORDS.filter((word) => keyword === "tree" || !word.startsWith("child")));
+      return offers.keywords(
+        PARAMETER_WORDS.filter((word) => keyword === "tree" || !word.startsWith("child")),
+      );
     }
     if (this.isInRule) return this.inRule(last);
     if (keyword !== "tree" || this.isInParameters) {
-      return endsValue(last) && last.text !== "in" ? [] : offers.variables(undefined).filter(({ kind }) => kind === "constant");
+      return endsValue(last) && last.text !== "in"
+        ? []
+        : offers.variables(undefined).filter(({ kind }) => kind === "constant");
     }
     const { called } = this;
     return called ? this.inPorts(called, last) : this.inTree(last);
@@ -121,52 +144,90 @@ class Context {
   private values(): Offer[] {
     const { offers } = this;
     const functions = this.isInRule ? [RUNNING, ...FUNCTIONS] : FUNCTIONS;
-    return [...offers.variables(this.tree), ...offers.functions(functions), ...offers.values(["true", "false"])];
+    return [
+      ...offers.variables(this.tree),
+      ...offers.functions(functions),
+      ...offers.values(["true", "false"]),
+    ];
   }
 
   private inRule(last: Token): Offer[] {
     const { offers, tokens, keyword } = this;
     if (last.text === "(" && tokens.at(-2)?.text === RUNNING) return offers.watchable();
     const clauses = keyword === "whenever" ? ["then", "within"] : [];
-    if (!endsValue(last) || tokens.length === 1 || clauses.includes(last.text)) return this.values();
-    return offers.keywords(clauses.filter((word) => !tokens.some(({ text }) => text === word)).slice(0, 1));
+    if (!endsValue(last) || tokens.length === 1 || clauses.includes(last.text))
+      return this.values();
+    return offers.keywords(
+      clauses.filter((word) => !tokens.some(({ text }) => text === word)).slice(0, 1),
+    );
   }
 
   private inPorts(node: NodeInfo, last: Token): Offer[] {
     const { offers, tokens, after } = this;
     if (last.text === "(" || last.text === "," || endsValue(last)) {
-      const end = after.findIndex(({ text }, index) => "{}".includes(text) || (text === "(" && /^[A-Z]/.test(after[index - 1]?.text)));
-      const list = [...tokens.slice(this.open.at(-1)), ...after.slice(0, end < 0 ? undefined : end)];
+      const end = after.findIndex(
+        ({ text }, index) =>
+          "{}".includes(text) || (text === "(" && /^[A-Z]/.test(after[index - 1]?.text)),
+      );
+      const list = [
+        ...tokens.slice(this.open.at(-1)),
+        ...after.slice(0, end < 0 ? undefined : end),
+      ];
       const given = list.filter((_, index) => directionOf(list[index + 1])).map(({ text }) => text);
       const hasArrow = directionOf(after[0]) !== undefined;
-      return offers.ports(node, given, ({ name, direction }) => (hasArrow ? undefined : `${name} ${ARROWS[direction]} `));
+      return offers.ports(node, given, ({ name, direction }) =>
+        hasArrow ? undefined : `${name} ${ARROWS[direction]} `,
+      );
     }
     if ((directionOf(last) ?? "in") !== "in") return offers.variables(this.tree, true);
-    return [...offers.values(this.port?.choices?.map((choice) => `"${choice}"`) ?? []), ...this.values()];
+    return [
+      ...offers.values(this.port?.choices?.map((choice) => `"${choice}"`) ?? []),
+      ...this.values(),
+    ];
   }
 
   private inTree(last: Token): Offer[] {
     const { offers, tokens, open, after, startsLine } = this;
-    const isInFunction = open.some((opener) => tokens[opener].text === "(" && FUNCTIONS.includes(tokens[opener - 1].text));
+    const isInFunction = open.some(
+      (opener) => tokens[opener].text === "(" && FUNCTIONS.includes(tokens[opener - 1].text),
+    );
     const isRoot = last.text === "=" && open.length === 0;
-    const mayBeNode = isRoot || endsValue(last) || ["{", "(", "!", "&&", "||", ":"].includes(last.text);
+    const mayBeNode =
+      isRoot || endsValue(last) || ["{", "(", "!", "&&", "||", ":"].includes(last.text);
     if (isInFunction || !mayBeNode) return this.values();
     const endsLine = !after[0] || after[0].breaksBefore > 0 || after[0].text === "}";
-    const joins = [...(last.text === "}" ? ["else"] : []), ...(endsValue(last) && !startsLine ? ["until"] : [])];
-    return [...offers.keywords(joins, SNIPPETS), ...offers.nodes(endsLine), ...this.values(), ...offers.keywords(["if", "while", "var"], SNIPPETS)];
+    const joins = [
+      ...(last.text === "}" ? ["else"] : []),
+      ...(endsValue(last) && !startsLine ? ["until"] : []),
+    ];
+    return [
+      ...offers.keywords(joins, SNIPPETS),
+      ...offers.nodes(endsLine),
+      ...this.values(),
+      ...offers.keywords(["if", "while", "var"], SNIPPETS),
+    ];
   }
 }
 
-export function completeBtc(program: Program, file: string, offset: number): Completion | undefined {
+export function completeBtc(
+  program: Program,
+  file: string,
+  offset: number,
+): Completion | undefined {
   const source = program.sourceOf(file);
   const all = tokensOf(source);
   const current = all.find((token) => token.offset < offset && offset <= rangeOf(token).to);
   if (current?.kind === "comment" || current?.kind === "number") return undefined;
-  const isClosed = (text: Token): boolean => text.span.length > 1 && source[rangeOf(text).to - 1] === '"';
-  const isInString = current?.kind === "text" && (offset < rangeOf(current).to || !isClosed(current));
+  const isClosed = (text: Token): boolean =>
+    text.span.length > 1 && source[rangeOf(text).to - 1] === '"';
+  const isInString =
+    current?.kind === "text" && (offset < rangeOf(current).to || !isClosed(current));
   const word = current?.kind === "name" || isInString ? current : undefined;
   // The lexer skips the dot in `front.`, which has nothing after it yet.
-  const dotted = source[offset - 1] === "." ? all.find((token) => token.kind === "name" && rangeOf(token).to === offset - 1) : undefined;
+  const dotted =
+    source[offset - 1] === "."
+      ? all.find((token) => token.kind === "name" && rangeOf(token).to === offset - 1)
+      : undefined;
   const start = (word ?? dotted)?.offset ?? offset;
   const typed = { from: isInString ? start + 1 : start, to: offset };
 
@@ -175,6 +236,12 @@ export function completeBtc(program: Program, file: string, offset: number): Com
   const after = code.filter((token) => token.offset >= offset);
   const previous = before.at(-1);
   const startsLine = !previous || source.slice(rangeOf(previous).to, start).includes("\n");
-  const context = new Context(new Offers(program, file, typed), program.document.entry, before, after, startsLine);
+  const context = new Context(
+    new Offers(program, file, typed),
+    program.document.entry,
+    before,
+    after,
+    startsLine,
+  );
   return { ...typed, offers: isInString ? context.inString() : context.inCode() };
 }

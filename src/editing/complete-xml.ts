@@ -4,13 +4,19 @@ import type { Program } from "./program.js";
 
 const ATTRIBUTES = String.raw`(?:\s+[\w.]+\s*=\s*(?:"[^"]*"|'[^']*'))*`;
 /** A tag that has not ended: its name, its attributes, and one whose value has not ended either. */
-const OPEN_TAG = new RegExp(String.raw`<(\w*)(${ATTRIBUTES})(\s+(?:([\w.]+)\s*=\s*"([^"]*)|\w*))?$`);
+const OPEN_TAG = new RegExp(
+  String.raw`<(\w*)(${ATTRIBUTES})(\s+(?:([\w.]+)\s*=\s*"([^"]*)|\w*))?$`,
+);
 const REST_OF_TAG = new RegExp(String.raw`^\w*(${ATTRIBUTES})`);
 /** No tag that somebody is typing is longer. */
 const REACH = 2000;
 const SCRIPTS = /^(?:code|if|_\w+)$/;
 
-export function completeXml(program: Program, file: string, offset: number): Completion | undefined {
+export function completeXml(
+  program: Program,
+  file: string,
+  offset: number,
+): Completion | undefined {
   const source = program.sourceOf(file);
   const [before, after] = [source.slice(0, offset), source.slice(offset, offset + REACH)];
   const found = OPEN_TAG.exec(before.slice(-REACH));
@@ -24,7 +30,10 @@ export function completeXml(program: Program, file: string, offset: number): Com
 
   function inValue(): Offer[] {
     if (attribute === "path") return offers.files();
-    if (attribute === "ID") return offers.nodes(false).filter(({ detail }) => (detail === "tree") === tag.startsWith("SubTree"));
+    if (attribute === "ID")
+      return offers
+        .nodes(false)
+        .filter(({ detail }) => (detail === "tree") === tag.startsWith("SubTree"));
     const tree = [...before.matchAll(/<BehaviorTree\s+ID="([^"]*)"/g)].at(-1)?.[1] ?? "main";
     if (value.startsWith("{") || SCRIPTS.test(attribute)) return offers.variables(tree);
     return offers.values(node?.ports.find(({ name }) => name === attribute)?.choices ?? []);
@@ -33,7 +42,11 @@ export function completeXml(program: Program, file: string, offset: number): Com
   function inTag(): Offer[] {
     if (rest === undefined) return attributes ? [] : offers.nodes(/^[ \t]*(?:\n|$)/.test(after));
     const given = Array.from(written.matchAll(/([\w.]+)\s*=\s*["']/g), ([, name]) => name);
-    return node ? offers.ports(node, given, ({ name }) => (/^\w*\s*=/.test(after) ? undefined : `${name}="\${1}"`)) : [];
+    return node
+      ? offers.ports(node, given, ({ name }) =>
+          /^\w*\s*=/.test(after) ? undefined : `${name}="\${1}"`,
+        )
+      : [];
   }
 
   const from = attribute === "path" ? offset - value.length : typed.from;

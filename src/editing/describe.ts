@@ -14,7 +14,13 @@ export interface Description {
   readonly notes: readonly Note[];
 }
 
-export function usageOfPort({ name, direction, type, isNeeded, default: fallback }: PortInfo): string {
+export function usageOfPort({
+  name,
+  direction,
+  type,
+  isNeeded,
+  default: fallback,
+}: PortInfo): string {
   const optional = !isNeeded && fallback === undefined ? "?" : "";
   const given = fallback === undefined ? "" : ` = ${fallback}`;
   return `${name}${optional} ${ARROWS[direction]} ${type ?? "any"}${given}`;
@@ -22,7 +28,9 @@ export function usageOfPort({ name, direction, type, isNeeded, default: fallback
 
 export function usageOfNode({ name, ports, mostChildren }: NodeInfo): string {
   const list = ports.length > 0 ? ` (${ports.map(usageOfPort).join(", ")})` : "";
-  return name + list + (mostChildren === 0 ? "" : mostChildren === 1 ? " { child }" : " { children }");
+  return (
+    name + list + (mostChildren === 0 ? "" : mostChildren === 1 ? " { child }" : " { children }")
+  );
 }
 
 /** The author's own words: the comment that stands straight above a line, or at its end. */
@@ -50,7 +58,10 @@ function describeNode(node: NodeInfo, program: Program): Description {
   return { usage: usageOfNode(node), notes };
 }
 
-function describeReading({ name, type, isOutput, channel }: Reading, program: Program): Description {
+function describeReading(
+  { name, type, isOutput, channel }: Reading,
+  program: Program,
+): Description {
   const { manual } = program.setting;
   const usage = `${name}: ${type}`;
   if (!channel) {
@@ -60,17 +71,26 @@ function describeReading({ name, type, isOutput, channel }: Reading, program: Pr
   }
   const { min, max, unit } = channel;
   const range = type === "int" ? `, from ${min} to ${max}${unit ? ` ${unit}` : ""}` : "";
-  return { usage, notes: [{ text: `${isOutput ? "An output" : "A reading"} of the robot${range}.` }] };
+  return {
+    usage,
+    notes: [{ text: `${isOutput ? "An output" : "A reading"} of the robot${range}.` }],
+  };
 }
 
 function lineAt({ file, line }: Span, program: Program): string {
   const { tokens } = program.syntaxOf(file);
-  const code = tokens.filter(({ kind, span }) => span.line === line && kind !== "comment" && kind !== "end");
+  const code = tokens.filter(
+    ({ kind, span }) => span.line === line && kind !== "comment" && kind !== "end",
+  );
   const last = code.at(-1);
   return last ? program.sourceOf(file).slice(code[0].offset, last.offset + last.span.length) : "";
 }
 
-export function describe(name: string, meaning: Meaning, program: Program): Description | undefined {
+export function describe(
+  name: string,
+  meaning: Meaning,
+  program: Program,
+): Description | undefined {
   const { manual } = program.setting;
   switch (meaning.kind) {
     case "node":
@@ -90,18 +110,29 @@ export function describe(name: string, meaning: Meaning, program: Program): Desc
     case "global": {
       const { kind, span, implied } = meaning.global;
       if (implied) return { usage: `@${name}`, notes: [{ text: "A key that every tree sees." }] };
-      const notes = [...commentOn(span, program), ...(manual.word(kind.split(" ")[0])?.notes ?? [])];
+      const notes = [
+        ...commentOn(span, program),
+        ...(manual.word(kind.split(" ")[0])?.notes ?? []),
+      ];
       return { usage: lineAt(span, program), notes };
     }
     case "local": {
       const { tree } = meaning;
       const variables = program.checked.entry?.tree.variables ?? [];
-      const type = variables.find((each) => each.name === (tree === program.document.entry ? name : `${tree}/${name}`))?.type;
-      return { usage: type ? `${name}: ${type.settled}` : name, notes: [{ text: `It belongs to the tree \`${tree}\`.` }] };
+      const type = variables.find(
+        (each) => each.name === (tree === program.document.entry ? name : `${tree}/${name}`),
+      )?.type;
+      return {
+        usage: type ? `${name}: ${type.settled}` : name,
+        notes: [{ text: `It belongs to the tree \`${tree}\`.` }],
+      };
     }
     case "rule": {
       const { kind, span } = meaning.rule;
-      return { usage: lineAt(span, program), notes: [...commentOn(span, program), ...(manual.word(kind)?.notes ?? [])] };
+      return {
+        usage: lineAt(span, program),
+        notes: [...commentOn(span, program), ...(manual.word(kind)?.notes ?? [])],
+      };
     }
     case "label":
       return { usage: `${name}:`, notes: manual.word("cruise")?.notes ?? [] };

@@ -17,7 +17,15 @@ import { Program, remembered, type Setting } from "./program.js";
 import { vetName, vetUses, type Uses } from "./rename.js";
 import type { Grammar } from "./structure/outline.js";
 import { btcForms, templateOf, type Template } from "./templates.js";
-import { at, difference, holds, type FileEdit, type Place, type Range, type TextEdit } from "./text.js";
+import {
+  at,
+  difference,
+  holds,
+  type FileEdit,
+  type Place,
+  type Range,
+  type TextEdit,
+} from "./text.js";
 import { isOfUse, type NodeInfo } from "./vocabulary.js";
 
 /** A diagnostic at one of its places. */
@@ -63,8 +71,12 @@ export class Editing {
   /** A file may use what its importer declares, so it is judged as a part of that, unless it has a `main`. */
   private readonly open = remembered((file: string): { program: Program; name: string } => {
     const hasMain = dialectOf(file) === "btc" && /^\s*tree\s+main\b/m.test(this.textOf(file));
-    const tops = hasMain ? [] : this.rootsAbove(file).filter((each) => this.importersOf(each).length === 0);
-    const top = this.setting.treeFiles.find((each) => tops.includes(each) && this.programAt(each).nameFor(file));
+    const tops = hasMain
+      ? []
+      : this.rootsAbove(file).filter((each) => this.importersOf(each).length === 0);
+    const top = this.setting.treeFiles.find(
+      (each) => tops.includes(each) && this.programAt(each).nameFor(file),
+    );
     const program = this.programAt(top ?? file);
     return { program, name: program.nameFor(file)! };
   });
@@ -75,7 +87,11 @@ export class Editing {
     return program.checked.diagnostics.flatMap(({ span, also = [], fixes = [], ...said }) =>
       [span, ...also].map((each) => {
         const place = program.placeOf(each);
-        return { ...said, ...place, fixes: () => fixes.flatMap((fix) => quickFix(program, place, fix) ?? []) };
+        return {
+          ...said,
+          ...place,
+          fixes: () => fixes.flatMap((fix) => quickFix(program, place, fix) ?? []),
+        };
       }),
     );
   }
@@ -99,7 +115,9 @@ export class Editing {
       return description && { from: mention.from, to: mention.to, ...description };
     }
     const source = program.sourceOf(name);
-    const keyword = highlightsOf(file, source).find((each) => each.look === "keyword" && holds(each, at(offset)));
+    const keyword = highlightsOf(file, source).find(
+      (each) => each.look === "keyword" && holds(each, at(offset)),
+    );
     const description = keyword && this.setting.manual.word(source.slice(keyword.from, keyword.to));
     return description && { from: keyword.from, to: keyword.to, ...description };
   }
@@ -109,15 +127,24 @@ export class Editing {
     const mention = mentionAt(program, name, offset);
     if (!mention) return this.importedAt(program, name, offset);
     const all = mentionsIn(program).filter(({ id }) => id === mention.id);
-    const first = (role: Mention["role"]): Mention | undefined => all.find((each) => each.role === role);
-    const found = this.definitionInCode(mention) ?? first("defines") ?? (mention.meaning.kind === "reading" ? undefined : first("writes"));
+    const first = (role: Mention["role"]): Mention | undefined =>
+      all.find((each) => each.role === role);
+    const found =
+      this.definitionInCode(mention) ??
+      first("defines") ??
+      (mention.meaning.kind === "reading" ? undefined : first("writes"));
     return found && { file: found.file, from: found.from, to: found.to };
   }
 
   private importedAt(program: Program, file: string, offset: number): Place | undefined {
     if (dialectOf(file) !== "btc") return undefined;
     const { tokens } = program.syntaxOf(file);
-    const token = tokens.find((each, index) => tokens[index - 1]?.text === "import" && each.kind === "text" && holds(rangeOf(each), at(offset)));
+    const token = tokens.find(
+      (each, index) =>
+        tokens[index - 1]?.text === "import" &&
+        each.kind === "text" &&
+        holds(rangeOf(each), at(offset)),
+    );
     const path = token && unquote(token).replaceAll("\\", "/");
     const imported = path && program.nameFor(isAbsolute(path) ? path : join(dirname(file), path));
     return imported ? { file: imported, ...at(0) } : undefined;
@@ -144,10 +171,11 @@ export class Editing {
     const { program, name } = this.open(file);
     const start = mentionAt(program, name, offset);
     if (!start) return [];
-    const keyOf = (each: Mention): string => `${this.identityOf(each.file)} ${each.from} ${each.impliedBy ? each.id : ""}`;
+    const keyOf = (each: Mention): string =>
+      `${this.identityOf(each.file)} ${each.from} ${each.impliedBy ? each.id : ""}`;
     const uses = new Map<Program, Mention[]>();
     const [places, files] = [new Set([keyOf(start)]), new Set([name])];
-    for (let known = 0; known < places.size; ) {
+    for (let known = 0; known < places.size;) {
       known = places.size;
       const roots = [...files].flatMap((each) => this.rootsAbove(each));
       for (const other of new Set([program, ...roots.map((root) => this.open(root).program)])) {
@@ -166,11 +194,18 @@ export class Editing {
 
   private distinct(uses: readonly Uses[]): Mention[] {
     const all = uses.flatMap(({ mentions }) => mentions);
-    return [...new Map(all.map((each) => [`${this.identityOf(each.file)} ${each.from}`, each])).values()];
+    return [
+      ...new Map(all.map((each) => [`${this.identityOf(each.file)} ${each.from}`, each])).values(),
+    ];
   }
 
   references(file: string, offset: number): (Place & Pick<Mention, "role">)[] {
-    return this.distinct(this.usesOf(file, offset)).map(({ file, from, to, role }) => ({ file, from, to, role }));
+    return this.distinct(this.usesOf(file, offset)).map(({ file, from, to, role }) => ({
+      file,
+      from,
+      to,
+      role,
+    }));
   }
 
   /** The name that `rename` would change. */
@@ -219,7 +254,8 @@ export class Editing {
     const dialect = dialectOf(file);
     const nodes = [...this.nodes(file).values()].filter((node) => isOfUse(node, document, shape));
     const ranging = shape.sensors.find((sensor) => sensor.ranging);
-    const forms = dialect === "btc" ? btcForms(ranging ? `${ranging.name} < 20cm` : "now < 5s") : [];
+    const forms =
+      dialect === "btc" ? btcForms(ranging ? `${ranging.name} < 20cm` : "now < 5s") : [];
     return [...nodes.map((node) => templateOf(node, dialect)), ...forms];
   }
 }

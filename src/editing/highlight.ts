@@ -13,7 +13,8 @@ import {
 } from "./btc-syntax.js";
 import type { Range } from "./text.js";
 
-export type Look = "comment" | "text" | "number" | "keyword" | "node" | "port" | "label" | "function" | "sign";
+export type Look =
+  "comment" | "text" | "number" | "keyword" | "node" | "port" | "label" | "function" | "sign";
 
 export interface Highlight extends Range {
   readonly look: Look;
@@ -26,14 +27,26 @@ function lookOfName(code: readonly Token[], index: number, depth: number): Look 
   const goesOn = after?.breaksBefore === 0;
   if (directionOf(after)) return "port";
   if (text === "true" || text === "false") return "number";
-  if (goesOn && ["=", "+=", "-="].includes(after.text) && before?.text !== "tree" && before?.text !== ":") return undefined;
-  if (["if", "else", "var"].includes(text) || (text === "while" && after?.text === "(")) return "keyword";
+  if (
+    goesOn &&
+    ["=", "+=", "-="].includes(after.text) &&
+    before?.text !== "tree" &&
+    before?.text !== ":"
+  )
+    return undefined;
+  if (["if", "else", "var"].includes(text) || (text === "while" && after?.text === "("))
+    return "keyword";
   if (depth === 0 && breaksBefore > 0 && DECLARING_WORDS.includes(text)) return "keyword";
   const joins = text === "until" || (depth === 0 && CLAUSES.includes(text));
-  if (goesOn && (joins || (PARAMETER_WORDS.includes(text) && after.kind === "name"))) return "keyword";
+  if (goesOn && (joins || (PARAMETER_WORDS.includes(text) && after.kind === "name")))
+    return "keyword";
   if (before?.text === ":" && isTypeName(text)) return "keyword";
   if (after?.text === "(" && (FUNCTIONS.includes(text) || text === RUNNING)) return "function";
-  if (after?.text === ":" && (breaksBefore > 0 || ["{", "=", ...RULE_KEYWORDS].includes(before.text))) return "label";
+  if (
+    after?.text === ":" &&
+    (breaksBefore > 0 || ["{", "=", ...RULE_KEYWORDS].includes(before.text))
+  )
+    return "label";
   return /^[A-Z]/.test(text) || before?.text === "tree" ? "node" : undefined;
 }
 
@@ -44,7 +57,8 @@ function inBtc(source: string): Highlight[] {
   return tokens.flatMap((token) => {
     const { kind, text } = token;
     if (text === "{" || text === "}") depth = Math.max(0, depth + (text === "{" ? 1 : -1));
-    const look = kind === "name" ? lookOfName(code, index, depth) : kind === "symbol" ? "sign" : kind;
+    const look =
+      kind === "name" ? lookOfName(code, index, depth) : kind === "symbol" ? "sign" : kind;
     if (isCode(token)) index++;
     return look && look !== "end" ? { ...rangeOf(token), look } : [];
   });
@@ -80,5 +94,7 @@ function byPatterns(source: string, patterns: Patterns): Highlight[] {
 /** In order, and with no overlaps. */
 export function highlightsOf(file: string, source: string): Highlight[] {
   const dialect = dialectOf(file);
-  return dialect === "btc" ? inBtc(source) : byPatterns(source, dialect === "xml" ? IN_XML : IN_YAML);
+  return dialect === "btc"
+    ? inBtc(source)
+    : byPatterns(source, dialect === "xml" ? IN_XML : IN_YAML);
 }

@@ -33,7 +33,8 @@ export interface Mention extends Place {
 
 /** The tree whose variable or parameter it is. */
 export function ownerOf(meaning: Meaning): string | undefined {
-  if (meaning.kind === "port") return meaning.node.origin === "tree" ? meaning.node.name : undefined;
+  if (meaning.kind === "port")
+    return meaning.node.origin === "tree" ? meaning.node.name : undefined;
   return meaning.kind === "local" ? meaning.tree : undefined;
 }
 
@@ -59,7 +60,8 @@ function scopeOf(tree?: model.TreeDefinition): Scope {
   const declared = [...(tree?.children ?? []), ...nodes.filter((node) => node.kind === "var")];
   const written = nodes.flatMap((node) => {
     if (node.kind === "assign") return node.target;
-    const outputs = node.kind === "call" ? node.ports.filter(({ direction }) => direction !== "in") : [];
+    const outputs =
+      node.kind === "call" ? node.ports.filter(({ direction }) => direction !== "in") : [];
     return outputs.flatMap(({ value }) => (value.kind === "name" ? value.name : []));
   });
   return {
@@ -85,11 +87,24 @@ class Collector {
     this.labels = new Set(trees.flatMap(({ root }) => nodesIn(root).map(({ label }) => label)));
   }
 
-  private add(name: string, meaning: Meaning, span: Span, role: Mention["role"], impliedBy?: string): void {
+  private add(
+    name: string,
+    meaning: Meaning,
+    span: Span,
+    role: Mention["role"],
+    impliedBy?: string,
+  ): void {
     const place = this.program.placeOf(span);
     // Outside `.btc`, a span may hold more than the name, or only stand for it.
     const spelt = impliedBy ? undefined : findWord(this.program.sourceOf(span.file), name, place);
-    this.keep({ ...place, ...spelt, name, meaning, role, impliedBy: spelt ? undefined : (impliedBy ?? name) });
+    this.keep({
+      ...place,
+      ...spelt,
+      name,
+      meaning,
+      role,
+      impliedBy: spelt ? undefined : (impliedBy ?? name),
+    });
   }
 
   private keep(mention: Omit<Mention, "id">): void {
@@ -113,11 +128,17 @@ class Collector {
     return global ? { kind: "global", global } : { kind: "local", tree };
   }
 
-  private expression(expression: model.Expression | undefined, scope: Scope, role: Mention["role"] = "uses"): void {
+  private expression(
+    expression: model.Expression | undefined,
+    scope: Scope,
+    role: Mention["role"] = "uses",
+  ): void {
     if (!expression) return;
     const { span } = expression;
-    if (expression.kind === "name") this.add(expression.name, this.variable(expression.name, scope), span, role);
-    if (expression.kind === "function") this.add(expression.name, { kind: "function" }, span, "uses");
+    if (expression.kind === "name")
+      this.add(expression.name, this.variable(expression.name, scope), span, role);
+    if (expression.kind === "function")
+      this.add(expression.name, { kind: "function" }, span, "uses");
     for (const operand of operandsOf(expression)) {
       if (expression.kind === "function" && expression.name === RUNNING) this.watched(operand);
       else this.expression(operand, scope);
@@ -142,7 +163,8 @@ class Collector {
       const isKnown = variable.kind !== "local" || scope.written.has(name) || scope.ports.has(name);
       if (scope.own.has(name) || (!node && isKnown)) return this.add(name, variable, span, "uses");
     }
-    if (!builtIn && dialectOf(span.file) !== "xml") this.add(name, { kind: "node", node }, span, "uses");
+    if (!builtIn && dialectOf(span.file) !== "xml")
+      this.add(name, { kind: "node", node }, span, "uses");
 
     for (const mapping of ports) {
       const port = node?.ports.find((each) => each.name === mapping.port);
@@ -163,15 +185,24 @@ class Collector {
   private tree(tree: model.TreeDefinition): void {
     const scope = scopeOf(tree);
     const isXml = dialectOf(tree.span.file) === "xml";
-    if (!isXml) this.add(tree.name, { kind: "node", node: this.node(tree.name, tree.span) }, tree.span, "defines");
+    if (!isXml)
+      this.add(
+        tree.name,
+        { kind: "node", node: this.node(tree.name, tree.span) },
+        tree.span,
+        "defines",
+      );
     for (const { name, span } of [...tree.ports, ...tree.children]) {
       this.add(name, this.variable(name, scope), span, isXml ? "uses" : "defines");
     }
     for (const port of tree.ports) this.expression(port.default, scopeOf());
     for (const node of nodesIn(tree.root)) {
-      if (node.kind === "var") this.add(node.name, this.variable(node.name, scope), node.span, "defines");
-      if (node.kind === "assign") this.add(node.target, this.variable(node.target, scope), node.span, "writes");
-      if (isXml && node.label) this.add(node.label, { kind: "label" }, node.span, "defines", node.label);
+      if (node.kind === "var")
+        this.add(node.name, this.variable(node.name, scope), node.span, "defines");
+      if (node.kind === "assign")
+        this.add(node.target, this.variable(node.target, scope), node.span, "writes");
+      if (isXml && node.label)
+        this.add(node.label, { kind: "label" }, node.span, "defines", node.label);
       if (node.kind === "call") this.call(node, scope);
       else for (const each of expressionsOf(node)) this.expression(each, scope);
     }
@@ -188,7 +219,8 @@ class Collector {
       this.add(name, { kind: "node", node }, span, "defines");
       for (const declared of ports) {
         const port = node?.ports.find((each) => each.name === declared.name);
-        if (node && port) this.add(port.name, { kind: "port", node, port }, declared.span, "defines");
+        if (node && port)
+          this.add(port.name, { kind: "port", node, port }, declared.span, "defines");
         this.expression(declared.default, top);
       }
     }
@@ -209,12 +241,21 @@ class Collector {
       const colon = code[index + 1];
       if (token.kind !== "name" && token.kind !== "text") return;
       if (colon?.text !== ":" || roles.get(colon) !== "attached") return;
-      const isDeclared = token.breaksBefore === 0 && [...DECLARING_WORDS, ...PARAMETER_WORDS].includes(code[index - 1].text);
+      const isDeclared =
+        token.breaksBefore === 0 &&
+        [...DECLARING_WORDS, ...PARAMETER_WORDS].includes(code[index - 1].text);
       if (isDeclared) return;
       const quotes = token.kind === "text" ? 1 : 0;
       const { from, to } = rangeOf(token);
       const name = token.text.slice(quotes, token.text.length - quotes);
-      this.keep({ file, from: from + quotes, to: to - quotes, name, meaning: { kind: "label" }, role: "defines" });
+      this.keep({
+        file,
+        from: from + quotes,
+        to: to - quotes,
+        name,
+        meaning: { kind: "label" },
+        role: "defines",
+      });
     });
   }
 
@@ -225,12 +266,19 @@ class Collector {
       const { title: name, names, ports, role } = item;
       const node = this.node(name, { file });
       for (const range of names) {
-        this.keep({ file, ...range, name, meaning: { kind: "node", node }, role: role === "tree" ? "defines" : "uses" });
+        this.keep({
+          file,
+          ...range,
+          name,
+          meaning: { kind: "node", node },
+          role: role === "tree" ? "defines" : "uses",
+        });
       }
       for (const { name, from } of ports) {
         const port = node?.ports.find((each) => each.name === name);
         const place = { file, from, to: from + name.length };
-        if (node && port) this.keep({ ...place, name, meaning: { kind: "port", node, port }, role: "uses" });
+        if (node && port)
+          this.keep({ ...place, name, meaning: { kind: "port", node, port }, role: "uses" });
       }
     }
   }
@@ -248,7 +296,12 @@ function collect(program: Program): Mention[] {
       continue;
     }
     if (dialect === "xml") collector.tagsIn(file);
-    collector.contents({ trees: trees.filter(isHere), leaves: leaves.filter(isHere), globals: globals.filter(isHere), rules: [] });
+    collector.contents({
+      trees: trees.filter(isHere),
+      leaves: leaves.filter(isHere),
+      globals: globals.filter(isHere),
+      rules: [],
+    });
   }
   return collector.mentions;
 }

@@ -10,7 +10,16 @@ import { isOfUse, type NodeInfo, type PortInfo } from "./vocabulary.js";
 /** One thing that could be typed at a place. */
 export interface Offer {
   readonly label: string;
-  readonly kind: "node" | "port" | "variable" | "constant" | "reading" | "function" | "keyword" | "value" | "file";
+  readonly kind:
+    | "node"
+    | "port"
+    | "variable"
+    | "constant"
+    | "reading"
+    | "function"
+    | "keyword"
+    | "value"
+    | "file";
   readonly detail?: string;
   /** What to write, if it is more than the label. `${1:text}` is a field to fill in. */
   readonly snippet?: string;
@@ -47,22 +56,33 @@ export class Offers {
     return [...program.nodesIn(dialect).values()]
       .filter((node) => isOfUse(node, program.document, program.setting.shape))
       .map((node) => {
-        const detail = node.origin === "built-in" ? node.kind : node.origin === "tree" ? "tree" : "leaf";
+        const detail =
+          node.origin === "built-in" ? node.kind : node.origin === "tree" ? "tree" : "leaf";
         const offer = this.named(node.name, "node", { kind: "node", node }, detail);
         if (!whole) return offer;
         // A brace in a field would end it.
-        const mark = (value: string, index: number): string => value.replace(/[^{}]+/, (bare) => field(bare, index));
+        const mark = (value: string, index: number): string =>
+          value.replace(/[^{}]+/, (bare) => field(bare, index));
         const { opening, closing } = templateOf(node, dialect, mark);
         const text = closing ? `${opening}\n\t\${${node.ports.length + 1}}\n${closing}` : opening;
         return { ...offer, snippet: dialect === "xml" ? text.slice(1) : text };
       });
   }
 
-  ports(node: NodeInfo, given: readonly string[], snippet: (port: PortInfo) => string | undefined): Offer[] {
+  ports(
+    node: NodeInfo,
+    given: readonly string[],
+    snippet: (port: PortInfo) => string | undefined,
+  ): Offer[] {
     return node.ports
       .filter(({ name }) => !given.includes(name))
       .map((port) => ({
-        ...this.named(port.name, "port", { kind: "port", node, port }, usageOfPort(port).slice(port.name.length).trim()),
+        ...this.named(
+          port.name,
+          "port",
+          { kind: "port", node, port },
+          usageOfPort(port).slice(port.name.length).trim(),
+        ),
         snippet: snippet(port),
       }));
   }
@@ -71,25 +91,51 @@ export class Offers {
   variables(tree: string | undefined, toWrite = false): Offer[] {
     const { program, file, typed } = this;
     const locals = mentionsIn(program)
-      .filter(({ meaning, role }) => tree !== undefined && ownerOf(meaning) === tree && role !== "uses")
+      .filter(
+        ({ meaning, role }) => tree !== undefined && ownerOf(meaning) === tree && role !== "uses",
+      )
       .filter((each) => each.file !== file || each.from !== typed.from)
-      .map(({ name, meaning }) => this.named(name, "variable", meaning, meaning.kind === "port" ? "parameter" : "variable"));
+      .map(({ name, meaning }) =>
+        this.named(name, "variable", meaning, meaning.kind === "port" ? "parameter" : "variable"),
+      );
     const globals = program.document.globals
       .filter(({ kind }) => !toWrite || kind !== "const")
-      .map((global) => this.named(global.name, global.kind === "const" ? "constant" : "variable", { kind: "global", global }, global.kind));
+      .map((global) =>
+        this.named(
+          global.name,
+          global.kind === "const" ? "constant" : "variable",
+          { kind: "global", global },
+          global.kind,
+        ),
+      );
     const readings = [...program.readings.values()]
       .filter(({ isOutput }) => isOutput || !toWrite)
-      .map((reading) => this.named(reading.name, "reading", { kind: "reading", reading }, reading.channel?.unit ?? reading.type));
+      .map((reading) =>
+        this.named(
+          reading.name,
+          "reading",
+          { kind: "reading", reading },
+          reading.channel?.unit ?? reading.type,
+        ),
+      );
     return distinct([...locals, ...globals, ...readings]);
   }
 
   functions(names: readonly string[]): Offer[] {
-    return names.map((name) => ({ ...this.named(name, "function", { kind: "function" }), snippet: `${name}(\${1})` }));
+    return names.map((name) => ({
+      ...this.named(name, "function", { kind: "function" }),
+      snippet: `${name}(\${1})`,
+    }));
   }
 
   keywords(words: readonly string[], snippets: Readonly<Record<string, string>> = {}): Offer[] {
     const { manual } = this.program.setting;
-    return words.map((label) => ({ label, kind: "keyword", snippet: snippets[label], describe: () => manual.word(label) }));
+    return words.map((label) => ({
+      label,
+      kind: "keyword",
+      snippet: snippets[label],
+      describe: () => manual.word(label),
+    }));
   }
 
   values(words: readonly string[]): Offer[] {
@@ -98,11 +144,19 @@ export class Offers {
 
   /** What `running` can ask about. */
   watchable(): Offer[] {
-    const mentions = mentionsIn(this.program).filter(({ file, from }) => file !== this.file || from !== this.typed.from);
-    const labels = mentions.filter(({ meaning, role }) => meaning.kind === "label" && role === "defines");
-    const nodes = mentions.filter(({ meaning, role }) => meaning.kind === "node" && meaning.node && role === "uses");
+    const mentions = mentionsIn(this.program).filter(
+      ({ file, from }) => file !== this.file || from !== this.typed.from,
+    );
+    const labels = mentions.filter(
+      ({ meaning, role }) => meaning.kind === "label" && role === "defines",
+    );
+    const nodes = mentions.filter(
+      ({ meaning, role }) => meaning.kind === "node" && meaning.node && role === "uses",
+    );
     return distinct(
-      [...labels, ...nodes].map(({ name, meaning }) => this.named(/^\w+$/.test(name) ? name : `"${name}"`, "node", meaning, meaning.kind)),
+      [...labels, ...nodes].map(({ name, meaning }) =>
+        this.named(/^\w+$/.test(name) ? name : `"${name}"`, "node", meaning, meaning.kind),
+      ),
     );
   }
 

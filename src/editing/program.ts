@@ -70,8 +70,8 @@ export class Program {
     return this.linesOf(span.file).placeOf(span);
   }
 
-  readonly nodesIn = remembered(
-    (dialect: Dialect): ReadonlyMap<string, NodeInfo> => nodesFor(this.document, this.setting.shape, dialect),
+  readonly nodesIn = remembered((dialect: Dialect): ReadonlyMap<string, NodeInfo> =>
+    nodesFor(this.document, this.setting.shape, dialect),
   );
 
   private readonly isFree = (word: string): boolean => {
@@ -80,7 +80,9 @@ export class Program {
     return !this.taken.has(word);
   };
 
-  readonly syntaxOf = remembered((file: string): BtcSyntax => parseBtc(file, this.sourceOf(file), this.isFree));
+  readonly syntaxOf = remembered((file: string): BtcSyntax =>
+    parseBtc(file, this.sourceOf(file), this.isFree),
+  );
 
   /** YAML has none. */
   grammarOf(file: string): Grammar | undefined {

@@ -42,13 +42,21 @@ export function templateOf(
   const { name, kind, origin, mostChildren } = node;
   const needed = node.ports.filter(({ isNeeded }) => isNeeded);
   const values = needed.map((port, index) => mark(sampleFor(port, dialect), index));
-  const made = (opening: string, closing?: string): Template => ({ name, kind, opening, closing, node });
+  const made = (opening: string, closing?: string): Template => ({
+    name,
+    kind,
+    opening,
+    closing,
+    node,
+  });
   if (dialect === "xml") {
     const attributes = needed.map((port, index) => ` ${port.name}="${values[index]}"`).join("");
     if (mostChildren > 0) return made(`<${name}${attributes}>`, `</${name}>`);
     return made(`<${origin === "tree" ? `SubTree ID="${name}"` : name}${attributes}/>`);
   }
-  const ports = needed.map((port, index) => `${port.name} ${ARROWS[port.direction]} ${values[index]}`);
+  const ports = needed.map(
+    (port, index) => `${port.name} ${ARROWS[port.direction]} ${values[index]}`,
+  );
   const head = ports.length > 0 ? `${name} (${ports.join(", ")})` : name;
   return mostChildren > 0 ? made(`${head} {`, "}") : made(head);
 }

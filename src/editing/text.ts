@@ -88,7 +88,7 @@ export function savedLike(original: string, source: string): string {
 /** Where a word or a sign first stands in a range, other than as a part of a longer word. */
 export function findWord(source: string, word: string, { from, to }: Range): Range | undefined {
   const joins = (one = "", other = ""): boolean => /^\w\w$/.test(one + other);
-  for (let start = source.indexOf(word, from); start >= 0 && word; ) {
+  for (let start = source.indexOf(word, from); start >= 0 && word;) {
     const end = start + word.length;
     if (end > to) break;
     if (!joins(source[start - 1], word[0]) && !joins(word.at(-1), source[end])) {

@@ -7,5 +7,9 @@ export function isTreeFile(file: string, text: string): boolean {
   if (!TREE_ENDINGS.test(file)) return false;
   const dialect = dialectOf(file);
   if (dialect === "yaml") return /\bbehavior_tree["']?\s*:/.test(text);
-  return dialect === "btc" || /\.btproj$/i.test(file) || /<BehaviorTree\b|<TreeNodesModel\b|\bBTCPP_format\b/.test(text);
+  return (
+    dialect === "btc" ||
+    /\.btproj$/i.test(file) ||
+    /<BehaviorTree\b|<TreeNodesModel\b|\bBTCPP_format\b/.test(text)
+  );
 }

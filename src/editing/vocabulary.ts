@@ -68,7 +68,8 @@ function fromDeclaration({ name, direction, type, default: fallback }: PortDecla
 
 function fromType(name: string, type: NodeType, origin: NodeInfo["origin"]): NodeInfo {
   const { kind, ports = {}, childCount } = type;
-  const mostChildren = childCount?.[1] ?? (kind === "composite" ? Infinity : +(kind === "decorator"));
+  const mostChildren =
+    childCount?.[1] ?? (kind === "composite" ? Infinity : +(kind === "decorator"));
   const topic = origin === "built-in" ? name : undefined;
   return { name, kind, origin, ports: Object.entries(ports).map(fromSpec), mostChildren, topic };
 }
@@ -91,14 +92,12 @@ function fromNative(name: string, { children, required = [], optional = [] }: Na
   const [, mostChildren] = children;
   const leafKind = /Condition|^Was/.test(name) ? "condition" : "action";
   const kind = mostChildren > 1 ? "composite" : mostChildren ? "decorator" : leafKind;
-  const ports = [...required, ...optional].map(
-    (port): PortInfo => ({
-      name: port,
-      direction: "in",
-      measure: port.endsWith("msec") ? "time" : undefined,
-      isNeeded: required.includes(port),
-    }),
-  );
+  const ports = [...required, ...optional].map((port): PortInfo => ({
+    name: port,
+    direction: "in",
+    measure: port.endsWith("msec") ? "time" : undefined,
+    isNeeded: required.includes(port),
+  }));
   return { name, kind, origin: "built-in", ports, mostChildren, topic: TOPICS.get(name) };
 }
 
@@ -141,7 +140,11 @@ export function nodesFor(
 }
 
 /** Whether it is worth offering: a move is no use without encoders, and no tree calls the entry. */
-export function isOfUse({ name, origin, topic }: NodeInfo, { entry }: Document, shape: RobotShape): boolean {
+export function isOfUse(
+  { name, origin, topic }: NodeInfo,
+  { entry }: Document,
+  shape: RobotShape,
+): boolean {
   if (origin === "tree") return name !== entry;
   return !(topic && BUILT_INS.get(topic)?.needsDrivetrain) || shape.drivetrain !== undefined;
 }

@@ -26,12 +26,17 @@ function onFirstLine(code: string, message: string): Diagnostic {
 /** Those of a tree and of the files that are checked with it, by their URIs. */
 function diagnosticsOf(tree: OpenTree): Map<string, Diagnostic[]> {
   const { file, editing, files, project } = tree;
-  const own = project.problem === undefined ? [] : [onFirstLine("config", `The project cannot be loaded. ${project.problem}`)];
+  const own =
+    project.problem === undefined
+      ? []
+      : [onFirstLine("config", `The project cannot be loaded. ${project.problem}`)];
   const found = new Map([[files.uriOf(file), own]]);
   try {
     for (const each of editing.filesCheckedWith(file)) project.imported.add(each);
     // With no robot, every sensor and leaf would be taken for a mistake.
-    for (const problem of editing.problems(file).filter(({ code }) => project.robot || code === "syntax")) {
+    for (const problem of editing
+      .problems(file)
+      .filter(({ code }) => project.robot || code === "syntax")) {
       const uri = files.uriOf(problem.file);
       if (!found.has(uri)) found.set(uri, []);
       found.get(uri)!.push(diagnosticOf(problem, tree));
@@ -58,11 +63,15 @@ export class Publisher {
 
   /** A round that is still under way is given up. */
   refresh(): void {
-    this.publish(++this.round).catch((error: Error) => this.connection.console.error(error.stack ?? String(error)));
+    this.publish(++this.round).catch((error: Error) =>
+      this.connection.console.error(error.stack ?? String(error)),
+    );
   }
 
   private async publish(round: number): Promise<void> {
-    const documents = this.documents().toSorted((a, b) => Number(b.uri === this.focus) - Number(a.uri === this.focus));
+    const documents = this.documents().toSorted(
+      (a, b) => Number(b.uri === this.focus) - Number(a.uri === this.focus),
+    );
     const done = new Set<string>();
     const send = (uri: string, diagnostics: Diagnostic[], version?: number): void => {
       done.add(uri);
@@ -75,7 +84,8 @@ export class Publisher {
       if (round !== this.round) return;
       for (const [uri, diagnostics] of tree ? diagnosticsOf(tree) : []) {
         if (uri === document.uri) send(uri, diagnostics, document.version);
-        else if (!done.has(uri) && !documents.some((other) => other.uri === uri)) send(uri, diagnostics);
+        else if (!done.has(uri) && !documents.some((other) => other.uri === uri))
+          send(uri, diagnostics);
       }
     }
     for (const uri of [...this.published].filter((each) => !done.has(each))) {

@@ -50,7 +50,8 @@ export class OpenFiles implements Files {
 
   /** A source has the file's own lines and columns, but for a byte-order mark that an editor shows. */
   private sourceOf(file: string): TextDocument {
-    if (!this.sources.has(file)) this.sources.set(file, TextDocument.create("", "", 0, loadSource(this, file)));
+    if (!this.sources.has(file))
+      this.sources.set(file, TextDocument.create("", "", 0, loadSource(this, file)));
     return this.sources.get(file)!;
   }
 
@@ -59,7 +60,10 @@ export class OpenFiles implements Files {
   }
 
   offsetAt(file: string, { line, character }: lsp.Position): number {
-    return this.sourceOf(file).offsetAt({ line, character: Math.max(0, character - this.markBefore(file, line)) });
+    return this.sourceOf(file).offsetAt({
+      line,
+      character: Math.max(0, character - this.markBefore(file, line)),
+    });
   }
 
   rangeOf({ file, from, to }: Place): lsp.Range {
@@ -76,7 +80,10 @@ export class OpenFiles implements Files {
 
   editOf(edit: FileEdit): lsp.TextEdit {
     const hasCrlf = edit.insert.includes("\n") && readText(this, edit.file).includes("\r\n");
-    return { range: this.rangeOf(edit), newText: hasCrlf ? edit.insert.replaceAll("\n", "\r\n") : edit.insert };
+    return {
+      range: this.rangeOf(edit),
+      newText: hasCrlf ? edit.insert.replaceAll("\n", "\r\n") : edit.insert,
+    };
   }
 
   changesOf(edits: readonly FileEdit[]): lsp.WorkspaceEdit {

@@ -4,13 +4,23 @@ import type { Offer } from "../editing/offers.js";
 
 /** A note may be a user's own comment, in which no sign may become a link, a picture or a tag. */
 function asMarkdown(text: string): string {
-  return text.replace(/(`[^`]+`)|[\\`*_[\]<>#&~|!:]/g, (sign, code?: string) => code ?? `\\${sign}`);
+  return text.replace(
+    /(`[^`]+`)|[\\`*_[\]<>#&~|!:]/g,
+    (sign, code?: string) => code ?? `\\${sign}`,
+  );
 }
 
 export function markupOf({ usage, notes }: Description): lsp.MarkupContent {
-  const paragraphs = notes.map(({ heading, text }) => (heading ? `**${heading}:** ` : "") + asMarkdown(text));
-  const fence = "`".repeat(Math.max(2, ...(usage.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
-  return { kind: lsp.MarkupKind.Markdown, value: [`${fence}btc\n${usage}\n${fence}`, ...paragraphs].join("\n\n") };
+  const paragraphs = notes.map(
+    ({ heading, text }) => (heading ? `**${heading}:** ` : "") + asMarkdown(text),
+  );
+  const fence = "`".repeat(
+    Math.max(2, ...(usage.match(/`+/g) ?? []).map(({ length }) => length)) + 1,
+  );
+  return {
+    kind: lsp.MarkupKind.Markdown,
+    value: [`${fence}btc\n${usage}\n${fence}`, ...paragraphs].join("\n\n"),
+  };
 }
 
 const KINDS: Readonly<Record<Offer["kind"], lsp.CompletionItemKind>> = {
@@ -25,7 +35,12 @@ const KINDS: Readonly<Record<Offer["kind"], lsp.CompletionItemKind>> = {
   file: lsp.CompletionItemKind.File,
 };
 
-export function itemOf(offer: Offer, rank: number, range: lsp.Range, takesSnippets: boolean): lsp.CompletionItem {
+export function itemOf(
+  offer: Offer,
+  rank: number,
+  range: lsp.Range,
+  takesSnippets: boolean,
+): lsp.CompletionItem {
   const { label, kind, detail } = offer;
   const snippet = takesSnippets ? offer.snippet : undefined;
   const description = offer.describe?.();

@@ -45,7 +45,9 @@ export function reportRobot(configFile: string): void {
   let outcome: Omit<Loaded, "modules">;
   try {
     const { shape, config } = projectAt(configFile, moduleLoader(dirname(configFile), bodies));
-    outcome = { robot: withMethods({ shape, leavesFile: config.leaves, mainTree: config.tree }, true) };
+    outcome = {
+      robot: withMethods({ shape, leavesFile: config.leaves, mainTree: config.tree }, true),
+    };
   } catch (error) {
     outcome = { problem: error instanceof Error ? error.message : String(error) };
   }
@@ -54,15 +56,19 @@ export function reportRobot(configFile: string): void {
 
 /** It never fails. `signal` ends it early. */
 export function loadRobot(configFile: string, signal: AbortSignal): Promise<Loaded> {
-  const child = fork(packagePath("dist", "command", "main.cjs"), ["lsp", "--robot-of", configFile], {
-    cwd: dirname(configFile),
-    execArgv: [],
-    stdio: ["ignore", "ignore", "ignore", "ipc"],
-    serialization: "advanced",
-    timeout: LONGEST_LOAD_MS,
-    killSignal: "SIGKILL",
-    signal,
-  });
+  const child = fork(
+    packagePath("dist", "command", "main.cjs"),
+    ["lsp", "--robot-of", configFile],
+    {
+      cwd: dirname(configFile),
+      execArgv: [],
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      serialization: "advanced",
+      timeout: LONGEST_LOAD_MS,
+      killSignal: "SIGKILL",
+      signal,
+    },
+  );
   return new Promise((resolve) => {
     const fail = (problem: string): void => resolve({ problem, modules: [] });
     child.once("message", ({ robot, problem, modules = [] }: Loaded) => {

@@ -50,19 +50,25 @@ export function serve(connection: lsp.Connection): void {
     };
   }
 
-  const offsetIn = ({ file, files }: OpenTree, position: lsp.Position): number => files.offsetAt(file, position);
+  const offsetIn = ({ file, files }: OpenTree, position: lsp.Position): number =>
+    files.offsetAt(file, position);
 
   connection.onInitialize(({ capabilities }) => {
     client = capabilities.textDocument ?? {};
     const documentFormattingProvider = !client.formatting?.dynamicRegistration;
     const renameProvider = client.rename?.prepareSupport ? CAPABILITIES.renameProvider : true;
-    return { capabilities: { ...CAPABILITIES, renameProvider, documentFormattingProvider }, serverInfo: { name: "espalier" } };
+    return {
+      capabilities: { ...CAPABILITIES, renameProvider, documentFormattingProvider },
+      serverInfo: { name: "espalier" },
+    };
   });
 
   // XML and YAML are left to the formatters that the editor has for them.
   connection.onInitialized(() => {
     if (!client.formatting?.dynamicRegistration) return;
-    void connection.client.register(lsp.DocumentFormattingRequest.type, { documentSelector: [{ pattern: "**/*.btc" }] });
+    void connection.client.register(lsp.DocumentFormattingRequest.type, {
+      documentSelector: [{ pattern: "**/*.btc" }],
+    });
   });
 
   documents.onDidChangeContent(({ document }) => {
@@ -84,7 +90,12 @@ export function serve(connection: lsp.Connection): void {
   connection.onHover(
     about((tree, { position }) => {
       const found = tree.editing.hover(tree.file, offsetIn(tree, position));
-      return found && { contents: markupOf(found), range: tree.files.rangeOf({ ...found, file: tree.file }) };
+      return (
+        found && {
+          contents: markupOf(found),
+          range: tree.files.rangeOf({ ...found, file: tree.file }),
+        }
+      );
     }),
   );
 
@@ -106,13 +117,18 @@ export function serve(connection: lsp.Connection): void {
 
   connection.onPrepareRename(
     about(
-      (tree, { position }) => tree.files.rangeOf({ ...tree.editing.renameable(tree.file, offsetIn(tree, position)), file: tree.file }),
+      (tree, { position }) =>
+        tree.files.rangeOf({
+          ...tree.editing.renameable(tree.file, offsetIn(tree, position)),
+          file: tree.file,
+        }),
       { explains: true },
     ),
   );
 
   const rename = about(
-    (tree, { position, newName }: lsp.RenameParams) => tree.files.changesOf(tree.editing.rename(tree.file, offsetIn(tree, position), newName)),
+    (tree, { position, newName }: lsp.RenameParams) =>
+      tree.files.changesOf(tree.editing.rename(tree.file, offsetIn(tree, position), newName)),
     { explains: true },
   );
   connection.onRenameRequest((request) => {
@@ -122,7 +138,9 @@ export function serve(connection: lsp.Connection): void {
   });
 
   connection.onDocumentFormatting(
-    about(({ file, files, editing }) => editing.format(file).map((edit) => files.editOf({ ...edit, file }))),
+    about(({ file, files, editing }) =>
+      editing.format(file).map((edit) => files.editOf({ ...edit, file })),
+    ),
   );
 
   connection.onCodeAction(
@@ -131,7 +149,12 @@ export function serve(connection: lsp.Connection): void {
       const [from, to] = [offsetIn(tree, range.start), offsetIn(tree, range.end)];
       return editing
         .problems(file)
-        .filter((problem) => files.uriOf(problem.file) === files.uriOf(file) && problem.from <= to && from <= problem.to)
+        .filter(
+          (problem) =>
+            files.uriOf(problem.file) === files.uriOf(file) &&
+            problem.from <= to &&
+            from <= problem.to,
+        )
         .flatMap((problem) =>
           problem.fixes().map(({ title, edits }, _, all) => ({
             title,

@@ -85,7 +85,10 @@ export class WatchedProject {
       trees: stampOf([...candidates, ...this.imported]),
       modules: stampOf(this.modules),
     };
-    if (this.configFile && (this.stamps.code !== before.code || this.stamps.modules !== before.modules)) {
+    if (
+      this.configFile &&
+      (this.stamps.code !== before.code || this.stamps.modules !== before.modules)
+    ) {
       this.loaded = this.load(this.configFile);
     }
     if (this.stamps.trees === before.trees) return;

@@ -23,7 +23,9 @@ export interface OpenTree {
 
 /** The open documents and their projects. */
 export class Workspace {
-  private readonly manual = new Manual(MANUAL_PAGES.map((page) => readText(disk, packagePath("docs", page))));
+  private readonly manual = new Manual(
+    MANUAL_PAGES.map((page) => readText(disk, packagePath("docs", page))),
+  );
   private readonly projects = new Map<string, WatchedProject>();
   private readonly services = new Map<WatchedProject, Editing>();
   private files?: OpenFiles;
@@ -52,7 +54,10 @@ export class Workspace {
     const configFile = findConfig(dirname(file));
     const key = configFile ?? dirname(file);
     if (!this.projects.has(key)) {
-      this.projects.set(key, new WatchedProject(dirname(configFile ?? file), configFile, () => this.forget()));
+      this.projects.set(
+        key,
+        new WatchedProject(dirname(configFile ?? file), configFile, () => this.forget()),
+      );
     }
     return this.projects.get(key)!;
   }
@@ -75,7 +80,10 @@ export class Workspace {
     const file = pathOf(uri);
     if (!file || !this.openTrees.includes(file)) return undefined;
     const project = this.projectOf(file);
-    for (let awaited; !project.robot && project.problem === undefined && awaited !== project.loaded; ) {
+    for (
+      let awaited;
+      !project.robot && project.problem === undefined && awaited !== project.loaded;
+    ) {
       await (awaited = project.loaded);
     }
     const files = (this.files ??= new OpenFiles(this.documents()));
@@ -85,10 +93,20 @@ export class Workspace {
 
   private servicesFor(project: WatchedProject, files: OpenFiles): Editing {
     const { shape = BARE_ROBOT, leavesFile, mainTree } = project.robot ?? {};
-    const isMain = (file: string): number => Number(!!mainTree && disk.identityOf(file) === disk.identityOf(mainTree));
+    const isMain = (file: string): number =>
+      Number(!!mainTree && disk.identityOf(file) === disk.identityOf(mainTree));
     const open = this.openTrees.filter((file) => this.projectOf(file) === project);
-    const treeFiles = [...new Set([...project.treeFiles, ...open])].sort((a, b) => isMain(b) - isMain(a));
-    return new Editing({ files, treeFiles, shape, leavesFile, configFile: project.configFile, manual: this.manual });
+    const treeFiles = [...new Set([...project.treeFiles, ...open])].sort(
+      (a, b) => isMain(b) - isMain(a),
+    );
+    return new Editing({
+      files,
+      treeFiles,
+      shape,
+      leavesFile,
+      configFile: project.configFile,
+      manual: this.manual,
+    });
   }
 
   close(): void {

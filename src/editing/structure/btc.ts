@@ -74,7 +74,15 @@ function outlineOf({ tokens, roles, firstError }: BtcSyntax): Outline {
     const head = blocks[0]?.lead ?? run;
     const tail = blocks.length > 0 ? run.slice(braces.at(-1)! + 1) : [];
     const title = onOneLine(head) + (tail.length > 0 ? ` {…} ${onOneLine(tail)}` : "");
-    const node = { ...whole(statement), role: "node", title, label, head: whole(head), names: [], ports: [] } as const;
+    const node = {
+      ...whole(statement),
+      role: "node",
+      title,
+      label,
+      head: whole(head),
+      names: [],
+      ports: [],
+    } as const;
     if (blocks.length > 1) {
       const children = blocks.map(({ lead, ...block }, place): Item => {
         const title = place > 0 ? onOneLine(lead) : lead[0].text === "if" ? "then" : "{…}";
@@ -124,7 +132,8 @@ export function btcGrammar(file: string, isFree: (word: string) => boolean): Gra
     setPort({ ports, names: [called], head }, { name, direction, value }) {
       const given = ports.findLast((port) => port.name === name);
       const arrow = ARROWS[direction ?? given?.direction ?? "in"];
-      if (given && arrow === ARROWS[given.direction!]) return { ...given.valueRange, insert: value };
+      if (given && arrow === ARROWS[given.direction!])
+        return { ...given.valueRange, insert: value };
       const mapping = `${name} ${arrow} ${value}`;
       if (given) return { from: given.from, to: given.to, insert: mapping };
       if (ports.length > 0) return { ...at(ports.at(-1)!.to), insert: `, ${mapping}` };

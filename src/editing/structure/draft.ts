@@ -1,6 +1,15 @@
 import { UserError } from "../../base/errors.js";
 import { INDENT } from "../../language/btc/print.js";
-import { applyEdits, at, holds, marginAt, startOfLine, startsLine, type Range, type TextEdit } from "../text.js";
+import {
+  applyEdits,
+  at,
+  holds,
+  marginAt,
+  startOfLine,
+  startsLine,
+  type Range,
+  type TextEdit,
+} from "../text.js";
 import { itemAt, type Grammar, type Item, type Outline, type Path } from "./outline.js";
 
 /** A source in the course of being edited. It never has a syntax error, and never loses a comment. */
@@ -17,7 +26,8 @@ export class Draft {
   ) {
     this.outline = grammar.read(source);
     const { syntaxError } = this.outline;
-    if (syntaxError) throw new UserError(`Mend the mistake on line ${syntaxError.span.line} first.`);
+    if (syntaxError)
+      throw new UserError(`Mend the mistake on line ${syntaxError.span.line} first.`);
     const start = this.outline.trees[0]?.from ?? 0;
     const firstMargin = /\n([ \t]+)\S/.exec(source.slice(start))?.[1];
     this.level = firstMargin?.slice(marginAt(source, start).length) || INDENT;
@@ -41,7 +51,9 @@ export class Draft {
   apply(...edits: TextEdit[]): void {
     if (edits.length === 0) return;
     this.steps.push(
-      ...edits.map(({ from, to, insert }) => ({ from, to, insert })).toSorted((a, b) => b.from - a.from),
+      ...edits
+        .map(({ from, to, insert }) => ({ from, to, insert }))
+        .toSorted((a, b) => b.from - a.from),
     );
     this.source = applyEdits(this.source, edits);
     this.outline = this.grammar.read(this.source);
@@ -50,7 +62,9 @@ export class Draft {
   }
 
   commentsIn(range: Range): string[] {
-    return this.outline.comments.filter((each) => holds(range, each)).map((each) => this.textOf(each));
+    return this.outline.comments
+      .filter((each) => holds(range, each))
+      .map((each) => this.textOf(each));
   }
 
   /** Makes an edit within an item. The comments that it would remove go above the item. */
@@ -62,14 +76,19 @@ export class Draft {
     const above = this.commentsIn(edit).map((comment) => comment + lineBreak);
     if (above.length === 0) return this.apply(edit);
     const insert = (startsLine(this.source, from) ? "" : lineBreak) + above.join("");
-    this.apply({ from, to: edit.to, insert: insert + this.source.slice(from, edit.from) + edit.insert });
+    this.apply({
+      from,
+      to: edit.to,
+      insert: insert + this.source.slice(from, edit.from) + edit.insert,
+    });
   }
 
   /** The end of an item, or of the comments after it on its line. */
   endOf(item: Item): number {
     let { to } = item;
     for (const comment of this.outline.comments) {
-      if (comment.from >= to && /^[ \t]*$/.test(this.source.slice(to, comment.from))) to = comment.to;
+      if (comment.from >= to && /^[ \t]*$/.test(this.source.slice(to, comment.from)))
+        to = comment.to;
     }
     return to;
   }
@@ -78,7 +97,8 @@ export class Draft {
   startOf(item: Item): number {
     let { from } = item;
     for (const comment of this.outline.comments.toReversed()) {
-      const touches = comment.to <= from && /^[ \t]*\n[ \t]*$/.test(this.source.slice(comment.to, from));
+      const touches =
+        comment.to <= from && /^[ \t]*\n[ \t]*$/.test(this.source.slice(comment.to, from));
       if (touches && startsLine(this.source, comment.from)) from = comment.from;
     }
     return from;
@@ -97,7 +117,13 @@ export class Draft {
     const breakBefore = (offset: number, margin: string): TextEdit[] =>
       startsLine(this.source, offset)
         ? []
-        : [{ from: this.source.slice(0, offset).trimEnd().length, to: offset, insert: `\n${margin}` }];
+        : [
+            {
+              from: this.source.slice(0, offset).trimEnd().length,
+              to: offset,
+              insert: `\n${margin}`,
+            },
+          ];
     const margin = this.marginWithin(item);
     this.apply(
       ...item.children.flatMap(({ from }) => breakBefore(from, margin)),
@@ -118,8 +144,9 @@ export class Draft {
   /** Takes out the lines of a range that has them to itself, and leaves no two blank lines together. */
   removeLines({ from, to }: Range): void {
     const [start, end] = [startOfLine(this.source, from), this.source.indexOf("\n", to) + 1];
-    const followsBlank = startsLine(this.source, start - 1);
-    const spare = followsBlank ? (/^[ \t]*\n/.exec(this.source.slice(end))?.[0].length ?? 0) : 0;
+    const lineAbove = this.source.slice(startOfLine(this.source, start - 1), start);
+    const needsNoGap = /^\s*$|\{\s*$/.test(lineAbove);
+    const spare = needsNoGap ? (/^[ \t]*\n/.exec(this.source.slice(end))?.[0].length ?? 0) : 0;
     this.apply({ from: start, to: end + spare, insert: "" });
   }
 

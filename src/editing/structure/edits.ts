@@ -5,7 +5,14 @@ import { isName } from "../../language/btc/operators.js";
 import type { Template } from "../templates.js";
 import type { TextEdit } from "../text.js";
 import { Draft } from "./draft.js";
-import { isWithin, itemsIn, type Grammar, type Item, type Path, type PortSetting } from "./outline.js";
+import {
+  isWithin,
+  itemsIn,
+  type Grammar,
+  type Item,
+  type Path,
+  type PortSetting,
+} from "./outline.js";
 
 type Text = Pick<Template, "opening" | "closing">;
 
@@ -62,7 +69,8 @@ function carryOut(draft: Draft, edit: TreeEdit): Path {
 
 function nodeAt(draft: Draft, path: Path, action: string): Item {
   const item = draft.item(path);
-  if (item.role !== "node") throw new UserError(`Only a node can be ${action}, not a ${item.role}.`);
+  if (item.role !== "node")
+    throw new UserError(`Only a node can be ${action}, not a ${item.role}.`);
   return item;
 }
 
@@ -161,7 +169,9 @@ function amend(draft: Draft, edit: Amendment): void {
       const { name, value } = edit.port;
       if (!isName(name)) refuse(name, "a port's name");
       draft.rewrite(path, grammar.setPort(item, edit.port, source));
-      const written = hasSpilt() ? undefined : draft.item(path).ports.findLast((port) => port.name === name);
+      const written = hasSpilt()
+        ? undefined
+        : draft.item(path).ports.findLast((port) => port.name === name);
       if (!written || compact(written.value) !== compact(value)) refuse(value, "one value");
       return;
     }

@@ -54,7 +54,9 @@ export interface Grammar {
 }
 
 export function itemAt({ trees }: Outline, path: Path): Item | undefined {
-  return path.slice(1).reduce<Item | undefined>((item, index) => item?.children[index], trees[path[0]]);
+  return path
+    .slice(1)
+    .reduce<Item | undefined>((item, index) => item?.children[index], trees[path[0]]);
 }
 
 /** Every item, parents first. */

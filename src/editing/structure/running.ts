@@ -25,8 +25,16 @@ export function numbersOf(
   return numbers;
 }
 
-const MOST_TELLING_FIRST: readonly NodeStatus[] = ["running", "failure", "success", "halted", "skipped"];
+const MOST_TELLING_FIRST: readonly NodeStatus[] = [
+  "running",
+  "failure",
+  "success",
+  "halted",
+  "skipped",
+];
 
 export function statusOf(numbers: readonly number[], statuses: readonly NodeStatus[]): NodeStatus {
-  return MOST_TELLING_FIRST.find((status) => numbers.some((each) => statuses[each] === status)) ?? "idle";
+  return (
+    MOST_TELLING_FIRST.find((status) => numbers.some((each) => statuses[each] === status)) ?? "idle"
+  );
 }

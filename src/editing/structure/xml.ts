@@ -53,7 +53,10 @@ function outlineOf(file: string, source: string): Outline {
   return { trees, syntaxError, comments, verbatim };
 }
 
-function setPort({ ports, head }: Item, { name, value }: { name: string; value: string }): TextEdit {
+function setPort(
+  { ports, head }: Item,
+  { name, value }: { name: string; value: string },
+): TextEdit {
   const given = ports.find((port) => port.name === name)?.valueRange;
   const quoted = `"${escape(value)}"`;
   return given

@@ -1,5 +1,5 @@
 import type { ChildDeclaration, Direction, GlobalDeclaration, PortDeclaration } from "../model.js";
-import { didYouMean } from "../../base/words.js";
+import { guessAt } from "../../base/advice.js";
 import { emptyContents, type FileContents, type Reader } from "../reader.js";
 import { Cursor, describe } from "./cursor.js";
 import { parseValue } from "./expressions.js";
@@ -64,7 +64,7 @@ function refuseDeclaration(cursor: Cursor): never {
   cursor.fail(
     token.span,
     `Expected \`tree\`, \`node\`, \`param\`, \`var\`, \`const\`, \`import\` or a rule, but found ${describe(token)}.`,
-    didYouMean(token.text, DECLARATIONS.keys()) ?? advice,
+    guessAt(token.text, DECLARATIONS.keys()) ?? advice,
   );
 }
 

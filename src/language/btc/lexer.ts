@@ -1,3 +1,4 @@
+import { replaceBy, respell, withFix, type Hint } from "../../base/advice.js";
 import type { Span } from "../../base/span.js";
 import { listOf } from "../../base/words.js";
 import type { Problems } from "../reader.js";
@@ -87,7 +88,7 @@ export function tokenise(file: string, source: string, problems: Problems): Toke
     breaksBefore = 0;
   }
 
-  function complain(text: string, message: string, hint: string): void {
+  function complain(text: string, message: string, hint: Hint): void {
     problems.error("syntax", spanOf(text), message, hint);
   }
 
@@ -146,7 +147,8 @@ export function tokenise(file: string, source: string, problems: Problems): Toke
 
   function wronglyQuoted(text: string): void {
     const quotes = /^['`]/.test(text) ? "single quotes" : "curly quotes";
-    complain(text, `This string is in ${quotes}.`, 'Use straight double quotes: "like this".');
+    const hint = withFix('Use straight double quotes: "like this".', { kind: "requote" });
+    complain(text, `This string is in ${quotes}.`, hint);
     add("text", text);
   }
 
@@ -156,16 +158,19 @@ export function tokenise(file: string, source: string, problems: Problems): Toke
     const code = `U+${point.toString(16).toUpperCase().padStart(4, "0")}`;
     if (character in LOOKALIKES) {
       const [name, symbol] = LOOKALIKES[character];
-      complain(character, `\`${character}\` is ${name} (${code}).`, `Type \`${symbol}\` instead.`);
+      const hint = withFix(`Type \`${symbol}\` instead.`, replaceBy(symbol));
+      complain(character, `\`${character}\` is ${name} (${code}).`, hint);
       return add("symbol", character, symbol);
     }
     const what = /\p{C}/u.test(character) ? "An invisible character" : `\`${character}\``;
-    complain(text, `${what} (${code}) has no meaning here.`, "Remove it.");
+    complain(text, `${what} (${code}) has no meaning here.`, withFix("Remove it.", replaceBy("")));
     skip(text);
   }
 
   function foreignComment(text: string): void {
-    complain(text, `\`${text.slice(0, 2)}\` does not start a comment.`, "Comments start with `#`.");
+    const fixes = text.startsWith("//") ? [respell("//", "#")] : [];
+    const hint = withFix("Comments start with `#`.", ...fixes);
+    complain(text, `\`${text.slice(0, 2)}\` does not start a comment.`, hint);
     add("comment", text);
   }
 
