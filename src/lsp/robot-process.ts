@@ -6,9 +6,10 @@
 import { fork } from "node:child_process";
 import { dirname } from "node:path";
 import type { RobotShape } from "../compiler/shape.js";
+import { projectIn, type Body } from "../desk/project-code.js";
+import { disk } from "../node/disk.js";
 import { packagePath } from "../node/package-path.js";
-import { projectAt } from "../node/project.js";
-import { moduleLoader, type Body } from "../node/user-modules.js";
+import { moduleLoader } from "../node/user-modules.js";
 import type { Leaf } from "../runtime/leaf.js";
 
 export interface Robot {
@@ -44,7 +45,11 @@ export function reportRobot(configFile: string): void {
   const bodies = new Map<string, Body>();
   let outcome: Omit<Loaded, "modules">;
   try {
-    const { shape, config } = projectAt(configFile, moduleLoader(dirname(configFile), bodies));
+    const { shape, config } = projectIn(
+      disk,
+      configFile,
+      moduleLoader(dirname(configFile), bodies),
+    );
     outcome = {
       robot: withMethods({ shape, leavesFile: config.leaves, mainTree: config.tree }, true),
     };
