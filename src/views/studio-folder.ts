@@ -10,6 +10,8 @@ export interface Folder {
   readonly configFile: string;
   /** Trees, rooms, the config and the project's code, with line feeds. */
   readonly texts: Readonly<Record<string, string>>;
+  /** The trees that those import from outside the project, which are only read. */
+  readonly borrowed: Readonly<Record<string, string>>;
   /** Each module of that code as CommonJS, or what is wrong with it. */
   readonly modules: Readonly<Record<string, { code: string } | { problem: string }>>;
 }
@@ -36,5 +38,9 @@ export function isPlainPath(path: string): boolean {
 
 /** A tree or a room. */
 export function isDataFile(path: string): boolean {
-  return isPlainPath(path) && DATA_ENDINGS.includes(extname(path).toLowerCase());
+  return isPlainPath(path) && hasDataEnding(path);
+}
+
+export function hasDataEnding(path: string): boolean {
+  return DATA_ENDINGS.includes(extname(path).toLowerCase());
 }

@@ -160,8 +160,12 @@ inChromium("the studio on a folder", () => {
     ["leaves and a simulated robot", "trees/home", "main.btc", "flat.yaml"],
     ["devices", "test/fixtures/own-devices", TREE, "room.yaml"],
   ])("runs the project's own %s as the command line does", async (_, source, tree, room) => {
-    const folder = folderWith();
+    const folder = join(folderWith(), "project");
     cpSync(packagePath(source), folder, { recursive: true });
+    // The first imports a tree from outside its folder.
+    cpSync(packagePath("trees/line-follower"), join(folder, "../line-follower"), {
+      recursive: true,
+    });
     const page = await openStudio(folder);
     await eventually(async () => (await seconds(page))[0]).toBeGreaterThan(0.8);
     await page.getByRole("button", { name: "Pause" }).click();

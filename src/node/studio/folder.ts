@@ -1,11 +1,18 @@
 import { createHash } from "node:crypto";
 import { lstatSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { UserError } from "../../base/errors.js";
 import { readText, refuseIfTooLarge } from "../../base/files.js";
+import { readDocument } from "../../language/read.js";
 import { loadSource } from "../../language/source.js";
 import { CONFIG_FILE } from "../../desk/project-code.js";
-import { isDataFile, isPlainPath, type Folder, type Save } from "../../views/studio-folder.js";
+import {
+  hasDataEnding,
+  isDataFile,
+  isPlainPath,
+  type Folder,
+  type Save,
+} from "../../views/studio-folder.js";
 import { disk, replaceFile } from "../disk.js";
 import { writingProblem } from "../file-problem.js";
 import { transpile } from "../transpile.js";
@@ -23,6 +30,7 @@ export class ProjectFolder {
     string,
     { source: string; module: Folder["modules"][string] }
   >();
+  private borrowed: Folder["borrowed"] = {};
 
   constructor(readonly configFile: string) {
     this.root = realpathSync(dirname(configFile));
@@ -31,7 +39,7 @@ export class ProjectFolder {
 
   /** It changes whenever `read` would give something else. */
   stamp(): string {
-    const stamps = this.paths().map((path) => {
+    const stamps = [...this.paths(), ...Object.keys(this.borrowed)].map((path) => {
       const stats = statSync(join(this.root, path), { throwIfNoEntry: false });
       return [path, stats?.size, stats?.ctimeMs, stats?.ino];
     });
@@ -50,7 +58,9 @@ export class ProjectFolder {
     const modules = texts
       .filter(([path]) => CODE.test(path) && !NEVER_IMPORTED.test(path))
       .map(([path, source]) => [path, this.moduleOf(path, source)]);
+    this.borrowed = this.borrowedBy(new Map(texts));
     return {
+      borrowed: this.borrowed,
       name: basename(this.root),
       configFile: basename(this.configFile),
       texts: Object.fromEntries(texts),
@@ -109,6 +119,20 @@ export class ProjectFolder {
       }
     }
     return found;
+  }
+
+  private borrowedBy(own: ReadonlyMap<string, string>): Folder["borrowed"] {
+    const importers = [...own].filter(
+      ([path, text]) => isDataFile(path) && /import|include/.test(text),
+    );
+    const sources = importers.flatMap(([path, text]) => [
+      ...readDocument(disk, join(this.root, path), text).document.sources,
+    ]);
+    return Object.fromEntries(
+      sources
+        .map(([file, text]) => [relative(this.root, file).replaceAll(sep, "/"), text])
+        .filter(([path]) => !own.has(path) && hasDataEnding(path)),
+    );
   }
 
   private moduleOf(path: string, source: string): Folder["modules"][string] {

@@ -6,7 +6,7 @@ import { UserError } from "../../base/errors.js";
 import { listOf } from "../../base/words.js";
 import { CONFIG_FILE } from "../../desk/project-code.js";
 import { isDataFile, isPlainPath } from "../../views/studio-folder.js";
-import type { Texts } from "../state/files.js";
+import type { Texts } from "../state/workspace.js";
 import { MOST_BYTES, MOST_FILES, tooLarge, vetted, type Vetted } from "./bundle.js";
 
 export const MOST_ZIP_BYTES = 10 * 1024 * 1024;

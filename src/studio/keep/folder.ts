@@ -1,9 +1,10 @@
 import { batch, effect, signal, untracked } from "@preact/signals";
 import { UserError } from "../../base/errors.js";
-import { isRecord } from "../../base/schema.js";
+import { problemsWith } from "../../base/schema.js";
 import { CONFLICT, FOLDER_META, type Folder, type Save } from "../../views/studio-folder.js";
-import { configFile, removeFile, setText, texts } from "../state/files.js";
+import { borrowed, configFile, removeFile, setText, texts } from "../state/files.js";
 import { choices, modules, work, workName, type Choices } from "../state/work.js";
+import { BUNDLE } from "./bundle.js";
 import { saving } from "./saving.js";
 import { keysAfter, store, stored } from "./storage.js";
 
@@ -70,8 +71,8 @@ export class FolderLink {
       work.value = { id: folderId, isFolder: true };
       workName.value = folder.name;
       configFile.value = folder.configFile;
-      choices.value = isRecord(chosen) ? (chosen as Choices) : {};
-      modules.value = folder.modules;
+      choices.value = problemsWith(BUNDLE.choices, chosen).length === 0 ? (chosen as Choices) : {};
+      takeReadOnly(folder);
       texts.value = opened;
       saving.value = {};
     });
@@ -125,8 +126,7 @@ export class FolderLink {
     if (this.isClosed) return;
     this.syncIn(POLL_MS);
     batch(() => {
-      if (folder && JSON.stringify(folder.modules) !== JSON.stringify(modules.peek()))
-        modules.value = folder.modules;
+      if (folder) takeReadOnly(folder);
       this.reconcile();
       this.noteEdits(problem);
     });
@@ -179,6 +179,13 @@ export class FolderLink {
     if (theirs === undefined) removeFile(path);
     else setText(path, theirs);
   }
+}
+
+function takeReadOnly(folder: Folder): void {
+  // New modules start a new run.
+  if (JSON.stringify(folder.modules) !== JSON.stringify(modules.peek()))
+    modules.value = folder.modules;
+  borrowed.value = new Map(Object.entries(folder.borrowed));
 }
 
 function draftKey(path: string): string {

@@ -1,7 +1,8 @@
 import { signal } from "@preact/signals";
 import { UserError } from "../../base/errors.js";
+import { listOf } from "../../base/words.js";
 import { Callout } from "../parts/callout.js";
-import { texts } from "../state/files.js";
+import { borrowed, texts } from "../state/files.js";
 import { orTell, tell } from "../state/notices.js";
 import { project } from "../state/robot.js";
 import { work, workName } from "../state/work.js";
@@ -24,6 +25,7 @@ async function share(): Promise<void> {
   });
   if (leaves || robot)
     tell("caveat", "A link carries no code, so this project's leaves are not in it.");
+  warnOfBorrowed();
   const url = location.href.split("#")[0] + fragment;
   const isCopied = await navigator.clipboard?.writeText(url).then(
     () => true,
@@ -32,7 +34,13 @@ async function share(): Promise<void> {
   link.value = { url, isCopied, of: texts.peek() };
 }
 
+function warnOfBorrowed(): void {
+  const paths = listOf([...borrowed.peek().keys()], "and");
+  if (paths) tell("caveat", `Only the project's own files are in it, and so not ${paths}.`);
+}
+
 function download(): void {
+  warnOfBorrowed();
   const zip = new Blob([zipOf(workName.peek(), texts.peek())], { type: "application/zip" });
   const href = URL.createObjectURL(zip);
   Object.assign(document.createElement("a"), {

@@ -1,7 +1,8 @@
 import { batch, effect, signal } from "@preact/signals";
 import { object, problemsWith, whole } from "../../base/schema.js";
 import { CONFIG_FILE } from "../../desk/project-code.js";
-import { configFile, texts, type Texts } from "../state/files.js";
+import { borrowed, configFile, texts } from "../state/files.js";
+import type { Texts } from "../state/workspace.js";
 import { choices, modules, work, workName } from "../state/work.js";
 import { BUNDLE, type Bundle } from "./bundle.js";
 import { saving } from "./saving.js";
@@ -93,6 +94,7 @@ export function openKept(id: string, bundle: Bundle): () => void {
     work.value = { id, isFolder: false };
     configFile.value = CONFIG_FILE;
     modules.value = undefined;
+    borrowed.value = new Map();
     saving.value = {};
     take(bundle);
   });

@@ -29,6 +29,8 @@ interface Props {
   readonly setter?: Setter;
   /** Called with each drawing of the room. */
   readonly onRoom?: (room: RoomView) => void;
+  /** Controls of the pane's own, beside the timeline's. */
+  readonly tools?: ComponentChildren;
   /** A tab of the pane's own, ahead of the viewer's. Its children are the tab's contents. */
   readonly firstTab?: string;
   readonly children?: ComponentChildren;
@@ -78,7 +80,10 @@ export function RunView(props: Props) {
   return (
     <div class={room ? "run" : "run no-room"} tabIndex={-1} onKeyDown={onKeyDown}>
       {room && <Mounted element={room.element} />}
-      <Mounted element={timeline.element} />
+      <div class="transport">
+        <Mounted element={timeline.element} />
+        {props.tools && <div class="own-tools">{props.tools}</div>}
+      </div>
       <div class="run-tabs">
         <Tabs label="Details of the run" ids={tabs} chosen={tab} choose={setTab} titleOf={String} />
         <Mounted element={badge.element} />

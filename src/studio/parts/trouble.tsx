@@ -1,8 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { TreeError } from "../../base/errors.js";
+import type { Span } from "../../base/span.js";
 import { counted } from "../../base/words.js";
-import { reveal } from "../state/view.js";
+import { pathOf } from "../state/files.js";
+import { openFile, reveal } from "../state/view.js";
 import { Callout } from "./callout.js";
+
+function placeOf({ file, line }: Span): string {
+  return pathOf(file) === openFile.value ? `Line ${line}` : `${pathOf(file)}, line ${line}`;
+}
 
 /** An error in a few words. For a mistake in a file, it leads to the first. */
 export function Trouble({
@@ -16,7 +22,9 @@ export function Trouble({
 }) {
   const [first, ...rest] = error instanceof TreeError ? error.diagnostics : [];
   const more = rest.length > 0 ? `, and ${counted(rest.length, "more mistake")}` : "";
-  const text = first ? `Line ${first.span.line}: ${first.message}${more}.` : error.message;
+  const text = first
+    ? `${placeOf(first.span)}: ${first.message.replace(/\.$/, "")}${more}.`
+    : error.message;
   return (
     <Callout tone="bad" text={`${text} ${after}`}>
       {first && (

@@ -83,6 +83,9 @@ export function Field({
   const now = value ?? fallback;
   const offered = now === undefined || choices.includes(now as never) ? choices : [now, ...choices];
 
+  const isWide =
+    (!outline && choices.length === 0) || shown(now).length > 9 || path.at(-1)!.length > 14;
+
   const control =
     outline?.kind === "flag" ? (
       <input
@@ -125,7 +128,7 @@ export function Field({
     );
   return (
     <>
-      <label class={outline || choices.length > 0 ? "field" : "field wide"}>
+      <label class={isWide ? "field wide" : "field"}>
         <span>
           {path.at(-1)}
           {outline?.kind === "number" &&

@@ -39,7 +39,11 @@ export function SimulatePane() {
   const now = run.value;
   return (
     <>
-      <Toolbar />
+      {!now && (
+        <div class="toolbar">
+          <Tools />
+        </div>
+      )}
       <div class="over-room" role="status">
         <News />
       </div>
@@ -48,6 +52,7 @@ export function SimulatePane() {
           pane="simulate"
           scene={now.scene}
           player={now.player}
+          tools={<Tools />}
           firstTab="Tune"
           onRoom={(view) => makeMovable(view, now.scene.world!, now.player, refused)}
         >
@@ -58,12 +63,12 @@ export function SimulatePane() {
   );
 }
 
-function Toolbar() {
+function Tools() {
   const own = BUILT_IN_ROOMS.has(roomName.value)
     ? ownRooms.value
     : [...new Set([...ownRooms.value, roomName.value])];
   return (
-    <div class="toolbar simulate-tools">
+    <>
       <select
         aria-label="Room"
         value={roomName.value}
@@ -75,17 +80,10 @@ function Toolbar() {
           </option>
         ))}
       </select>
-      {stubs.value ? (
-        <label title="Nodes that nobody has defined succeed at once.">
-          <input type="checkbox" checked onChange={() => choose({ stubs: false })} /> Stubs
-        </label>
-      ) : (
-        <span class="soft">Drag the robot or the furniture</span>
-      )}
       <button type="button" onClick={restart} disabled={!run.value}>
         Restart
       </button>
-    </div>
+    </>
   );
 }
 

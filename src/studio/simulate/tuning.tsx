@@ -1,6 +1,7 @@
 import { decimalOfWord, LARGEST_DECIMAL } from "../../compiler/decimal.js";
 import { nodeText, nodeTitle } from "../../views/marks.js";
 import { breakpoints, toggleBreakpoint } from "../state/breakpoints.js";
+import { choose, stubs } from "../state/work.js";
 import { tune, tuned, type Param, type Run } from "./run.js";
 
 /** A slider for each `param`, and the breakpoints. */
@@ -48,6 +49,13 @@ export function Tuning({ run: { params, compiled } }: { readonly run: Run }) {
           </button>
         ))}
       </div>
+      {stubs.value && (
+        <label>
+          <input type="checkbox" checked onChange={() => choose({ stubs: false })} /> Unknown nodes
+          succeed
+        </label>
+      )}
+      <p class="soft hint">Drag the robot or the furniture to try another case.</p>
     </div>
   );
 }

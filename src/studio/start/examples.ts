@@ -9,7 +9,7 @@ import { checkWiring } from "../../robot/wiring/check.js";
 import { parseRoom } from "../../world/room-file.js";
 import type { Bundle } from "../keep/bundle.js";
 import { configText, readConfig, withKey } from "../state/config-text.js";
-import { ROOT, workspaceOf } from "../state/files.js";
+import { ROOT, workspaceOf } from "../state/workspace.js";
 import { BUILT_IN_ROOMS, shippedIn } from "../state/shipped.js";
 import { rewired } from "./rewire.js";
 
@@ -58,7 +58,7 @@ const EXAMPLES: readonly Example[] = [
   },
   {
     title: "Roamer",
-    summary: "Turns away from what one sonar hears. The smallest robot.",
+    summary: "Turns away from what its one sonar hears.",
     room: "empty",
     folder: "templates/small/trees",
   },

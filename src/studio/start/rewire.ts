@@ -4,7 +4,7 @@ import { defaultConfig, projectOf } from "../../robot/project.js";
 import { betterPins } from "../../robot/wiring/check.js";
 import { pinUses, type PinUse } from "../../robot/wiring/pin-uses.js";
 import { readConfig, withKey, type ConfigData } from "../state/config-text.js";
-import { ROOT, workspaceOf } from "../state/files.js";
+import { ROOT, workspaceOf } from "../state/workspace.js";
 
 const NO_FILES = workspaceOf(() => new Map());
 

@@ -1,18 +1,19 @@
 import { computed, signal } from "@preact/signals";
-import { normalize } from "pathe";
-import { utf8 } from "../../base/bytes.js";
-import { UserError } from "../../base/errors.js";
-import type { Workspace } from "../../base/files.js";
 import { CONFIG_FILE } from "../../desk/project-code.js";
 import { isDataFile } from "../../views/studio-folder.js";
+import { tell } from "./notices.js";
+import { pathOf, workspaceOf, type Texts } from "./workspace.js";
 
-export type Texts = ReadonlyMap<string, string>;
-
-/** The project's folder, as the compiler sees it. */
-export const ROOT = "/";
+export { pathOf };
 
 /** The project's files by their paths from its folder, with line feeds. They are the truth. */
 export const texts = signal<Texts>(new Map());
+
+/** The trees that a project on the disk imports from outside its folder. They are only read. */
+export const borrowed = signal<Texts>(new Map());
+
+/** All that can be read. */
+export const readable = computed((): Texts => new Map([...borrowed.value, ...texts.value]));
 
 export const configFile = signal(CONFIG_FILE);
 
@@ -21,16 +22,13 @@ export const dataFiles = computed(() => [...texts.value.keys()].filter(isDataFil
 
 export function setText(file: string, text: string): void {
   const path = pathOf(file);
-  if (texts.peek().get(path) !== text) texts.value = new Map(texts.peek()).set(path, text);
+  if (borrowed.peek().has(path))
+    tell("caveat", `${path} is outside the project, so it is as it was.`);
+  else if (texts.peek().get(path) !== text) texts.value = new Map(texts.peek()).set(path, text);
 }
 
 export function removeFile(path: string): void {
   texts.value = new Map([...texts.peek()].filter(([each]) => each !== path));
-}
-
-/** A span's or a config's path, as `texts` has it. */
-export function pathOf(file: string): string {
-  return normalize(file).replace(/^\//, "");
 }
 
 /** Rooms and trees can both be YAML, but only a room has a size. */
@@ -38,30 +36,5 @@ export function isRoom(path: string, text: string): boolean {
   return /\.ya?ml$/i.test(path) && /^(\{.*)?["']?size["']?\s*:/m.test(text);
 }
 
-/** A project's files, as `current` gives them at each call. What is written to it is no part of the project. */
-export function workspaceOf(current: () => Texts): Workspace {
-  const records = new Map<string, Uint8Array>();
-
-  function read(file: string): Uint8Array {
-    const path = pathOf(file);
-    const text = current().get(path);
-    const bytes = text === undefined ? records.get(path) : utf8(text);
-    if (bytes) return bytes;
-    const why = path.startsWith("../")
-      ? "the studio reads only the project's own folder"
-      : "there is no such file";
-    throw new UserError(`Cannot read ${path}: ${why}.`);
-  }
-
-  return {
-    read,
-    sizeOf: (file) => read(file).length,
-    identityOf: pathOf,
-    has: (file) => current().has(pathOf(file)) || records.has(pathOf(file)),
-    write: (file, content) =>
-      void records.set(pathOf(file), typeof content === "string" ? utf8(content) : content),
-  };
-}
-
 /** Reading it subscribes to no signal. */
-export const files = workspaceOf(() => texts.peek());
+export const files = workspaceOf(() => readable.peek());

@@ -5,7 +5,8 @@ import { projectIn, simulatedExtension, type Loader } from "../../desk/project-c
 import type { Host } from "../../desk/simulation/simulation.js";
 import { checkWiring } from "../../robot/wiring/check.js";
 import { readConfig, withKey, type ConfigData, type Path } from "./config-text.js";
-import { configFile, files, ROOT, setText, texts } from "./files.js";
+import { configFile, files, setText, texts } from "./files.js";
+import { ROOT } from "./workspace.js";
 import { attempt } from "./outcome.js";
 import { loaderOf } from "./own-code.js";
 import { modules } from "./work.js";

@@ -3,7 +3,7 @@ import { compileFile, type CompiledTree } from "../../compiler/compile.js";
 import type { Host } from "../../desk/simulation/simulation.js";
 import type { Project } from "../../robot/project.js";
 import { carryBreakpoints } from "./breakpoints.js";
-import { files, pathOf, texts } from "./files.js";
+import { files, pathOf, readable } from "./files.js";
 import { attempt } from "./outcome.js";
 import { config, powerUp, project } from "./robot.js";
 import { stubs, work } from "./work.js";
@@ -40,7 +40,9 @@ export function compileNow(): void {
     before &&
     before.project === robot &&
     before.stubs === stubs.peek() &&
-    [...before.compiled.sources].every(([file, text]) => texts.peek().get(pathOf(file)) === text);
+    [...before.compiled.sources].every(
+      ([file, text]) => readable.peek().get(pathOf(file)) === text,
+    );
   const { value, error } =
     robot && !isUpToDate
       ? attempt(() => compileFile(files, treeFile.peek(), robot.shape, { stubs: stubs.peek() }))
@@ -61,7 +63,7 @@ export function compileNow(): void {
 }
 
 effect(() => {
-  void [texts.value, project.value, stubs.value];
+  void [readable.value, project.value, stubs.value];
   const timer = setTimeout(compileNow, work.value === built.peek()?.work ? SETTLE_MS : 0);
   return () => clearTimeout(timer);
 });
