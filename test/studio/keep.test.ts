@@ -38,6 +38,13 @@ describe("what comes from a link or a file", () => {
     ["not base 64", "#project=%%%", "damaged"],
     ["too long", `#project=${"A".repeat(300_000)}`, "too large"],
     ["small, but huge unpacked", fragmentOf({ "a.btc": " ".repeat(20_000_000) }), "too large"],
+    [
+      "a room that repeats itself without end",
+      fragmentOf({
+        "a.yaml": `walls: [&a { path: [${"[1, 1], ".repeat(9000)}] }, ${"*a, ".repeat(9000)}]`,
+      }),
+      "too large",
+    ],
     ["from a newer studio", fragmentOf({}, { version: 2 }), "newer studio"],
     ["of another shape", fragmentOf({ "a.btc": 1 }), "no project"],
     ["with leaves", fragmentOf({ "leaves.ts": "" }), "leaves.ts is not a tree"],

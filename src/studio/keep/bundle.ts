@@ -2,7 +2,7 @@ import { utf8 } from "../../base/bytes.js";
 import { UserError } from "../../base/errors.js";
 import { flag, named, object, oneOf, optional, problemsWith, text } from "../../base/schema.js";
 import { listOf, printable } from "../../base/words.js";
-import { asSource } from "../../language/source.js";
+import { asSource, dialectOf } from "../../language/source.js";
 import { CONFIG_FILE } from "../../desk/project-code.js";
 import { isDataFile } from "../../views/studio-folder.js";
 import { readConfig, withKey } from "../state/config-text.js";
@@ -51,6 +51,12 @@ export function presentBundle(): Bundle {
   return { version: 1, name: workName.peek(), files, choices: choices.peek() };
 }
 
+/** Each of YAML's aliases can stand for most of its file. */
+function hasTooManyAliases(path: string, text: string): boolean {
+  const aliases = dialectOf(path) === "yaml" ? (text.match(/\*\S/g)?.length ?? 0) : 0;
+  return aliases * text.length > MOST_BYTES;
+}
+
 export interface Vetted {
   readonly bundle: Bundle;
   readonly caveats: readonly string[];
@@ -65,6 +71,7 @@ export function vetted(given: unknown): Vetted {
   const entries = Object.entries(files);
   const bytes = entries.reduce((sum, [, text]) => sum + utf8(text).length, 0);
   if (entries.length > MOST_FILES || bytes > MOST_BYTES) throw tooLarge();
+  if (entries.some(([path, text]) => hasTooManyAliases(path, text))) throw tooLarge();
   const stray = entries.find(([path]) => path !== CONFIG_FILE && !isDataFile(path));
   if (stray)
     throw new UserError(

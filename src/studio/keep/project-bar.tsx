@@ -101,7 +101,7 @@ export function KeepBanners() {
   const shared = link.value;
   const reach = isHosted
     ? ""
-    : " It works only on this computer, unless its address is changed to a hosted studio's.";
+    : " For another computer, put a hosted studio's address before the #.";
   return (
     <>
       {problem && <Callout tone="bad" text={problem} />}

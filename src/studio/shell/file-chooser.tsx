@@ -67,6 +67,7 @@ export function FileChooser() {
       </button>
       {isOpen && (
         <div class="file-menu">
+          <b>A new file</b>
           <form class="adding" onSubmit={add}>
             <input
               name="name"

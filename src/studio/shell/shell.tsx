@@ -32,7 +32,9 @@ export function Shell() {
     <>
       <header class="top">
         <h1 class="brand">Espalier</h1>
-        <ProjectBar />
+        <div class="project-bar">
+          <ProjectBar />
+        </div>
         <div class="stop-place">
           <StopBar />
         </div>
