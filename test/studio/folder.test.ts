@@ -180,6 +180,22 @@ inChromium("the studio on a folder", () => {
     expect((await pose(page)).slice(0, 2)).toEqual([end.x, end.y]);
   });
 
+  test("a leaf that never returns is a fault, and an edit to it on the disk takes effect", async () => {
+    const leaves = (body: string) => `export const Think = { test() { ${body} } };`;
+    const folder = folderWith({
+      ...PROJECT,
+      [TREE]: "tree main = Think",
+      "leaves.ts": leaves("for (;;) try { while (true); } catch {}"),
+    });
+    const page = await openStudio(folder);
+    await page
+      .locator(".over-room")
+      .getByText(/Think.*a loop did not end/)
+      .waitFor();
+    writeFileSync(join(folder, "leaves.ts"), `\n\nmissing();${leaves("")}`);
+    await page.getByText("leaves.ts:3: missing is not defined").waitFor();
+  });
+
   test("the form changes the config's file, and keeps its comments", async () => {
     const config = readFileSync(packagePath("templates/kits/car/espalier.config.ts"), "utf8");
     const folder = folderWith({ ...PROJECT, "espalier.config.ts": config });

@@ -9,6 +9,7 @@ import { simulatedScene, type Trial } from "../../desk/simulation/trial.js";
 import { nodeTitle } from "../../views/marks.js";
 import { LIVE_FRAMES } from "../../views/pack.js";
 import { breakpoints } from "../state/breakpoints.js";
+import { restartLoopClock } from "../state/loop-guard.js";
 import { attempt } from "../state/outcome.js";
 import { built, treeFile } from "../state/tree.js";
 import { work } from "../state/work.js";
@@ -91,15 +92,19 @@ export function restart(): void {
         isAsBefore(name) && (typeof value !== "string" || compiled.map.texts.includes(value)),
     ),
   );
-  const ticks = Math.min(LIVE_FRAMES, Math.ceil(MOST_STATUSES / compiled.map.nodes.length));
+  const mostTicks = Math.min(LIVE_FRAMES, Math.ceil(MOST_STATUSES / compiled.map.nodes.length));
   const trial: Trial = {
     ...tree,
     title: treeFile.peek(),
     room: place,
-    ms: ticks * compiled.shape.tickMs,
+    ms: mostTicks * compiled.shape.tickMs,
     startsAtRandom: false,
     seeds: [SEED],
-    finishesWithin: (_, work) => (work(), true),
+    finishesWithin(_, ticks) {
+      restartLoopClock();
+      ticks();
+      return true;
+    },
   };
   const { value, error } = attempt((): Run => {
     const player = new SimulationPlayer(() => new Simulation(trial, SEED, values), {

@@ -121,7 +121,9 @@ function News() {
     return <Callout tone="caveat" text={refusal.value || pauseText.value} />;
   const event = lastEvent.value;
   if (!event) return null;
-  const text = event.text[0].toUpperCase() + event.text.slice(1);
+  // A fault begins with a file's name.
+  const text =
+    event.kind === "fault" ? event.text : event.text[0].toUpperCase() + event.text.slice(1);
   return (
     <Callout tone={event.kind === "goal" || event.kind === "note" ? "good" : "bad"} text={text} />
   );

@@ -5,6 +5,7 @@ import { loaderOn, type Body, type Exports, type Loader } from "../../desk/proje
 import * as espalier from "../../index.js";
 import type { Folder } from "../../views/studio-folder.js";
 import { files, pathOf } from "./files.js";
+import { checkLoop, LOOP_CHECK, withLoopChecks } from "./loop-guard.js";
 
 /** The only scripts that the page ever runs are these, which `espalier studio` read from its own folder. */
 export function loaderOf(modules: Folder["modules"] | undefined): Loader {
@@ -21,10 +22,11 @@ export function loaderOf(modules: Folder["modules"] | undefined): Loader {
       ? modules[path]
       : { problem: "it is not a module that the studio can run" };
     if ("problem" in found) throw new Error(found.problem);
+    const script = withLoopChecks(
+      `(${LOOP_CHECK}) => function (module, exports, require) {${found.code}\n}`,
+    );
     // Unlike `Function`, this keeps the numbers of the lines.
-    return (0, eval)(
-      `(function(module,exports,require){${found.code}\n})\n//# sourceURL=${encodeURI(file)}`,
-    ) as Body;
+    return (0, eval)(`${script}\n//# sourceURL=${encodeURI(file)}`)(checkLoop) as Body;
   }
 
   function outside(name: string, importer: string): unknown {
