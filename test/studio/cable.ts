@@ -25,9 +25,15 @@ const WEB_SERIAL = `
     },
     cancel: () => void (readable = null),
   };
+  // A page that is going can call the test no more, so the next page hands on what it wrote.
+  let isLeaving = false;
+  addEventListener("pagehide", () => (isLeaving = true));
+  if (sessionStorage.lastWords) void cable("write", JSON.parse(sessionStorage.lastWords));
+  delete sessionStorage.lastWords;
   const sink = {
     async write(bytes) {
-      if (!(await cable("write", [...bytes]))) throw failure("NetworkError");
+      if (isLeaving) sessionStorage.lastWords = JSON.stringify([...bytes]);
+      else if (!(await cable("write", [...bytes]))) throw failure("NetworkError");
     },
   };
   Object.defineProperties(port, {
@@ -78,7 +84,7 @@ export class Cable {
   static async between(page: Page, board: EmulatedBoard): Promise<Cable> {
     const cable = new Cable(page, board);
     await page.exposeFunction("cable", (what: string, given) => cable[what](given));
-    await page.addInitScript(`{${WEB_SERIAL}}`);
+    await page.addInitScript(`if (location.host) {${WEB_SERIAL}}`);
     onTestFinished(() => cable.close());
     return cable;
   }

@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { BOARDS } from "../../robot/boards.js";
 import { SetForm } from "../../views/page/live/set-form.js";
 import type { Player } from "../../views/page/player.js";
 import { Callout } from "../parts/callout.js";
@@ -84,16 +85,16 @@ function News() {
   const session = connection.session.value;
   const busy = connection.busy.value;
   const survey = session?.survey.value;
-  const { notice, next } = standing.value;
-  const notices = [...connection.reports.value, ...(notice && !busy ? [notice] : [])];
+  const { notice, remark } = standing.value;
+  const reports = connection.reports.value;
+  const isNew = notice && !busy && !reports.some(({ text }) => text === notice.text);
+  const notices = isNew ? [...reports, notice] : reports;
   return (
     <>
       {survey?.identity && (
         <p class="soft">
-          {survey.identity.board}, with Espruino {survey.identity.version}.{" "}
-          {next === "upload" &&
-            connection.mayBeDriving &&
-            "After an upload it drives on, with the new tree."}
+          {nameOfBoard(survey.identity.board)}, with Espruino {survey.identity.version}.{" "}
+          {!busy && remark}
         </p>
       )}
       {busy ? <Meter {...busy} /> : session && !survey && <Meter doing="Asking the board" />}
@@ -104,6 +105,10 @@ function News() {
       </div>
     </>
   );
+}
+
+function nameOfBoard(espruinoId: string): string {
+  return BOARDS.find(({ espruinoIds }) => espruinoIds.includes(espruinoId))?.name ?? espruinoId;
 }
 
 function Meter({ doing, share }: Busy) {

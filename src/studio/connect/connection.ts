@@ -1,4 +1,4 @@
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { UserError } from "../../base/errors.js";
 import { isAtRest, type RobotState, type Scene } from "../../desk/scene.js";
 import { Silence } from "../../link/console.js";
@@ -6,8 +6,9 @@ import type { LinkStatus, Outcome } from "../../link/monitor/link-status.js";
 import { STOP_BY_HAND } from "../../views/alarm.js";
 import type { RobotHandle } from "../../views/page/live/robot-bar.js";
 import { Player } from "../../views/page/player.js";
-import type { Notice } from "../state/notices.js";
+import { tell, type Notice } from "../state/notices.js";
 import { configError } from "../state/robot.js";
+import { panesInSight } from "../state/view.js";
 import { linkedProject } from "./linked-project.js";
 import { areAlike, choosePort, openSerialPort } from "./serial-port.js";
 import { CutShort } from "./session/line.js";
@@ -17,7 +18,10 @@ import { inPageTerms } from "./wording.js";
 
 /** For a project whose config is wrong, as a stop must not depend on that. */
 const USUAL_BAUD = 9600;
+const REOPEN_MS = 500;
 const STARTING: RobotState = { kind: "running", text: "starting" };
+const LOST = "The board was unplugged, reset or lost power";
+const TRY_AGAIN = "Check the cable and the battery, then connect again.";
 const NOT_NOW: Outcome = { isDone: false, text: "The robot cannot be reached just now." };
 
 export interface Busy {
@@ -39,6 +43,7 @@ export class Connection extends EventTarget implements RobotHandle {
 
   private readonly lastNews = signal("");
   private readonly isOrdering = signal(false);
+  private readonly owesStop = computed(() => this.adrift.value?.owesStop);
   private serial?: SerialPort;
   private stopping = new AbortController();
 
@@ -55,6 +60,7 @@ export class Connection extends EventTarget implements RobotHandle {
       void [this.state, this.status, this.takesOrders, this.news];
       this.dispatchEvent(new Event("change"));
     });
+    effect(() => (this.owesStop.value ? this.chaseRobot() : undefined));
     // The word of a stop must not stand beside a robot that its button has started since.
     const isMoving = computed(() => this.isConnected && this.mayBeDriving);
     effect(() => void (isMoving.value && (this.lastNews.value = "")));
@@ -94,35 +100,23 @@ export class Connection extends EventTarget implements RobotHandle {
   }
 
   /** It only looks, unless a stop is owed. */
-  async connect(given?: SerialPort): Promise<void> {
+  async connect(): Promise<void> {
     if (this.isConnected || this.busy.value) return;
     const { signal } = (this.stopping = new AbortController());
     this.busy.value = { doing: "Connecting" };
     try {
-      const serial = given ?? (await choosePort());
-      if (!serial) return;
-      const port = await openSerialPort(serial, linkedProject.peek()?.board.baud ?? USUAL_BAUD);
-      const owesStop = signal.aborted || this.adrift.value?.owesStop;
-      const session = new Session(port, this.listener, { owesStop });
-      this.serial = serial;
-      batch(() => {
-        this.session.value = session;
-        this.adrift.value = this.run.value = undefined;
-        this.reports.value = [];
-        this.lastNews.value = "";
-      });
-      void session.ended.then((how) => this.noteEnd(session, how === "lost"));
+      const serial = await choosePort();
+      if (serial && !this.isConnected) await this.open(serial, signal);
     } catch (error) {
-      this.reports.value = [{ tone: "bad", text: (error as Error).message }];
+      if (!this.isConnected) this.reports.value = [{ tone: "bad", text: explain(error) }];
     } finally {
       this.busy.value = undefined;
     }
   }
 
-  /** A stop that is owed does not wait for the user to connect again. Nothing else opens a port unasked. */
+  /** A board that is plugged in again comes as a new port. */
   notePluggedIn(serial: SerialPort): void {
-    const isOwed = this.adrift.value?.owesStop && this.serial && areAlike(serial, this.serial);
-    if (isOwed) void this.connect(serial);
+    if (!this.isConnected && this.serial && areAlike(serial, this.serial)) this.serial = serial;
   }
 
   disconnect(): void {
@@ -155,6 +149,7 @@ export class Connection extends EventTarget implements RobotHandle {
       await session.perform(async (tools) => {
         const client = clientOf(tools);
         session.state.value = STARTING;
+        this.reports.value = [];
         await client.start().catch((error: unknown) => {
           // The start may still be on its way, and must not set the robot going when nobody expects it.
           session.stop();
@@ -206,14 +201,38 @@ export class Connection extends EventTarget implements RobotHandle {
       this.reports.value = reports.map((each) => ({ ...each, text: inPageTerms(each.text) }));
     } catch (error) {
       const text = session.isLost
-        ? `The connection was lost during the ${noun}. ${standing}\nCheck the cable and the battery, then connect again.`
+        ? `${LOST} during the ${noun}. ${standing}\n${TRY_AGAIN}`
         : signal.aborted || error instanceof CutShort
           ? `The ${noun} was cut short. ${standing}`
           : explain(error) + (error instanceof Silence ? `\n${standing}` : "");
       this.reports.value = [{ tone: "bad", text }];
+      if (!panesInSight.peek().includes("connect")) tell("bad", text);
     } finally {
       this.busy.value = undefined;
     }
+  }
+
+  private async open(serial: SerialPort, stopping?: AbortSignal): Promise<void> {
+    const port = await openSerialPort(serial, linkedProject.peek()?.board.baud ?? USUAL_BAUD);
+    if (this.isConnected) return port.close();
+    const owesStop = stopping?.aborted || this.owesStop.value;
+    const session = new Session(port, this.listener, { owesStop });
+    this.serial = serial;
+    batch(() => {
+      this.session.value = session;
+      this.adrift.value = this.run.value = undefined;
+      this.reports.value = [];
+      this.lastNews.value = "";
+    });
+    void session.ended.then((how) => this.noteEnd(session, how === "lost"));
+  }
+
+  /** A stop does not wait for the user to connect again. Nothing else opens a port unasked. */
+  private chaseRobot(): () => void {
+    const reopen = () => void this.open(this.serial!).catch(() => "it is not back yet");
+    const timer = setInterval(reopen, REOPEN_MS);
+    untracked(reopen);
+    return () => clearInterval(timer);
   }
 
   private obey(command: string): Promise<Outcome> {
@@ -244,8 +263,10 @@ export class Connection extends EventTarget implements RobotHandle {
     batch(() => {
       this.adrift.value = isAdrift ? { state: this.state, owesStop } : undefined;
       this.session.value = undefined;
-      this.lastNews.value = isLost ? "The board was unplugged, reset or lost power." : "";
-      if (this.reports.value[0]?.tone === "good") this.reports.value = [];
+      this.lastNews.value = "";
+      // A task that the loss has cut short has more to say.
+      if (this.reports.value[0]?.text.startsWith(LOST)) return;
+      this.reports.value = isLost ? [{ tone: "bad", text: `${LOST}. ${TRY_AGAIN}` }] : [];
     });
   }
 }

@@ -1,9 +1,11 @@
 import { computed } from "@preact/signals";
+import { makeImage } from "../../compiler/image.js";
 import { vetBoard } from "../../link/vet.js";
 import type { Project } from "../../robot/project.js";
 import type { Notice } from "../state/notices.js";
 import { attempt } from "../state/outcome.js";
 import { project } from "../state/robot.js";
+import { built } from "../state/tree.js";
 import { connection } from "./connection.js";
 import { differsFrom } from "./firmware.js";
 import type { Session } from "./session/session.js";
@@ -12,6 +14,7 @@ import { inPageTerms } from "./wording.js";
 /** How the board stands to the project, and what to do about that. */
 export interface Standing {
   readonly notice?: Notice;
+  readonly remark?: string;
   /** The button to press next. */
   readonly next?: "flash" | "upload";
 }
@@ -21,11 +24,16 @@ const caveat = (text: string, next?: Standing["next"]): Standing => ({
   next,
 });
 
-/** Apart from the rest, as it is dear. */
+/** These two are dear, and so are kept apart. */
 const isOutOfDate = computed(() => {
   const build = connection.session.value?.survey.value?.firmware?.build;
   const now = project.value;
   return !!now && build !== undefined && (attempt(() => differsFrom(now, build)).value ?? true);
+});
+
+const imageId = computed(() => {
+  const tree = built.value;
+  return tree && attempt(() => makeImage(tree.compiled, tree.project.config.emitter).id).value;
 });
 
 function standingOf(session: Session, { board }: Project): Standing {
@@ -53,8 +61,13 @@ function standingOf(session: Session, { board }: Project): Standing {
   if (isOutOfDate.value) {
     return caveat("The board's firmware is not for the robot as it is now. Flash it.", "flash");
   }
+  const hasThisTree = session.image.value === imageId.value;
+  const next = hasThisTree ? undefined : "upload";
   const why = session.whyUnwatched.value;
-  return why ? caveat(inPageTerms(why), "upload") : { next: "upload" };
+  if (why) return caveat(`The robot cannot be watched. ${inPageTerms(why)}`, next);
+  if (hasThisTree) return { remark: "It has this tree." };
+  const goesOn = connection.mayBeDriving ? " After an upload it drives on, with this one." : "";
+  return { remark: `It has another tree.${goesOn}`, next };
 }
 
 export const standing = computed((): Standing => {

@@ -17,7 +17,9 @@ function makeBar(): HTMLElement {
   const { element } = new RobotBar(connection, true, letGo);
   effect(() => {
     letGo.hidden = !connection.adrift.value;
-    element.classList.toggle("unplugged", !connection.isConnected);
+    const { isConnected, news } = connection;
+    element.classList.toggle("unplugged", !isConnected);
+    element.classList.toggle("idle", !isConnected && !news && !connection.adrift.value);
   });
   return element;
 }

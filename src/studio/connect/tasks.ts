@@ -47,6 +47,12 @@ function treeToSend(project: Project): { tree: BuiltTree; slow: string[] } {
   return { tree, slow: slowTickWarnings(project, tree).map(({ message }) => message) };
 }
 
+/** The config may have come by a link, and been read by nobody. */
+function selfStart({ config: { startAfterMs } }: Project): string | undefined {
+  if (startAfterMs === undefined) return undefined;
+  return `The config has \`startAfterMs\`, so the robot will start by itself ${startAfterMs} ms after each power-up. Plugging it in is one.`;
+}
+
 async function overrides(client: BoardClient): Promise<string[]> {
   const { settings, tunable } = await client.readSettings();
   return describeOverrides(settings, tunable);
@@ -74,10 +80,10 @@ export const FLASH: Task = {
       session.forgetBoard();
       const client = await flashBoard(board, project, firmware, tree, { onProgress });
       const fallback = fallbackOf((await client.status()).drivers);
-      const text = `Flashed and verified ${firmware.size} bytes of firmware, and ${tree.file}. The flash leaves the robot stopped.`;
+      const text = `Flashed and verified ${firmware.size} bytes of firmware, and ${tree.file}. The robot is stopped.`;
       return [
         { tone: "good", text },
-        ...caveats([...wiring, ...firmware.moduleWarnings, ...pace]),
+        ...caveats([selfStart(project), ...wiring, ...firmware.moduleWarnings, ...pace]),
         ...caveats([fallback && `The drivers are in ${fallback}.`, ...(await overrides(client))]),
       ];
     });
@@ -98,6 +104,7 @@ export const UPLOAD: Task = {
       session.forgetTree();
       await tools.monitor?.detach();
       await uploadTree(client, project, tree, { onProgress });
+      session.image.value = tree.image.id;
       const status = await client.status();
       const fault = describeFault(status, project);
       const text = `Uploaded and saved ${tree.file} (${tree.image.bytes.length} bytes).`;

@@ -4,6 +4,7 @@ const TERMS: readonly [RegExp, string][] = [
   [/run `espalier flash`/g, "flash the board"],
   [/Run `espalier upload`(, or name the board's tree)?/g, "Upload this project's tree"],
   [/, then run `espalier status`[^.]*/g, ""],
+  [/see `espalier wiring`/g, "see the Robot tab"],
   [/Choose another with --port/g, "Connect to another"],
   [
     /`espalier set [^`]*=` forgets the stored value\./g,

@@ -1,4 +1,4 @@
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { UserError } from "../../../base/errors.js";
 import { isAtRest, type Frame, type RobotState, type Scene } from "../../../desk/scene.js";
 import type { BoardClient, BoardStatus } from "../../../link/client.js";
@@ -6,7 +6,7 @@ import { BoardConsole, Silence } from "../../../link/console.js";
 import { stillBoard } from "../../../link/flash/flash.js";
 import { Commander } from "../../../link/monitor/commander.js";
 import type { LinkStatus } from "../../../link/monitor/link-status.js";
-import { Monitor } from "../../../link/monitor/monitor.js";
+import { Monitor, type Polled } from "../../../link/monitor/monitor.js";
 import type { Port } from "../../../link/port.js";
 import { describeFault, describeState } from "../../../link/status.js";
 import { stopForCertain } from "../../../link/stop.js";
@@ -72,6 +72,8 @@ export class Session {
   private isClosing = false;
   private stopAskedAt = 0;
   private mustAskChip = false;
+  /** The ticks that come are from before the last stop or job, and must not undo what that has confirmed. */
+  private isCatchingUp = false;
   /** For which tree and project a monitor was last tried. */
   private tried?: { image: number; project: Project };
 
@@ -159,7 +161,7 @@ export class Session {
     const { run } = this.job!;
     this.job = undefined;
     this.mustAskChip = false;
-    this.isWorking = true;
+    this.isWorking = this.isCatchingUp = true;
     this.yieldWhen(() => this.isClosing || this.status.value.stop !== undefined);
     await run();
     this.isWorking = false;
@@ -188,6 +190,7 @@ export class Session {
       return this.rest();
     }
     this.mustAskChip = this.client !== undefined;
+    this.isCatchingUp = true;
     if (this.state.value && !isAtRest(this.state.value)) this.state.value = STOPPED;
     this.update({ stop: undefined });
     this.listener.stopped(text);
@@ -240,15 +243,18 @@ export class Session {
     const { client } = this;
     if (!client) return this.findBoard();
     if (this.mustAskChip) return this.askChip(client);
-    if (!this.survey.value?.firmware) this.survey.value = await surveyOf(client);
+    const survey = this.survey.value?.firmware ? this.survey.value : await surveyOf(client);
     const polled = await this.watch.value?.commander.step();
-    if (this.watch.value) return this.show(polled?.frames ?? []);
+    if (this.watch.value) return polled && this.show(polled, this.watch.value.monitor);
 
     const status = await client.status();
     const project = this.listener.project();
     const { image } = status;
-    this.image.value = image;
-    this.state.value = stateOf(status, this.survey.value!.firmware!.parts, project);
+    batch(() => {
+      this.survey.value = survey;
+      this.image.value = image;
+      this.state.value = stateOf(status, survey.firmware!.parts, project);
+    });
     this.review();
     const isTried = image === this.tried?.image && project === this.tried.project;
     if (!project || image === 0 || isTried) return client.console.pause(REST_MS);
@@ -291,12 +297,13 @@ export class Session {
     this.watch.value = { monitor, commander };
   }
 
-  private show(frames: readonly Frame[]): void {
+  private show({ frames, ticks }: Polled, monitor: Monitor): void {
     const state = frames.at(-1)?.state;
     if (!state) return;
-    const { text, why } = this.state.value ?? {};
-    if (state.text !== text || state.why !== why) this.state.value = state;
     this.listener.frames(frames);
+    this.isCatchingUp &&= monitor.isBehind && !ticks.some(({ key }) => key?.dropped);
+    const { text, why } = this.state.value ?? {};
+    if (!this.isCatchingUp && (state.text !== text || state.why !== why)) this.state.value = state;
   }
 
   /** So that what fails at once cannot keep the page busy. */

@@ -1,0 +1,59 @@
+import { expect, test } from "vitest";
+import { findBoard } from "../../src/robot/boards.js";
+import { defaultConfig } from "../../src/robot/project.js";
+import { inPageTerms } from "../../src/studio/connect/wording.js";
+import { FakeEspruino } from "../support/fake-espruino.js";
+import { folderWith } from "../support/folders.js";
+import { driveAt } from "../support/rig.js";
+import { Cable } from "./cable.js";
+import { connect, press, robotBar, says } from "./connecting.js";
+import { emptyProfile, inChromium, pane, served } from "./studio.js";
+
+function folderFor(board: string): string {
+  return folderWith({
+    "espalier.config.ts": `export default ${JSON.stringify(defaultConfig(findBoard(board)))};`,
+    "trees/main.btc": driveAt(50),
+  });
+}
+
+inChromium("Connect", () => {
+  test("a browser without Web Serial is told so, and Stop says that it has stopped nothing", async () => {
+    const page = await emptyProfile({ viewport: { width: 400, height: 650 } });
+    await page.addInitScript("delete Navigator.prototype.serial");
+    await page.goto(await served(folderFor("pico")));
+    await says(await pane(page, "Connect"), "This browser has no Web Serial");
+    await press(page, "Stop the robot (Esc)");
+    await says(robotBar(page), "Nothing was stopped, as no robot is connected.");
+  });
+
+  test("a port that is refused, busy or another board's is explained, and the board is left alone", async () => {
+    const page = await emptyProfile();
+    const cable = await Cable.between(page, new FakeEspruino().run(400));
+    await page.goto(await served(folderFor("esp32")));
+    cable.refusal = "SecurityError";
+    const panel = await connect(page);
+    await says(panel, "This browser does not let the page use serial ports.");
+    cable.refusal = undefined;
+    cable.isBusy = true;
+    await connect(page);
+    await says(panel, "The port is busy");
+    cable.isBusy = false;
+    await connect(page);
+    await says(panel, /Wrong board.*ESP32.*Raspberry Pi Pico.*\s+Connect to another/);
+    expect(cable.bauds).toEqual([115_200]);
+
+    await press(panel, "Flash");
+    await says(panel, "Building the firmware");
+    await says(panel, "Wrong board");
+    expect(cable.sent).not.toMatch(/reset|Storage|digitalWrite/);
+  });
+});
+
+test("the link's advice names no command in the page", () => {
+  expect(inPageTerms("It is for another robot.\nRun `espalier flash`.")).toBe(
+    "It is for another robot.\nFlash the board.",
+  );
+  expect(
+    inPageTerms("Check the cable, then run `espalier status`, which tells if code has hung."),
+  ).toBe("Check the cable.");
+});
