@@ -5,6 +5,7 @@ import { loadProject } from "../src/node/project.js";
 import type { Project } from "../src/robot/project.js";
 import { RP2040_PINS as PINS } from "../test/support/board-kinds.js";
 import type { Rp2040Board, Sonar } from "../test/support/boards/index.js";
+import { withConfig } from "../test/support/rig.js";
 import { CLEAR_MM } from "./guards.js";
 import { followerByHand } from "./line-follower-by-hand.js";
 import { atLeast, atMost, ensure, noted, type Measure } from "./measure.js";
@@ -105,6 +106,9 @@ export async function* lineFollower(): AsyncGenerator<Measure> {
   const { tickMs, pingGapMs } = project.config;
   const cycles = await byEspalier(project);
   yield atMost(`Line follower, ${tickMs} ms ticks (all busy cycles, a tick)`, cycles, 25_000);
+  const pools = { ...project.config.pools, log: 0 };
+  const unlogged = await byEspalier(withConfig(project, { pools }));
+  yield atMost("Logging, added to the line follower's tick (cycles)", cycles - unlogged, 1500);
 
   const [brisk, slow] = [await byHand(BRISK_MS, pingGapMs), await byHand(SLOW_MS, pingGapMs)];
   yield noted(`Line follower by hand, ${BRISK_MS} ms ticks (all busy cycles, a tick)`, brisk);

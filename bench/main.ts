@@ -1,5 +1,6 @@
 import { parseArgs } from "node:util";
 import { linuxEspruinoMissing, rp2040Missing } from "../test/support/firmware-files.js";
+import { boxCosts, histories, monitorLateness } from "./black-box.js";
 import { floors } from "./floor.js";
 import { checkTime, compileGrowth } from "./host.js";
 import { inputDelays } from "./input-delay.js";
@@ -18,6 +19,9 @@ const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
   compile: compileGrowth,
   floor: floors,
   follower: lineFollower,
+  history: histories,
+  monitor: monitorLateness,
+  box: boxCosts,
   laps: lapTimes,
   square: squares,
   slip: slippingSquares,

@@ -45,7 +45,11 @@ export async function build(variant: Variant = {}): Promise<Build> {
     const sonars = Object.fromEntries(Object.entries(baseConfig.sonars!).slice(0, sonarCount));
     const leaves = withLeaves ? (await loadProject({ from: ROBOT_FOLDER })).shape.leaves : {};
     const config = { ...baseConfig, sonars, leaves: withLeaves ? baseConfig.leaves : undefined };
-    const project = resolveProject({ ...config, ...changes }, { root: ROBOT_FOLDER, leaves });
+    const pools = { ...config.pools, ...changes.pools };
+    const project = resolveProject(
+      { ...config, ...changes, pools },
+      { root: ROBOT_FOLDER, leaves },
+    );
     builds.set(key, { project, firmware: await buildFirmware(project) });
   }
   return builds.get(key)!;

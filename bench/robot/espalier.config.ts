@@ -14,4 +14,6 @@ export default defineConfig({
   button: { pin: "D6" },
   statusLed: "D25",
   leaves: "bench-leaves.ts",
+  // The black box is measured apart.
+  pools: { log: 0 },
 });

@@ -197,6 +197,7 @@ command(
   "replay run.jsonl trees/edited.btc --html run.html",
 )
   .option("--html <file>", "write the run as a page for a browser", htmlFile)
+  .option("--real-leaves", "run the project's leaves, where they need no hardware")
   .option(...TREE)
   .option(...CONFIG);
 
@@ -264,6 +265,17 @@ robotCommand(
   .option("--record <file>", "save the run for `espalier replay`")
   .option("--seconds <seconds>", "quit after this long", wholeNumber(1, 1_000_000))
   .option("--web [port]", "also show it in a browser on this computer", wholeNumber(1, 65_535))
+  .option(...TREE);
+
+robotCommand(
+  "log [tree]",
+  "tell what happened in the last seconds of the last run, from the black box",
+  () => import("./log.js"),
+  "log",
+  "log --output run.jsonl",
+)
+  .option("-o, --output <file>", "save the run for `espalier replay`, in place of telling it")
+  .option("--saved", "take the run that is in flash, even if memory has a later one")
   .option(...TREE);
 
 robotCommand(

@@ -8,9 +8,10 @@ import { wantsColour } from "./terminal/colour.js";
 export async function run(
   recording: string,
   tree: string | undefined,
-  { config, html, tree: treeName }: { config?: string; tree?: string; html?: string },
+  options: { config?: string; tree?: string; html?: string; realLeaves?: boolean },
 ): Promise<number> {
-  const replay = await replayToShow(recording, { tree, treeName, config });
+  const { config, html, tree: treeName, realLeaves } = options;
+  const replay = await replayToShow(recording, { tree, treeName, config, realLeaves });
   process.stdout.write(`${describeReplay(replay, wantsColour(process.stdout))}\n`);
   if (html !== undefined) {
     writeText(html, viewerHtml({ ...replay.run, notes: replayNotes(replay) }));

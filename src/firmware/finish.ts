@@ -1,5 +1,6 @@
 import { checksum } from "../base/checksum.js";
 import { stopWheels } from "../link/flash/stop-wheels.js";
+import { logBytesOf } from "../robot/black-box/plan.js";
 import { firmwareProgram } from "../robot/firmware-program.js";
 import { firmwareId, type Firmware } from "../robot/firmware.js";
 import type { Project } from "../robot/project.js";
@@ -32,6 +33,7 @@ export function finishFirmware(
     bootCode,
     size: code.length + bootCode.length,
     machineCodeBytes: machine?.memoryBytes ?? 0,
+    logBytes: logBytesOf(project),
     needsTimerModule: machine?.isPolled ?? false,
     inJavaScript,
     id: firmwareId(project, own.files),

@@ -7,7 +7,7 @@ import type { BoardClient } from "./client.js";
 import { isStale } from "./records.js";
 import { call, code } from "./scripts/call.js";
 import { showOutput, turnWheels } from "./scripts/minified.js";
-import { describeFault, readSensors } from "./status.js";
+import { describeFault, lastFaultText, readSensors } from "./status.js";
 import { mismatch } from "./upload.js";
 
 export interface Conversation {
@@ -53,7 +53,7 @@ export async function examine(
     return { problems: [`${changed} ${REFLASH}`] };
   }
   talk.say("Firmware: built for this robot.");
-  const fault = describeFault(status, project);
+  const fault = await lastFaultText(client, status, project);
   if (fault) talk.say(`Last fault: ${fault}`);
   await client.stop();
 

@@ -1,4 +1,5 @@
 import { join, relative, resolve } from "pathe";
+import { readText } from "../base/files.js";
 import type { CompiledTree } from "../compiler/compile.js";
 import type { Emitter } from "../compiler/emit.js";
 import type { Image } from "../compiler/image.js";
@@ -83,4 +84,13 @@ export function isStale(project: Project, build: number): boolean {
     // A file that went into the last build is gone.
     return true;
   }
+}
+
+/** Those of an uploaded tree's files that are no longer as they were, from the project's root. */
+export function editedSince({ files, root }: Project, { sources }: TreeRecord): string[] {
+  const plain = (text: string): string => text.replace(/\r\n?/g, "\n");
+  return Object.keys(sources).filter((file) => {
+    const path = resolve(root, file);
+    return !files.has(path) || plain(readText(files, path)) !== plain(sources[file]);
+  });
 }

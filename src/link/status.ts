@@ -8,8 +8,9 @@ import { fallbackOf } from "../robot/machine-code/describe.js";
 import type { Project } from "../robot/project.js";
 import { Drivers, Limit } from "../runtime/abi.js";
 import { BoardFault, RunMode, State } from "../runtime/protocol.js";
+import { lastFault } from "./black-box/files.js";
 import type { BoardClient, BoardStatus, Kept } from "./client.js";
-import { recallTree } from "./records.js";
+import { editedSince, recallTree } from "./records.js";
 import { describeSettings, nameOf } from "./settings.js";
 import { describeStored } from "./storing.js";
 
@@ -38,7 +39,7 @@ export async function askState(client: BoardClient, status: BoardStatus): Promis
 }
 
 export function describeState(
-  { mode, state, held, fault }: BoardStatus,
+  { mode, state, held, fault }: Pick<BoardStatus, "mode" | "state" | "held" | "fault">,
   parts: readonly string[],
 ): string {
   if (fault) return "stopped by a fault";
@@ -79,13 +80,25 @@ export function describeFault(
   if (!fault) return undefined;
   const what = explainFault(fault.message);
   if (fault.node === undefined) return printable(what);
-  const node = project && recallTree(project, image)?.map.nodes[fault.node];
-  if (!node) return printable(`node ${fault.node}: ${what}`);
+  const record = project && recallTree(project, image);
+  const node = record?.map.nodes[fault.node];
+  if (!record || !node) return printable(`node ${fault.node}: ${what}`);
   const place = formatSpan({
     ...node.span,
     file: shortPath(resolve(project.root, node.span.file)),
   });
-  return printable(`${place}: ${node.name}: ${what}`);
+  const isEdited = editedSince(project, record).includes(node.span.file);
+  const caveat = isEdited ? " (that line is as it was uploaded: the file has changed since)" : "";
+  return printable(`${place}: ${node.name}: ${what}${caveat}`);
+}
+
+/** `describeFault` for the last fault since a start, which may have come before a power-up. */
+export async function lastFaultText(
+  client: BoardClient,
+  status: BoardStatus,
+  project?: Project,
+): Promise<string | undefined> {
+  return describeFault(await lastFault(client, status), project);
 }
 
 export function table(rows: readonly (readonly [string, string | undefined | false])[]): string {
@@ -115,7 +128,7 @@ export async function reportStatus(client: BoardClient, project?: Project): Prom
     ["Robot", nameOf(settings)],
     ["Board", `${board}, Espruino ${version}`],
     ["State", describeState(status, parts)],
-    ["Fault", describeFault(status, project)],
+    ["Fault", await lastFaultText(client, status, project)],
     ["Tree", describeTree(status.image, project) + unsaved],
     ["Ticks", ticks > 0 && `${ticks} in ${(runningMs / 1000).toFixed(1)} s, ${lateTicks} late`],
     [

@@ -3,8 +3,10 @@ import { printable } from "../base/words.js";
 import { partsOf } from "../compiler/parts.js";
 import { hasStored, type TreeMap } from "../compiler/tree-map.js";
 import type { BuiltTree } from "../robot/built-tree.js";
-import { refuseExcess, storageDemand, storedSize, uploadDemands } from "../robot/fit.js";
+import { refuseExcess, SPARE_STORAGE, storageDemand } from "../robot/fit.js";
+import { storedSize, uploadDemands } from "../robot/fit.js";
 import type { Project } from "../robot/project.js";
+import { eraseSavedRun, savedRunBytes } from "./black-box/files.js";
 import type { BoardClient } from "./client.js";
 import type { Progress } from "./parts.js";
 import { isStale, rememberTree } from "./records.js";
@@ -36,8 +38,12 @@ export async function uploadTree(
     );
   }
   const demands = uploadDemands(tree, project.board, info);
-  if (save) demands.push(storageDemand(storedSize(image.bytes.length), info.freeStorageBytes));
-  refuseExcess(demands, file);
+  const bytes = save ? storedSize(image.bytes.length) : 0;
+  // The black box's saved run gives way, but only to a tree that then fits.
+  const isTight = save && bytes + SPARE_STORAGE > info.freeStorageBytes;
+  const inTheWay = isTight ? await savedRunBytes(client) : 0;
+  refuseExcess([...demands, storageDemand(bytes, info.freeStorageBytes + inTheWay)], file);
+  if (inTheWay > 0) await eraseSavedRun(client);
 
   rememberTree(project, file, compiled, image);
   const loaded = await client.install(image.bytes, { save, onProgress });

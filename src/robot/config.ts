@@ -12,6 +12,7 @@ import {
   oneOf,
   optional,
   refuseIfAny,
+  rule,
   text,
   whole,
   type Checked,
@@ -39,9 +40,18 @@ const POOLS = {
   refs: optional(whole(0, 1000)),
   /** Bytes of generated code. */
   code: optional(whole(256, 262_144, "bytes")),
+  /** Bytes of the black box's ring. With 0 the firmware has no black box. */
+  log: optional(
+    rule<number>(
+      "0, or a whole number of bytes from 1024 to 60000",
+      (value) =>
+        value === 0 ||
+        (Number.isInteger(value) && Number(value) >= 1024 && Number(value) <= 60_000),
+    ),
+  ),
 };
 
-const CONFIG = {
+export const CONFIG = {
   /** A whole robot. The other keys then give only what differs from it. */
   kit: optional(kitChoice),
   /** A board's id from `espalier boards`, or a description of another. */
@@ -77,7 +87,8 @@ const CONFIG = {
 export type Config = Given<typeof CONFIG>;
 /** A kit, and what differs from it. */
 export type KitConfig = { kit: KitId } & Changes<Config>;
-export type PoolSizes = Record<keyof typeof POOLS, number>;
+/** The pools that a tree must fit. */
+export type PoolSizes = Record<Exclude<keyof typeof POOLS, "log">, number>;
 
 /** A config with its defaults filled in and its paths made absolute. */
 export type ResolvedConfig = Checked<typeof CONFIG> & { emitter: Emitter; pools: PoolSizes };
@@ -118,7 +129,12 @@ export function resolveConfig(
   };
   return {
     board,
-    config: { ...config, ...paths, emitter, pools: poolsOn(board, emitter, config) },
+    config: {
+      ...config,
+      ...paths,
+      emitter,
+      pools: { ...config.pools, ...poolsOn(board, emitter, config) },
+    },
   };
 }
 

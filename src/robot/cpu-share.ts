@@ -23,6 +23,13 @@ const PRICES = {
   inputInContext: 13_000,
   result: { machineCode: 4000, javaScript: 45_000 },
   perToken: 1100,
+  /** The black box: for each tick, each reading, each call of a leaf, and each command. */
+  log: {
+    tick: { machineCode: 200, javaScript: 210_000 },
+    reading: { machineCode: 100, javaScript: 30_000 },
+    leaf: { machineCode: 400, javaScript: 240_000 },
+    command: { machineCode: 200, javaScript: 280_000 },
+  },
 };
 /** For a leaf whose code the build cannot see in one place. */
 const USUAL_TOKENS = 30;
@@ -54,21 +61,28 @@ export function cpuShare(project: Project, firmware: Firmware, tree: BuiltTree):
   const sensors = shape.sensors.filter(({ name }) => !priced.has(name));
   const polled = sensors.filter(({ ranging, stale }) => !(ranging && stale));
   const pinged = sensors.find((sensor) => !polled.includes(sensor));
+  const logged = (what: keyof typeof PRICES.log): number =>
+    firmware.logBytes > 0 ? PRICES.log[what][kind] : 0;
   const tick =
     PRICES.tick[kind] +
+    logged("tick") +
+    logged("reading") * shape.sensors.length +
     (shape.tickMs > SHORT_SLEEP_MS ? PRICES.longSleepPerVariable * board.variables : 0) +
     selfPriced.reduce((sum, device) => sum + device.kind.cycles!(device)[kindOfDevice(device)], 0) +
     polled.reduce((sum, sensor) => sum + PRICES.sense[kindOf(sensor)], 0) +
     (pinged ? (PRICES.ping[kindOf(pinged)] * shape.tickMs) / config.pingGapMs : 0);
 
   const output = Math.max(0, ...shape.outputs.map((each) => PRICES.output[kindOf(each)]));
-  const devicePrice = (call: Call): number =>
-    call === Call.Drive ? PRICES.drive[kind] : call === Call.Output ? output : 0;
+  const devicePrice = (call: Call): number => {
+    if (call !== Call.Drive && call !== Call.Output) return 0;
+    return (call === Call.Drive ? PRICES.drive[kind] : output) + logged("command");
+  };
   const leafNames = [...shape.leaves.keys()];
   const withLeaves = (call: Call): number => {
     if (call < Call.FirstLeaf) return devicePrice(call);
     const use = Math.floor((call - Call.FirstLeaf) / Phase.Count);
-    return leafPrice(project, firmware, leafNames[tree.compiled.manifest.uses[use]], kind);
+    const name = leafNames[tree.compiled.manifest.uses[use]];
+    return leafPrice(project, firmware, name, kind) + logged("leaf");
   };
 
   const shareWith = (priceOf: (call: Call) => number): number => {

@@ -7,8 +7,11 @@ import type { BoardCode } from "../devices/device.js";
 import { devicesOf, type Device } from "../devices/devices.js";
 import type { Controls } from "../runtime/machine.js";
 import type { IRobot } from "../runtime/robot.js";
+import { boxCalls } from "./black-box/calls.js";
+import { logBytesOf, logPlan } from "./black-box/plan.js";
 import { boardCodeOf } from "./device-code.js";
-import { machineCodeCalls, type Joints, type MachineCodeCalls } from "./machine-code/calls.js";
+import { IS_IN_USE, machineCodeCalls } from "./machine-code/calls.js";
+import type { Joints, MachineCodeCalls } from "./machine-code/calls.js";
 import { driverLibrary } from "./machine-code/library.js";
 import { servedByMachineCode, whyNoMachineCode } from "./machine-code/served.js";
 import type { Project } from "./project.js";
@@ -39,13 +42,16 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
   const { left, right } = project.config.motors;
   const trims = [left.trim, right.trim];
   const controls: Code<Controls> = once(new Code((linker) => loaded.print(linker)));
-  const shared = { trims: controls, report: switchboard.reporterTo(board) };
   const devices = devicesOf(project);
+  const served = servedByMachineCode(project, devices, sources.names);
+  const plan = logPlan(project, logBytesOf(project));
+  const box = plan && boxCalls(plan, joints, served.length > 0 ? IS_IN_USE : undefined);
+  const openBox = box ? [box.answer, box.start] : [];
+  const shared = { trims: controls, report: box?.report ?? switchboard.reporterTo(board) };
   const codes = devices.map((device) => boardCodeOf(device, project, shared));
   const [stopWheels] = partsOf(codes, "stopWheels");
   const inScript = scriptCalls(project, robot, codes);
 
-  const served = servedByMachineCode(project, devices, sources.names);
   const unserved = devices.find((each) => each.kind.needsMachineCode && !served.includes(each));
   if (unserved) {
     const why = whyNoMachineCode(project, sources.names, served.length > 0 ? unserved : undefined);
@@ -57,7 +63,13 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
       ? machineCodeCalls(
           project,
           joints,
-          driverLibrary(project, served, partsOf(rest, "sense").length > 0, sources),
+          driverLibrary(
+            project,
+            served,
+            partsOf(rest, "sense").length > 0,
+            sources,
+            plan && { plan, answer: () => box!.answer },
+          ),
         )
       : undefined;
   const loaded = machine?.load(trims) ?? verbatim<Controls>(JSON.stringify(trims));
@@ -71,7 +83,8 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
   const addOutputs = outputs.length > 0 ? [pinRobot.addOutputs(robot, setters, safeValues)] : [];
   if (!machine) {
     const setUp = [...inScript.setUp, ...partsOf(codes, "setUp"), ...addOutputs];
-    return { controls, stopWheels, setUp, start: inScript.start, inJavaScript: devices };
+    const start = [...inScript.start, ...openBox];
+    return { controls, stopWheels, setUp, start, inJavaScript: devices };
   }
 
   const beside = scriptCalls(project, robot, rest);
@@ -85,7 +98,7 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
       either(machine.isInUse, [...machine.join, ...beside.setUp], inScript.setUp),
       ...addOutputs,
     ],
-    start: [either(machine.isInUse, beside.start, inScript.start)],
+    start: [either(machine.isInUse, beside.start, inScript.start), ...openBox],
     machine,
     inJavaScript: devices.filter((device) => !served.includes(device)),
   };

@@ -26,6 +26,8 @@ export interface Firmware {
   readonly code: string;
   /** The memory that its drivers in machine code take, or 0 if it has none. */
   readonly machineCodeBytes: number;
+  /** The size of its black box's ring, or 0 if it has none. */
+  readonly logBytes: number;
   /** Its machine code rests on Espruino's `timer` module. */
   readonly needsTimerModule: boolean;
   /** The devices that only JavaScript drives. */
@@ -48,7 +50,7 @@ export interface Firmware {
 
 /** The id that a build would have now, given the files that the last one read. */
 export function firmwareId(project: Project, files: readonly string[]): number {
-  const joining = firmwareProgram(project, 0)
+  const joining = firmwareProgram({ ...project, omitsLog: false }, 0)
     .stages.join("\n")
     .replace(/^import .*$/gm, "");
   const code = files.map((file) =>

@@ -4,6 +4,7 @@ import { chipOf } from "../chips/chips.js";
 import { hasStored } from "../compiler/tree-map.js";
 import { devicesOf, type Device } from "../devices/devices.js";
 import { Space } from "../runtime/protocol.js";
+import { logPlan } from "./black-box/plan.js";
 import type { BuiltTree } from "./built-tree.js";
 import type { PoolSizes } from "./config.js";
 import { poolWords } from "./firmware-program.js";
@@ -12,7 +13,7 @@ import type { Project } from "./project.js";
 
 type Tree = Pick<BuiltTree, "compiled" | "image">;
 type FirmwareSize = Pick<Firmware, "size"> &
-  Partial<Pick<Firmware, "machineCodeBytes" | "inJavaScript" | "modules">>;
+  Partial<Pick<Firmware, "machineCodeBytes" | "inJavaScript" | "modules" | "logBytes">>;
 
 /** One thing of which a board has only so much. */
 export interface Demand {
@@ -23,7 +24,7 @@ export interface Demand {
 }
 
 /** Kept free for the settings and the mark that a start leaves. */
-const SPARE_STORAGE = 512;
+export const SPARE_STORAGE = 512;
 
 /** Espruino variables, as measured on the RP2040 and rounded up. */
 const VARIABLES = {
@@ -40,11 +41,17 @@ const VARIABLES = {
   perRequest: 190,
   /** For a tree that has stored variables. */
   keeping: 160,
+  /** For a black box, apart from its ring and its machine code. */
+  box: 230,
+  /** Where JavaScript writes the log. */
+  perLoggedUse: 30,
 };
 /** Of each variable that holds part of a string, this much is not text. */
 const STRING_OVERHEAD = 4;
 /** While it is checked and stored, an image is in memory this many times over. */
 const IMAGE_COPIES = 4.4;
+
+export const VARIABLE_DEMAND = "Espruino variables";
 
 const SMALLER = "Make the tree smaller";
 
@@ -127,6 +134,13 @@ function driverVariables(
   return Math.max(inScript(devicesOf(project)), withMachineCode);
 }
 
+function boxVariables(project: Project, { logBytes = 0 }: FirmwareSize, { image }: Tree): number {
+  const plan = logPlan(project, logBytes);
+  if (!plan) return 0;
+  const ring = Math.ceil(plan.memoryBytes / project.board.variableBytes);
+  return ring + VARIABLES.box + VARIABLES.perLoggedUse * image.emitted.manifest.uses.length;
+}
+
 export const storedSize = (bytes: number): number => bytes + Space.PerFile;
 
 /** What a whole build asks of a board with empty Storage. Leaves' own data is not counted. */
@@ -136,6 +150,7 @@ export function buildDemands(project: Project, firmware: FirmwareSize, tree: Tre
   const variables =
     VARIABLES.runtime +
     driverVariables(project, firmware) +
+    boxVariables(project, firmware, tree) +
     (firmware.modules ?? []).reduce((sum, module) => sum + module.variables, 0) +
     VARIABLES.perLeaf * shape.leaves.size +
     2 * config.pools.refs +
@@ -152,7 +167,7 @@ export function buildDemands(project: Project, firmware: FirmwareSize, tree: Tre
       cure: `${SMALLER}, or leave out some leaves`,
     },
     {
-      what: "Espruino variables",
+      what: VARIABLE_DEMAND,
       needed: variables,
       available: board.variables,
       cure: `${SMALLER}, or lower \`pools\` in the config`,
@@ -178,7 +193,7 @@ export function uploadDemands(
       what: "bytes of free memory",
       needed: loadingVariables(tree, board) * board.variableBytes,
       available: info.freeMemoryBytes,
-      cure: SMALLER,
+      cure: `${SMALLER}, or run \`espalier flash\`, which leaves out the usual black box if it must`,
     },
     ...depthDemands(tree, board),
   ];

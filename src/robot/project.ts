@@ -18,6 +18,8 @@ export interface Project {
   readonly config: ResolvedConfig;
   readonly board: ListedBoard;
   readonly shape: RobotShape;
+  /** For a build in which the usual black box has given way to the tree. */
+  readonly omitsLog?: boolean;
   readonly makeExtension?: () => RobotExtension;
 }
 

@@ -42,6 +42,8 @@ export interface Board {
   runMode?: RunMode;
   /** Read it through `handle`, which knows of faults. */
   state: State;
+  /** Something writes at a stop, when Storage must not be compacted. `keep` implies it. */
+  needsRoom?: boolean;
 }
 
 export type Done = (error?: unknown, value?: unknown) => void;

@@ -41,7 +41,7 @@ export interface EspruinoUtilities {
   emit(event: "init"): void;
   removeAllListeners(event: "init"): void;
   toArrayBuffer(text: string): ArrayBuffer;
-  toString(bytes: ArrayBufferLike): string;
+  toString(bytes: ArrayBufferLike | Uint8Array): string;
   toFlatString(fill: { data: number; count: number }, then?: string): string | undefined;
   /** Of the variable itself, or with `ofData` of the bytes that it holds. */
   getAddressOf(value: unknown, ofData: boolean): number;

@@ -63,8 +63,8 @@ export function openFiles(board: Board): Files {
 
     write: function (name, text, done) {
       storage.erase(name);
-      // Stored variables never compact, so half of the spare room is kept ready for them.
-      const reserve = board.keep ? storage.getStats().trashBytes : 0;
+      // Stored variables and the log never compact, so half of the spare room is kept ready for them.
+      const reserve = board.keep || board.needsRoom ? storage.getStats().trashBytes : 0;
       // Compaction may move this very code, so it runs from a timer, with none of ours on the stack.
       if (storage.getFree() < text.length + Space.PerFile + reserve) setTimeout(storage.compact, 0);
       writesUnderWay++;

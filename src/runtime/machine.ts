@@ -38,7 +38,7 @@ export interface Machine {
   /** Why the machine last stopped, until the next start. */
   fault?: Fault;
   calls: Calls;
-  /** For a monitor: ticks call `next` until the next `load`. Returns the step that it replaces. */
+  /** For the log in JavaScript: ticks call `next` until the next `load`. Returns the step that it replaces. */
   swapStep: (next: Step) => Step;
 }
 
@@ -158,8 +158,7 @@ export function createMachine(
         controls[Control.WheelsStill] = +!!still;
         controls[Control.Lapses] = 0;
         machine.fault = undefined;
-        pool[Slot.Seed] = seed;
-        if (!pool[Slot.Seed]) pool[Slot.Seed] = 1;
+        pool[Slot.Seed] = seed | 0 || 1;
         pool[Slot.Mode] = Mode.Running;
         show();
       }

@@ -1,4 +1,4 @@
-import { counted } from "../base/words.js";
+import { counted, listOf } from "../base/words.js";
 import { describeBroken } from "../desk/broken-rules.js";
 import { formatSeconds } from "./marks.js";
 import { oneLine } from "./terminal.js";
@@ -13,7 +13,7 @@ export function describeReplay(replay: ShownReplay, colour: boolean): string {
   return [
     ...lines([...circumstances(replay), verdict(replay)]),
     ...(parting
-      ? [...frameLines(run, run.frames[parting.tick], colour), ...lines(caveats(parting))]
+      ? [...frameLines(run, run.frames[parting.tick], colour), ...lines(caveats(replay, parting))]
       : []),
     ...lines(breaches(replay)),
     ...brokenRules.slice(0, 1).flatMap(({ ms }) =>
@@ -32,7 +32,7 @@ export function replayNotes(replay: ShownReplay): Note[] {
   return [
     ...breaches(replay),
     verdict(replay),
-    ...(parting ? caveats(parting) : []),
+    ...(parting ? caveats(replay, parting) : []),
     ...circumstances(replay),
   ];
 }
@@ -44,7 +44,20 @@ function breaches({ brokenRules }: ShownReplay): Note[] {
   });
 }
 
-function circumstances({ run, ticks, gaps, droppedTicks, isEdited }: ShownReplay): Note[] {
+function leafNotes({ leaves }: ShownReplay): Note[] {
+  if (!leaves) return [];
+  const ran =
+    leaves.ran.length > 0 ? `Ran the real ${listOf(leaves.ran, "and")}.` : "No real leaf ran.";
+  return [
+    { tone: "plain", text: oneLine(ran) },
+    ...Object.entries(leaves.recorded).map(([name, why]): Note => {
+      return { tone: "caveat", text: oneLine(`${name} gave its recorded answers: ${why}.`) };
+    }),
+  ];
+}
+
+function circumstances(replay: ShownReplay): Note[] {
+  const { run, ticks, gaps, droppedTicks, isEdited } = replay;
   const span = `${counted(ticks.length, "tick")} (${formatSeconds(ticks.at(-1)?.ms ?? 0)})`;
   const faults = run.frames.flatMap(({ ms, events = [] }) =>
     events
@@ -64,6 +77,7 @@ function circumstances({ run, ticks, gaps, droppedTicks, isEdited }: ShownReplay
           text: `About ${counted(droppedTicks, "tick")} in ${counted(gaps, "gap")} are missing. After each gap the tree takes the robot's state.`,
         }
       : { tone: "plain", text: "No ticks were dropped." },
+    ...leafNotes(replay),
     ...faults,
   ];
 }
@@ -79,9 +93,14 @@ function verdict({ parting, runningTicks }: ShownReplay): Note {
     : { tone: "caveat", text: "The robot was stopped throughout, so there is nothing to compare." };
 }
 
-function caveats({ approximate }: Parting): Note[] {
+function caveats({ isEdited }: ShownReplay, { approximate }: Parting): Note[] {
   const texts = ["From there on, the readings are those of a robot that did something else."];
-  if (approximate) {
+  if (approximate && !isEdited) {
+    texts.push(
+      "This may be no real difference: the recording begins part-way through the run, and has\n" +
+        "nothing of what the leaves remembered by then.",
+    );
+  } else if (approximate) {
     texts.push(
       "This may be no real difference: the tree's form has changed, so it joined the run part-way\n" +
         "with all its nodes at rest. For an exact replay, record from before the robot starts.",

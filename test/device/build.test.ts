@@ -5,11 +5,14 @@ import { describeCost } from "../../src/node/build/build.js";
 import { buildFirmware } from "../../src/node/build/firmware.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { resolveProject } from "../../src/node/project.js";
+import { fittedFirmware } from "../../src/robot/black-box/fit.js";
+import { logBytesOf } from "../../src/robot/black-box/plan.js";
 import { BOARDS, findBoard } from "../../src/robot/boards.js";
 import { buildTree } from "../../src/robot/built-tree.js";
 import type { Config } from "../../src/robot/config.js";
+import { firmwareId } from "../../src/robot/firmware.js";
 import { buildDemands, refuseExcess } from "../../src/robot/fit.js";
-import { defaultConfig } from "../../src/robot/project.js";
+import { defaultConfig, type Project } from "../../src/robot/project.js";
 import { LEAST_FIRMWARE } from "../../src/robot/too-large.js";
 import { folderWith } from "../support/folders.js";
 import { guards } from "../support/suites/uploading-suite.js";
@@ -17,10 +20,10 @@ import * as initLeaves from "../../templates/leaves.js";
 
 const projectOn = (board: string, changes: Partial<Config> = {}) =>
   resolveProject({ ...defaultConfig(findBoard(board)), ...changes }, { root: "no such folder" });
-const project = projectOn("rp2040");
+const project = projectOn("rp2040", { pools: { log: 0 } });
 const firmware = await buildFirmware(project);
 
-test("the firmware for one sonar and two motors is at most 11,700 bytes", () => {
+test("the firmware for one sonar and two motors, with no black box, is at most 11,700 bytes", () => {
   expect(firmware.size).toBeLessThanOrEqual(11_700);
   expect(firmware.size).toBe(Buffer.byteLength(firmware.code + firmware.bootCode, "latin1"));
 });
@@ -47,12 +50,55 @@ test.each(BOARDS.filter(({ id }) => id !== "esp8266"))(
     const robot = resolveProject(defaultConfig(findBoard(id)), { leaves });
     const demands = buildDemands(
       robot,
-      firmware,
+      { ...firmware, logBytes: logBytesOf(robot) },
       buildTree(robot, packagePath("templates/trees/main.btc")),
     );
     expect(demands.filter(({ needed, available }) => needed > available)).toEqual([]);
   },
 );
+
+describe("the usual black box", () => {
+  /** Stands for a build, which takes seconds. The box has 3,500 bytes of code. */
+  async function fitted(robot: Project, text = guards(7), machineCodeBytes = 2000) {
+    const tree = buildTree(robot, "main.btc", { text });
+    const built = await fittedFirmware(robot, tree, async (variant) => {
+      const logBytes = logBytesOf(variant);
+      const size = firmware.size + (logBytes > 0 ? 3500 : 0);
+      return { ...firmware, machineCodeBytes, logBytes, size };
+    });
+    return built.logBytes;
+  }
+  const picoWith = (board: object, pools = {}) =>
+    projectOn("pico", { board: { like: "pico", name: "Cramped", ...board }, pools });
+
+  test("is there but for the smallest board", async () => {
+    const ids = ["rp2040", "pico", "microbit2", "pixl", "esp8266"];
+    const sizes = await Promise.all(ids.map((id) => fitted(projectOn(id))));
+    expect(sizes).toEqual([6144, 6144, 6144, 2048, 0]);
+  });
+
+  test("gives way to a tree that needs its memory, its Storage or its time", async () => {
+    expect(await fitted(projectOn("pico", { pools: { nodes: 11_000 } }))).toBe(0);
+    expect(await fitted(picoWith({ storageBytes: 15_000 }))).toBe(0);
+    const inScript = (tickMs: number) => projectOn("rp2040", { emitter: "js", tickMs });
+    const sizes = [
+      await fitted(inScript(10), undefined, 0),
+      await fitted(inScript(20), undefined, 0),
+    ];
+    expect(sizes).toEqual([0, 6144]);
+  });
+
+  test("never gives way once the config asks for it", async () => {
+    await expect(fitted(picoWith({ storageBytes: 15_000 }, { log: 1024 }))).rejects.toThrow(
+      "bytes of Storage",
+    );
+  });
+
+  test("leaves a firmware current when it gives way", () => {
+    const robot = projectOn("pico");
+    expect(firmwareId({ ...robot, omitsLog: true }, [])).toBe(firmwareId(robot, []));
+  });
+});
 
 test("the ESP8266 has room for a small tree", () => {
   const robot = projectOn("esp8266");

@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, expect, test } from "vitest";
+import { fetchLog } from "../../src/link/black-box/fetch.js";
 import { BoardConsole } from "../../src/link/console.js";
 import { examine } from "../../src/link/doctor.js";
 import { writeBoardFile } from "../../src/link/flash/board-files.js";
+import { Monitor } from "../../src/link/monitor/monitor.js";
 import { reportStatus } from "../../src/link/status.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { loadProject } from "../../src/node/project.js";
@@ -36,6 +38,16 @@ describeOnRp2040("a robot with the first release's firmware", () => {
     expect(rig.board.run(50) && rig.wheels).toEqual([30, 30]);
     await rig.talk((client) => client.stop());
     expect(rig.motorsLow).toBe(true);
+  });
+
+  test("has `monitor` and `log` ask for a flash, and drives on meanwhile", async () => {
+    const rig = first.copy().drive();
+    for (const ask of [Monitor.attach, fetchLog] as const) {
+      await expect(rig.talk<unknown>((client) => ask(client, rig.project))).rejects.toThrow(
+        /has no black box.*Run `espalier flash`/,
+      );
+    }
+    expect(rig.wheels).toEqual([70, 70]);
   });
 
   test("takes a gain, and asks for a flash before a stored variable", async () => {

@@ -28,8 +28,11 @@ function memory({ board }: Rig<Rp2040Board>): { usage: number; gc: number } {
 }
 
 describeOnRp2040("what the firmware takes of a board", () => {
-  test("is at most 1,000 variables with 77 nodes, and does not grow", async () => {
-    const project = resolveProject(defaultConfig(), { root: folderWith() });
+  test("is at most 1,000 variables with 77 nodes and no black box, and does not grow", async () => {
+    const project = resolveProject(
+      { ...defaultConfig(), pools: { log: 0 } },
+      { root: folderWith() },
+    );
     const rig = await (await blankRig(RP2040, project)).flash(guards(25));
     const widths: number[] = [];
     rig.board.onEdge("D10", (high) =>

@@ -1,5 +1,4 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import { IDLE_MS } from "../../src/link/monitor/tap.js";
 import type { Port } from "../../src/link/port.js";
 import { replay } from "../../src/node/desk/recordings.js";
 import { Slot } from "../../src/runtime/abi.js";
@@ -33,7 +32,6 @@ function watchWheels(rig: Rig<Rp2040Board>): string[] {
   return seen;
 }
 
-/** Putting the tap in can make a tick late, so the robot is started after that. */
 async function startWatched(rig: Rig<Rp2040Board>, port?: Port) {
   const watcher = await (await Watcher.attach(rig, port)).watch(100);
   await watcher.monitor.obey("start");
@@ -132,17 +130,16 @@ describeOnRp2040("the monitor on real firmware", () => {
       expect(Math.max(...gaps)).toBeLessThan(1.5 * TICK_MS);
     }
 
-    test("when the monitor is killed; the tap then removes itself, leaving no memory in use", async () => {
+    test("when the monitor is killed, which leaves no memory in use", async () => {
       const rig = makeRig().drive();
       const usage = () => rig.board.evaluate<number>("process.memory().usage");
       const timeTicks = await tickTimer(rig);
       const before = usage();
       await startWatched(rig);
-      expectOnTime(await timeTicks(() => rig.board.closePort().run(2 * IDLE_MS)), 2 * IDLE_MS);
+      expectOnTime(await timeTicks(() => rig.board.closePort().run(6000)), 6000);
       expect(rig.wheels).toEqual([50, 50]);
-      expect(rig.board.evaluate("typeof $M")).toBe("undefined");
-      // The link keeps its last reply, whose length varies.
-      expect(usage() - before).toBeLessThan(12);
+      // The link keeps its last reply, and the black box what it knows of the run.
+      expect(usage() - before).toBeLessThan(20);
     });
 
     test("when it stalls with the port open and an answer unread, and it then takes up again", async () => {
@@ -159,8 +156,8 @@ describeOnRp2040("the monitor on real firmware", () => {
 
       rig.board.stallPort(false);
       await watcher.watch(500);
-      expect(watcher.events).toEqual([expect.stringMatching(/^gap: About \d+ ticks/)]);
-      // A gap is measured by the clock, and ticks jitter.
+      expect([watcher.events, watcher.monitor.isBehind]).toEqual([[], false]);
+      // Ticks are counted by the clock, and they jitter.
       expect(Math.abs(watcher.unaccountedTicks)).toBeLessThanOrEqual(1);
     });
   });

@@ -156,10 +156,10 @@ describe("in a pipe", () => {
   test("a line that lets messages through, but no whole tick, is stale", async () => {
     const { line, shows, pass, printed } = await watch("pipe");
     const read = line.read.bind(line);
-    let replies = 0;
     const lossy = vi.spyOn(line, "read").mockImplementation(async (ms) => {
       const text = await read(ms);
-      return text.includes("@E") && ++replies % 2 ? "" : text;
+      // Only an answer with some of the log in it has a text in quotes.
+      return text.includes('"') ? "" : text;
     });
     await pass(5000);
     expect(printed()).toMatch(/all that is shown is stale.*\n$/);

@@ -1,12 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { IDLE_MS } from "../../src/link/monitor/tap.js";
 import { replay } from "../../src/node/desk/recordings.js";
 import { FAKE } from "../support/board-kinds.js";
 import { noisyPort, virtualPort } from "../support/board-port.js";
-import { FakeEspruino } from "../support/fake-espruino.js";
 import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
-import { driveAt, flashedRigs, Rig, seededRandom, testRobotFolder } from "../support/rig.js";
+import { driveAt, flashedRigs, seededRandom, testRobotFolder } from "../support/rig.js";
 
 const folder = testRobotFolder();
 const makeRig = await flashedRigs(FAKE, folder);
@@ -132,33 +130,54 @@ describe("the monitor", () => {
     },
   );
 
-  test("it takes up again after so long a pause that the tap has left", async () => {
+  test("it misses nothing in a pause that the ring outlasts, and owns up to a longer one", async () => {
     const watcher = await watching(WANDERER);
-    watcher.rig.board.run(3 * IDLE_MS);
+    watcher.rig.board.run(8000);
     await watcher.watch(2000);
+    expect([watcher.events, watcher.unaccountedTicks]).toEqual([[], 0]);
+    watcher.rig.board.run(40_000);
+    await watcher.watch(500);
     expect(watcher.events).toEqual([expect.stringMatching(/^gap: About \d+ ticks/)]);
     expect(watcher.unaccountedTicks).toBe(0);
   });
 
-  test("a tap that is left behind does no harm to the next tree or the next monitor", async () => {
-    const { rig } = await watching(WANDERER);
-    await rig.upload(driveAt(25));
-    rig.board.run(3 * IDLE_MS);
-    expect(rig.wheels).toEqual([25, 25]);
-    await Watcher.attach(rig);
-    const second = await (await Watcher.attach(rig)).watch(200);
-    await second.monitor.detach();
-    expect([second.nodes("running"), second.events]).toEqual([["Drive"], []]);
-    await rig.upload(driveAt(30));
-    expect(rig.board.run(100) && rig.wheels).toEqual([30, 30]);
+  test("a recording has a keyframe only where the run has a break", async () => {
+    const watcher = await (await watching(WANDERER)).watch(12_000);
+    await watcher.monitor.obey("near=250");
+    await watcher.watch(100);
+    expect(watcher.ticks.flatMap(({ key }) => key?.running ?? [])).toEqual([false, true]);
+    expect(watcher.ticks.flatMap(({ set }) => set ?? [])).toEqual([{ near: 250 }]);
   });
 
-  test("it refuses a board that has too little memory for it, and leaves that running", async () => {
-    const { board, project, firmware } = await rigWith(WANDERER);
-    const cramped = new FakeEspruino({ flash: board.saveFlash(), freeVariables: 300 });
-    const rig = new Rig({ ...FAKE, make: () => cramped }, project, firmware).powerCycle().drive();
-    await expect(Watcher.attach(rig)).rejects.toThrow(/needs \d+ bytes of free memory/);
-    expect(rig.wheels).toEqual([50, 50]);
+  test("it ends when the board has another tree, which the next monitor follows", async () => {
+    const first = await watching(WANDERER);
+    await first.rig.upload(driveAt(25));
+    await expect(first.watch(1000)).rejects.toThrow("no longer holds");
+    const second = await (await Watcher.attach(first.rig)).watch(200);
+    expect([second.nodes("running"), second.events]).toEqual([["Drive"], []]);
+  });
+
+  test("it shows a start with the motors off as held", async () => {
+    const rig = await rigWith(WANDERER);
+    await rig.talk((client) => client.start({ motors: false }));
+    const { frames } = await (await Watcher.attach(rig)).watch(200);
+    expect(frames.at(-1)!.state).toEqual({ kind: "held", text: "running, with the motors off" });
+  });
+
+  test("it says what a robot with no black box, or too small a one, needs", async () => {
+    const { pools } = makeRig().project.config;
+    const rigWithLog = async (log: number) =>
+      (await flashedRigs(FAKE, folder, { pools: { ...pools, log } }))();
+    const bare = (await rigWithLog(0)).drive();
+    await expect(Watcher.attach(bare)).rejects.toThrow(/`pools.log` is 0.*`espalier flash`/s);
+    expect(bare.wheels).toEqual([70, 70]);
+
+    const small = await rigWithLog(1024);
+    const variables = Array.from({ length: 60 }, (_, i) => `var v${i} = 0\n`).join("");
+    await small.upload(`${variables}tree main = Sequence { ${"Wait (ms <- 20)\n".repeat(12)} }`);
+    await expect((await Watcher.attach(small)).watch(5000)).rejects.toThrow(
+      /too small.*Raise `pools.log` to \d{4}/,
+    );
   });
 
   test("it refuses a board whose tree it does not have", async () => {

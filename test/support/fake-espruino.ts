@@ -444,6 +444,7 @@ export class FakeEspruino {
         emit: (event: string) => this.events.push(() => this.emit(event)),
         removeAllListeners: (event: string) => this.listeners.delete(event),
         CRC32: (text: string) => crc32(Buffer.from(text, "latin1")),
+        toString: (bytes: Uint8Array) => Buffer.from(bytes).toString("latin1"),
         getErrorFlags: () => [],
         setConsole: record("E.setConsole"),
         kickWatchdog: () => this.kick(),

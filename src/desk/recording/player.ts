@@ -6,6 +6,7 @@ import { describeFault, frameOf } from "../frames.js";
 import { TreeRun } from "../mock/tree-run.js";
 import type { Frame, RunEvent } from "../scene.js";
 import type { Header, Keyframe, RecordedFault, Tick, Values } from "./format.js";
+import { RealLeaves } from "./real-leaves.js";
 import { listValues, RecordedLeaves } from "./recorded-leaves.js";
 import {
   headerOf,
@@ -33,6 +34,9 @@ export class Player {
   readonly isEdited: boolean;
   /** True while the tree runs from a point that the robot reached in a tree of another form. */
   isApproximate = false;
+  /** Whether the robot had run for some ticks before the last keyframe. */
+  hasJoinedLate = false;
+  readonly realLeaves?: RealLeaves;
   private readonly own: Header;
   private readonly recordedLeaves: RecordedLeaves;
   private clock = 0;
@@ -43,6 +47,7 @@ export class Player {
   constructor(
     private readonly compiled: CompiledTree,
     private readonly header: Header,
+    { realLeaves = false } = {},
   ) {
     this.own = headerOf(compiled, header.tree);
     this.isEdited = this.own.source !== header.source;
@@ -50,7 +55,11 @@ export class Player {
     const ignore = (): void => undefined;
     const now = (): number => this.clock;
     const robot: IRobot = { now, attach: ignore, drive: ignore, output: ignore, stop: ignore };
-    this.run = new TreeRun(compiled, robot, { leaves: this.recordedLeaves.leaves });
+    if (realLeaves) {
+      this.realLeaves = new RealLeaves(compiled.shape.leaves, this.recordedLeaves.leaves, now);
+    }
+    const { leaves } = this.realLeaves ?? this.recordedLeaves;
+    this.run = new TreeRun(compiled, robot, { leaves });
     this.numberLeafTexts();
   }
 
@@ -69,11 +78,13 @@ export class Player {
     const clockBefore = run.pool[Slot.Clock];
     this.clock = tick.clock;
     recordedLeaves.answerFrom(tick);
+    const hadFault = this.fault !== undefined;
     run.tick();
     const wasIgnored = run.pool[Slot.Clock] === clockBefore;
-    const difference = recordedLeaves.unanswered ?? this.compare(tick);
+    const otherFate = hadFault ? undefined : this.compareFaults(tick);
+    const difference = recordedLeaves.unanswered ?? otherFate ?? this.compare(tick);
     recordedLeaves.answerFrom(undefined);
-    if (tick.fault) this.fail(tick.fault);
+    if (tick.fault && !otherFate) this.fail(tick.fault);
     return wasIgnored ? undefined : { frame: this.frame(), difference };
   }
 
@@ -84,6 +95,18 @@ export class Player {
     const before = this.run.pool.slice();
     for (let index = 0; index < Limit.NewTexts; index++) this.run.set(symbol.name, leafText(index));
     this.run.pool.set(before);
+  }
+
+  /** Only a real leaf can fail where the robot did not, or get past where it did. */
+  private compareFaults({ fault }: Tick): string | undefined {
+    if (!this.realLeaves) return undefined;
+    if (!fault) return this.fault && `The robot went on, but here ${this.fault}`;
+    const isKnown = this.own.layout === this.header.layout;
+    const leaf = isKnown ? this.compiled.map.nodes[fault.node ?? -1]?.name : undefined;
+    if (!this.realLeaves.ran.includes(leaf!) || this.run.machine.fault?.node === fault.node) {
+      return undefined;
+    }
+    return `The leaf ${leaf} goes on, where on the robot it failed: ${fault.message}`;
   }
 
   private compare({ motors, outputs = {}, fault }: Tick): string | undefined {
@@ -106,6 +129,7 @@ export class Player {
     const isMidRun = key.running && key.ticks > 0;
     const fits = this.own.layout === this.header.layout && key.words.length <= pool.length;
     this.isApproximate = isMidRun && !fits;
+    this.hasJoinedLate = isMidRun;
     run.start(key.seed);
     if (!key.running) run.stop();
     if (fits && (isMidRun || !this.isEdited)) {

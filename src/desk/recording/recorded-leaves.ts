@@ -12,7 +12,7 @@ const STATUSES = { success: SUCCESS, failure: FAILURE, running: RUNNING } as con
 
 /**
  * Stands in for a project's leaves, giving the answers that they gave on the robot. The leaves
- * themselves cannot run here: they may read hardware, and their state stayed on the board.
+ * themselves may read hardware, and their state stayed on the board.
  */
 export class RecordedLeaves {
   readonly leaves: ReadonlyMap<string, Leaf>;

@@ -24,7 +24,7 @@ export interface Parting {
   readonly tick: number;
   readonly ms: number;
   readonly reason: string;
-  /** The tree's form has changed and it joined a run part-way, which may be the whole cause. */
+  /** A tree in a new form, or a real leaf with a state, joined the run part-way, which may be the whole cause. */
   readonly approximate: boolean;
 }
 
@@ -36,6 +36,11 @@ export interface Replay {
   readonly parting?: Parting;
   /** The tree's rules that the run breaks, the earliest first. */
   readonly brokenRules: readonly BrokenRule[];
+  /** With `realLeaves`: those that ran, and by name why each of the others gave its recorded answers. */
+  readonly leaves?: {
+    readonly ran: readonly string[];
+    readonly recorded: Readonly<Record<string, string>>;
+  };
 }
 
 /** A replay with what it takes to show it. */
@@ -54,12 +59,14 @@ export function replayOn(
   recording: Recording,
   given?: string,
   treeName = given === undefined ? recording.header.treeName : undefined,
+  options: { realLeaves?: boolean } = {},
 ): ShownReplay {
   const tree = given ?? shortPath(resolve(project.root, recording.header.tree));
   const compiled = compileFile(project.files, tree, project.shape, { tree: treeName });
   refuseOtherRobot(file, recording.header, compiled);
 
-  const player = new Player(compiled, recording.header);
+  const player = new Player(compiled, recording.header, options);
+  const { realLeaves } = player;
   const frames: Frame[] = [];
   const ticks: ReplayedTick[] = [];
   let parting: Parting | undefined;
@@ -73,7 +80,9 @@ export function replayOn(
     broken.see(player.run, frame.ms);
     if (played.difference && !parting) {
       const reason = printable(played.difference);
-      parting = { tick: ticks.length, ms: frame.ms, reason, approximate: player.isApproximate };
+      const approximate =
+        player.isApproximate || (player.hasJoinedLate && !!realLeaves?.haveMemory);
+      parting = { tick: ticks.length, ms: frame.ms, reason, approximate };
       frame = { ...frame, events: [...(frame.events ?? []), { kind: "note", text: reason }] };
     }
     if (player.run.pool[Slot.Ticks] !== ticksBefore) runningTicks++;
@@ -88,6 +97,10 @@ export function replayOn(
     ticks,
     parting,
     brokenRules: broken.all,
+    leaves: realLeaves && {
+      ran: realLeaves.ran,
+      recorded: Object.fromEntries(realLeaves.recorded),
+    },
     runningTicks,
     gaps: gaps.length,
     droppedTicks: gaps.reduce((sum, dropped) => sum + dropped, 0),

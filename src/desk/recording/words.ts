@@ -18,6 +18,10 @@ export function leafText(index: number): string {
   return `(text ${index + 1} from a leaf)`;
 }
 
+export function isLeafText(value: unknown): boolean {
+  return typeof value === "string" && /^\(text \d+ from a leaf\)$/.test(value);
+}
+
 export function valueOfWord(word: number, type: ValueType, texts: readonly string[]): Plain {
   if (type === "symbol") return texts[word] ?? leafText(word - texts.length);
   return { int: word, decimal: decimalOfWord(word), bool: word !== 0, ref: UNSEEN }[type];

@@ -1,6 +1,7 @@
 import { chipOf } from "../../chips/chips.js";
 import { BOOT_FILE } from "../../robot/firmware.js";
 import type { Project } from "../../robot/project.js";
+import { BoxFile } from "../../runtime/black-box/layout.js";
 import { FileName, Watchdog } from "../../runtime/protocol.js";
 
 /** What a board is told both by `flash` and by the file that Espruino's own tools send. */
@@ -13,6 +14,8 @@ export const REPLACED = [
   FileName.Firmware,
   FileName.Mark,
   FileName.Restarted,
+  BoxFile.Fault,
+  BoxFile.Run,
   ...SLOTS.map((slot) => FileName.Tree + slot),
 ];
 export const SETTINGS = SLOTS.flatMap((slot) => [FileName.Settings + slot, FileName.Stored + slot]);

@@ -1,6 +1,5 @@
-import { relative, resolve } from "pathe";
+import { relative } from "pathe";
 import { UserError } from "../../base/errors.js";
-import { shortPath } from "../../base/paths.js";
 import { printable } from "../../base/words.js";
 import { isDead, readingText } from "../../compiler/channels.js";
 import { sceneOf } from "../../desk/frames.js";
@@ -8,16 +7,20 @@ import type { Header, Tick } from "../../desk/recording/format.js";
 import { Player } from "../../desk/recording/player.js";
 import { headerOf } from "../../desk/recording/words.js";
 import type { Frame, RobotState, Scene } from "../../desk/scene.js";
-import { buildTree, type BuiltTree } from "../../robot/built-tree.js";
+import type { BuiltTree } from "../../robot/built-tree.js";
 import type { Project } from "../../robot/project.js";
 import { Slot } from "../../runtime/abi.js";
+import { Ring } from "../../runtime/black-box/layout.js";
 import { RunMode, State } from "../../runtime/protocol.js";
+import { askRunFacts, fetchPiece } from "../black-box/door.js";
+import { lastFault } from "../black-box/files.js";
+import { UNTOLD_FAULT } from "../black-box/reader.js";
+import { treeOfImage } from "../black-box/source.js";
 import type { BoardClient, BoardStatus } from "../client.js";
-import { recallTree } from "../records.js";
-import { describeState } from "../status.js";
+import { describeState, explainFault } from "../status.js";
 import { storeTunedParams } from "../storing.js";
 import { parseAssignment } from "./assignment.js";
-import { TapLink } from "./tap-link.js";
+import { RingLink } from "./ring-link.js";
 
 /** The robot at its latest tick, besides what the frame says. */
 export interface Vitals {
@@ -36,34 +39,17 @@ export interface Polled {
   readonly frames: Frame[];
 }
 
-/** The source of the tree that the board holds: a named file, or the one last uploaded. */
-async function treeOnBoard(
-  client: BoardClient,
-  project: Project,
-  given?: string,
-  treeName?: string,
-): Promise<BuiltTree> {
-  const { image } = await client.status();
-  if (image === 0) throw new UserError("The board has no tree. Run `espalier upload`.");
-  const record = given === undefined ? recallTree(project, image) : undefined;
-  const file = given ?? shortPath(resolve(project.root, record?.file ?? project.config.tree));
-  const config = { ...project.config, emitter: record?.emitter ?? project.config.emitter };
-  const tree = buildTree({ ...project, config }, file, {
-    text: record?.sources[record.file],
-    tree: treeName ?? record?.treeName,
-  });
-  if (tree.image.id === image) return tree;
-  throw new UserError(
-    `The board's tree is not ${file} as it is now. Run \`espalier upload\`, or name the board's tree.`,
-  );
+/** The id of the board's tree. The ring's own door is tried first, as it delays no tick. */
+async function imageOnBoard(client: BoardClient, project: Project): Promise<number> {
+  const piece = await fetchPiece(client, Ring.Afresh, { ...project.shape, asMonitor: true });
+  if (piece) return piece.image!;
+  await askRunFacts(client, project);
+  return (await client.status()).image;
 }
 
-function unloggedState(status: BoardStatus): RobotState | undefined {
-  const { mode, state } = status;
-  if (mode === RunMode.WheelsStill || state === State.Countdown || state === State.Testing) {
-    return { kind: "held", text: describeState(status, []) };
-  }
-  return undefined;
+/** A state that the ring does not show. */
+function heldState(facts: Pick<BoardStatus, "mode" | "state">): RobotState {
+  return { kind: "held", text: describeState({ ...facts, held: false }, []) };
 }
 
 /** Follows a running robot. Its methods must be called one at a time. */
@@ -71,11 +57,14 @@ export class Monitor {
   readonly scene: Scene;
   readonly header: Header;
   private readonly player: Player;
-  private readonly link: TapLink;
+  private readonly link: RingLink;
   private droppedTicks = 0;
-  /** A state that the tap's log does not show. It can only have begun before the tap went in. */
-  private unlogged?: RobotState;
-  private mustAskState = false;
+  /** Ticks that have been fetched, and are kept until the board has said what the ring does not. */
+  private readonly waiting: Tick[] = [];
+  /** What a robot that is not running is doing, if it is not just stopped. */
+  private standby?: RobotState;
+  /** The robot has been started from here, and the log has yet to get that far. */
+  private awaitsStart = false;
 
   private constructor(
     readonly client: BoardClient,
@@ -86,7 +75,7 @@ export class Monitor {
     this.scene = sceneOf(compiled, file, `live on ${client.console.port.name}`);
     this.header = headerOf(compiled, relative(project.root, file));
     this.player = new Player(compiled, this.header);
-    this.link = new TapLink(client, project.board, tree, () => (this.mustAskState = true));
+    this.link = new RingLink(client, tree);
   }
 
   static async attach(
@@ -95,31 +84,62 @@ export class Monitor {
     file?: string,
     treeName?: string,
   ): Promise<Monitor> {
-    const tree = await treeOnBoard(client, project, file, treeName);
+    const image = await imageOnBoard(client, project);
+    if (image === 0) throw new UserError("The board has no tree. Run `espalier upload`.");
+    const tree = treeOfImage(
+      project,
+      image,
+      { file, treeName },
+      (tried) =>
+        `The board's tree is not ${tried} as it is now. Run \`espalier upload\`, or name the board's tree.`,
+    );
     const monitor = new Monitor(client, project, tree);
-    monitor.unlogged = unloggedState(await client.status());
-    await monitor.link.attach();
+    // From here on no tick is missed, so a start that comes next is recorded from its beginning.
+    await monitor.link.pull();
     return monitor;
   }
 
   /** Asks the board once, and gives what has happened since the last time. */
   async poll(): Promise<Polled> {
-    if (this.mustAskState) this.unlogged = unloggedState(await this.client.status());
-    this.mustAskState = false;
-    const ticks = await this.link.pull();
-    const frames = ticks.flatMap((tick): Frame[] => {
-      this.droppedTicks += tick.key?.dropped ?? 0;
-      const played = this.player.play(tick);
-      if (!played?.difference) return played ? [played.frame] : [];
-      this.link.askForKeyframe();
-      const [left, right] = tick.motors;
-      const text = `The statuses are out of step with the robot. ${played.difference}`;
-      return [{ ...played.frame, motors: { left, right }, events: [{ kind: "note", text }] }];
-    });
-    const { unlogged } = this;
-    if (!unlogged) return { ticks, frames };
-    this.mustAskState = ticks.some(({ key }) => key) || (ticks.length > 0 && !this.vitals.running);
-    return { ticks, frames: frames.map((frame) => ({ ...frame, state: unlogged })) };
+    if (this.waiting.length === 0) this.waiting.push(...(await this.link.pull()));
+    const hasStopped = this.waiting.some(({ key }) => key?.running === false) && !this.awaitsStart;
+    if (hasStopped || this.waiting.some(({ key, fault }) => fault ?? key?.fault))
+      await this.askWhy();
+    if (this.waiting.some(({ key }) => key?.running)) this.awaitsStart = false;
+    const ticks = this.waiting.splice(0);
+    return { ticks, frames: ticks.flatMap((tick) => this.frameOf(tick) ?? []) };
+  }
+
+  private frameOf(tick: Tick): Frame | undefined {
+    this.droppedTicks += tick.key?.dropped ?? 0;
+    const played = this.player.play(tick);
+    if (!played) return undefined;
+    const { kind } = played.frame.state;
+    const isStill = this.player.run.running && this.link.reader.wheelsStill;
+    const unlogged = isStill
+      ? heldState({ mode: RunMode.WheelsStill })
+      : kind === "stopped" && this.standby;
+    const frame = unlogged ? { ...played.frame, state: unlogged } : played.frame;
+    if (!played.difference) return frame;
+    this.link.rejoin();
+    const [left, right] = tick.motors;
+    const text = `The statuses are out of step with the robot. ${played.difference}`;
+    return { ...frame, motors: { left, right }, events: [{ kind: "note", text }] };
+  }
+
+  /** Asks what has stopped the robot. With no tick at stake, a full request does no harm. */
+  private async askWhy(): Promise<void> {
+    const status = await this.client.status();
+    const isOnStandby = status.state === State.Countdown || status.state === State.Testing;
+    this.standby = isOnStandby ? heldState(status) : undefined;
+    const untold = this.waiting
+      .flatMap((tick) => tick.fault ?? tick.key?.fault ?? [])
+      .findLast(({ message }) => message === UNTOLD_FAULT);
+    if (!untold) return;
+    const { fault, image } = await lastFault(this.client, status);
+    if (!fault) return;
+    untold.message = explainFault(fault.message);
+    untold.node = image === this.tree.image.id ? fault.node : undefined;
   }
 
   /** Whether the robot has made ticks that have yet to be fetched. */
@@ -142,7 +162,7 @@ export class Monitor {
       lateTicks: pool[Slot.Late],
       droppedTicks: this.droppedTicks,
       tickMs,
-      tickTookMs: this.link.tickMicros / 1000,
+      tickTookMs: this.link.tickTookMs,
     };
   }
 
@@ -155,7 +175,7 @@ export class Monitor {
   /** Carries out `stop`, `start`, `store` or `name = value`, and says what came of it. */
   async obey(command: string): Promise<string> {
     if (command === "stop") return this.client.stop().then(() => "Stopped the robot.");
-    if (command === "start") return this.client.start().then(() => "Started the robot.");
+    if (command === "start") return this.start();
     if (command === "store") return this.store();
     const assignment = parseAssignment(command, this.tree.compiled.map);
     if (typeof assignment === "string") return assignment;
@@ -163,6 +183,12 @@ export class Monitor {
     await this.link.set(variable, word);
     const note = variable.role === "param" ? " To keep it, use `store`." : "";
     return `Set ${variable.name} to ${written}.${note}`;
+  }
+
+  private async start(): Promise<string> {
+    await this.client.start();
+    [this.awaitsStart, this.standby] = [true, undefined];
+    return "Started the robot.";
   }
 
   private async store(): Promise<string> {
@@ -173,7 +199,8 @@ export class Monitor {
     return printable(`Stored ${tuned.join(", ")}.${pause}`);
   }
 
+  /** The board needs no telling: it stops logging a stopped robot once the requests cease. */
   detach(): Promise<void> {
-    return this.link.detach();
+    return Promise.resolve();
   }
 }

@@ -2,6 +2,21 @@
 import { code } from "./call.js";
 
 // prettier-ignore
+export const runFacts = code<typeof import("../../runtime/scripts/black-box.js").runFacts>(
+  "(function(){return global.$B&&global.$B.facts()})",
+);
+
+// prettier-ignore
+export const readPart = code<typeof import("../../runtime/scripts/black-box.js").readPart>(
+  "(function(a,b,c){var d=require('Storage').read(a)||'';return[d.length,btoa(d.substr(b,c))]})",
+);
+
+// prettier-ignore
+export const setLogged = code<typeof import("../../runtime/scripts/black-box.js").setLogged>(
+  "(function(a,b,c,d){var e=global.$B.controls;a[b]=c;if(d)a[d]++;e[11]=0;e[12]=e[12]?-1:b})",
+);
+
+// prettier-ignore
 export const identify = code<typeof import("../../runtime/scripts/console.js").identify>(
   "(function(a){var b=[a,process.env.BOARD,process.version,global.$E&&global.$E.v].join();print('@I',b,b)})",
 );

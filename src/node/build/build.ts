@@ -3,10 +3,11 @@ import { shortPath } from "../../base/paths.js";
 import { installFile } from "../../link/flash/install-file.js";
 import { outputPath, rememberFirmware, rememberTree } from "../../link/records.js";
 import { table } from "../../link/status.js";
+import { describeBox, fittedFirmware } from "../../robot/black-box/fit.js";
 import type { BuiltTree } from "../../robot/built-tree.js";
 import { cpuShare, describeShare } from "../../robot/cpu-share.js";
 import type { Firmware } from "../../robot/firmware.js";
-import { buildDemands, refuseExcess } from "../../robot/fit.js";
+import { buildDemands } from "../../robot/fit.js";
 import { describeDrivers } from "../../robot/machine-code/describe.js";
 import type { Project } from "../../robot/project.js";
 import { console } from "../console.js";
@@ -14,12 +15,20 @@ import { buildFirmware } from "./firmware.js";
 
 /** The firmware for a project, unless it cannot fit the board together with this tree. */
 export async function buildToFit(project: Project, tree: BuiltTree): Promise<Firmware> {
-  const firmware = await buildFirmware(project);
-  for (const { file, fetchedFrom } of firmware.modules)
-    if (fetchedFrom) console.log(`Fetched ${fetchedFrom}, and kept it as ${shortPath(file)}.`);
-  for (const warning of firmware.moduleWarnings) console.error(warning);
-  refuseExcess(buildDemands(project, firmware, tree), tree.file);
-  return firmware;
+  return fittedFirmware(project, tree, async (variant) => {
+    const firmware = await buildFirmware(variant);
+    if (variant.omitsLog) {
+      console.error(
+        "warning: The black box is left out, as the tree needs the board's room or time. " +
+          "`monitor` and `log` need one: to have it all the same, set `pools.log`.",
+      );
+      return firmware;
+    }
+    for (const { file, fetchedFrom } of firmware.modules)
+      if (fetchedFrom) console.log(`Fetched ${fetchedFrom}, and kept it as ${shortPath(file)}.`);
+    for (const warning of firmware.moduleWarnings) console.error(warning);
+    return firmware;
+  });
 }
 
 /** Writes what `flash` would send, and returns the folder. */
@@ -70,6 +79,7 @@ export function describeCost(project: Project, firmware: Firmware, tree: BuiltTr
     ["Code", `${emitted.code.length} bytes of ${language}`],
     ["One step", `at most ${instructions}${calls}`],
     ...describeDrivers(project, firmware),
+    ["Black box", describeBox(project, firmware, tree)],
     ["CPU", describeShare(cpuShare(project, firmware, tree))],
     ...demands,
   ]);

@@ -16,20 +16,23 @@ export interface ReplayOptions {
   treeName?: string;
   /** By default, the nearest `espalier.config.ts`. */
   config?: string;
+  /** Run the project's own leaves, where they need no hardware, in place of their recorded answers. */
+  realLeaves?: boolean;
 }
 
 /** Runs a recording's readings through a tree, and compares that with what the robot did. */
 export async function replay(file: string, options: ReplayOptions = {}): Promise<Replay> {
-  const { ticks, droppedTicks, parting, brokenRules } = await replayToShow(file, options);
-  return { ticks, droppedTicks, parting, brokenRules };
+  const { ticks, droppedTicks, parting, brokenRules, leaves } = await replayToShow(file, options);
+  return { ticks, droppedTicks, parting, brokenRules, ...(leaves && { leaves }) };
 }
 
 export async function replayToShow(
   file: string,
-  { tree, treeName, config }: ReplayOptions,
+  { tree, treeName, config, realLeaves }: ReplayOptions,
 ): Promise<ShownReplay> {
   const recording = readRecording(file);
-  return replayOn(await loadProject({ from: tree, config }), file, recording, tree, treeName);
+  const project = await loadProject({ from: tree, config });
+  return replayOn(project, file, recording, tree, treeName, { realLeaves });
 }
 
 export function readRecording(file: string): Recording {

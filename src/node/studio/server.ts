@@ -44,8 +44,9 @@ const ROUTES: Readonly<Record<string, Route>> = {
     const isSaved = folder.save(checked(SAVE, await bodyOf(request), "The request"));
     response.writeHead(isSaved ? 204 : CONFLICT).end();
   },
-  async "POST /firmware"({ configFile }, _, response) {
-    const project = await loadProject({ config: configFile });
+  async "POST /firmware"({ configFile }, { headers }, response) {
+    const omitsLog = headers["omits-log"] === "true";
+    const project = { ...(await loadProject({ config: configFile })), omitsLog };
     const body = JSON.stringify(packFirmware(project, await buildFirmware(project)));
     begin(response, 200, "application/json").end(body);
   },

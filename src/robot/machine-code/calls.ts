@@ -29,6 +29,9 @@ const loader = ownModule<typeof Loader>(LOADER);
 const pinRobot = ownModule<typeof PinRobot>("runtime/pins/pin-robot");
 const system = ownModule<typeof System>("runtime/pins/system");
 
+/** Whether the machine code has loaded, and passed its check. */
+export const IS_IN_USE = exported(OWN_CODE + LOADER, "origin");
+
 export interface Joints {
   readonly robot: Code<IRobot>;
   readonly board: Code<Board>;
@@ -60,7 +63,7 @@ export function machineCodeCalls(
   const { bytes, offsets } = emitLibrary(library);
   const at = (entry: Entry): number => offsets.get(entry)!;
   const setter = (entry?: Entry) => entry && loader.entry(at(entry), "void(int)");
-  const isInUse = exported(OWN_CODE + LOADER, "origin");
+  const isInUse = IS_IN_USE;
   const { timerBeforePins = [] } = chipOf(board);
   const openWheels = once(later(library.wheelSetUp));
   const show = setter(named.show);

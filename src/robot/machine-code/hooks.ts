@@ -50,7 +50,7 @@ export class Hooks {
     );
   }
 
-  private add(maker: HookMaker): Block {
+  add(maker: HookMaker): Block {
     const { interpreter } = this;
     return run(interpreter.call(interpreter.hooks, Hook.Count + this.makers.push(maker) - 1));
   }

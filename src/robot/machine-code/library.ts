@@ -9,11 +9,14 @@ import { peek, poke } from "../../ir/machine.js";
 import type { Entry, Expr, Library } from "../../ir/types.js";
 import { verifyLibrary } from "../../ir/verify.js";
 import { Control, Drivers, Slot } from "../../runtime/abi.js";
+import { Box } from "../../runtime/black-box/layout.js";
+import type { LogPlan } from "../black-box/plan.js";
 import type { Project } from "../project.js";
 import type { SourceFacts } from "../source-facts.js";
 import { Hooks, type HookMaker } from "./hooks.js";
 import { Interpreter } from "./interpreter.js";
 import { leafEntries, type LeafEntries } from "./leaves.js";
+import { logInMachineCode } from "./log.js";
 import { pinsOf } from "./pins.js";
 import { millisecondClock, tickBody } from "./tick.js";
 import { Timers } from "./timers.js";
@@ -45,9 +48,10 @@ export function driverLibrary(
   served: readonly Device[],
   sensesInJavaScript: boolean,
   { unwrapped }: SourceFacts,
+  box?: { readonly plan: LogPlan; readonly answer: HookMaker },
 ): DriverLibrary {
   const { board, shape } = project;
-  let words: number = Control.Count;
+  let words: number = box ? Box.End : Control.Count;
   const newWord = (): number => words++;
   const entryOf = (body: Parts, ...argumentSlots: number[]): Entry => ({
     argumentSlots,
@@ -117,6 +121,10 @@ export function driverLibrary(
     sensesInJavaScript,
     outputs: setters,
     outputValue: given,
+    log:
+      box &&
+      logInMachineCode(box.plan, { registers, newWord, inPool, answer: hooks.add(box.answer) }),
+    hasLeaves: shape.leaves.size > 0,
   });
   const leaves = leafEntries(shape, unwrapped, { interpreter, newWord, inPool });
   const attach = interpreter.attach();

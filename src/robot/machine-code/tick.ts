@@ -5,6 +5,7 @@ import { invoke, peek, poke } from "../../ir/machine.js";
 import type { Block, Case, Expr } from "../../ir/types.js";
 import { Call, Control, Hook, Slot } from "../../runtime/abi.js";
 import type { Interpreter } from "./interpreter.js";
+import type { Log } from "./log.js";
 import type { Timers } from "./timers.js";
 import type { Wheels } from "./wheels.js";
 
@@ -27,6 +28,8 @@ export interface TickParts {
   /** By their numbers, the outputs that are in machine code. Each reads `outputValue`. */
   readonly outputs: ReadonlyMap<number, Block>;
   readonly outputValue: number;
+  readonly log?: Log;
+  readonly hasLeaves: boolean;
 }
 
 /** Every step ends, but only the tree knows after how many requests. */
@@ -54,8 +57,9 @@ export function tickBody(parts: TickParts): Block {
   const { registers, interpreter, timers, wheels, newWord } = parts;
   const callOrQuit = (hook: Hook): Block =>
     when(not(interpreter.call(interpreter.hooks, hook)), exit(0));
+  const began = newWord();
   return block(
-    keepPace(parts),
+    keepPace(parts, began),
     wheels.reportPress(run(interpreter.call(interpreter.hooks, Hook.Press)), newWord()),
     parts.sense,
     when(
@@ -66,12 +70,13 @@ export function tickBody(parts: TickParts): Block {
     wheels.renewLease,
     timers.ifAlive(registers.kickWatchdog),
     parts.afterwards,
+    parts.log?.afterTick(began),
   );
 }
 
 /** Drops the ticks that Espruino replays, by a finer clock than the tree's. */
-function keepPace({ registers, tickMs, newWord, inPool, now }: TickParts): Block {
-  const [count, lastCount, gap] = [newWord(), newWord(), newWord()];
+function keepPace({ registers, tickMs, newWord, inPool, now }: TickParts, count: number): Block {
+  const [lastCount, gap] = [newWord(), newWord()];
   const period = tickMs * registers.countsPerMs;
   // The tree counts a late tick itself, unless whole milliseconds hide it.
   const hiddenLateness = and([
@@ -91,7 +96,7 @@ function keepPace({ registers, tickMs, newWord, inPool, now }: TickParts): Block
 
 /** Runs the tree's step and serves its requests. It is false if JavaScript threw. */
 function step(parts: TickParts): Expr {
-  const { interpreter, wheels, newWord, inPool, outputs } = parts;
+  const { interpreter, wheels, newWord, inPool, outputs, log } = parts;
   const [door, request] = [newWord(), newWord()];
   const inJavaScript = when(not(interpreter.call(interpreter.calls, load(request))), exit(0));
 
@@ -112,11 +117,13 @@ function step(parts: TickParts): Expr {
     block(
       // An odd address means Thumb, and the step resumes two bytes on.
       store(door, binary(binary(inPool(0), "+", shift(load(Control.Step), "<<", 2)), "+", 1)),
-      store(request, invoke(load(door), parts.now)),
+      log && [store(request, parts.now), log.beforeStep(load(request))],
+      store(request, invoke(load(door), log ? load(request) : parts.now)),
       increase(door, 2),
       loop(MOST_REQUESTS, newWord(), [
-        when(not(load(request)), exit(1)),
+        when(not(load(request)), [log?.afterStep, exit(1)]),
         match(load(request), served, inJavaScript),
+        parts.hasLeaves && log?.afterCall(request, interpreter.answer),
         store(request, invoke(load(door), load(interpreter.answer))),
       ]),
       exit(0),

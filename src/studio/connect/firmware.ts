@@ -23,7 +23,9 @@ export function differsFrom(project: Project, build: number): boolean {
 
 /** The same firmware as `espalier flash` makes. Only a project's own code takes Node. */
 export async function makeFirmware(project: Project, signal: AbortSignal): Promise<Firmware> {
-  const packed = hasOwnCode(project) ? await fromServer(signal) : await fromWorker(project, signal);
+  const packed = hasOwnCode(project)
+    ? await fromServer(project, signal)
+    : await fromWorker(project, signal);
   const firmware = unpackFirmware(project, packed);
   if (firmware) return firmware;
   throw new UserError(
@@ -32,14 +34,15 @@ export async function makeFirmware(project: Project, signal: AbortSignal): Promi
   );
 }
 
-async function fromServer(signal: AbortSignal): Promise<PackedFirmware> {
+async function fromServer({ omitsLog }: Project, signal: AbortSignal): Promise<PackedFirmware> {
   if (!work.peek()?.isFolder) {
     throw new UserError(
       "This project has code of its own, which the page cannot build. Run `espalier studio` in its folder.",
     );
   }
   await saved();
-  return (await askFolder("firmware", { method: "POST", signal })).json();
+  const headers = { "Omits-Log": String(omitsLog === true) };
+  return (await askFolder("firmware", { method: "POST", signal, headers })).json();
 }
 
 async function saved(): Promise<void> {
@@ -52,7 +55,7 @@ async function saved(): Promise<void> {
 }
 
 function fromWorker(project: Project, signal: AbortSignal): Promise<PackedFirmware> {
-  const { root, config, board, shape } = project;
+  const { root, config, board, shape, omitsLog } = project;
   const worker = new Worker("firmware.js", { type: "module" });
   return new Promise<PackedFirmware>((resolve, reject) => {
     const fail = (problem: string): void =>
@@ -62,6 +65,6 @@ function fromWorker(project: Project, signal: AbortSignal): Promise<PackedFirmwa
       fail("the part of the studio that does so did not load. Are you online?");
     worker.onmessage = ({ data }: MessageEvent<FirmwareReply>) =>
       "firmware" in data ? resolve(data.firmware) : fail(data.problem);
-    worker.postMessage({ root, config, board, shape } satisfies FirmwareOrder);
+    worker.postMessage({ root, config, board, shape, omitsLog } satisfies FirmwareOrder);
   }).finally(() => worker.terminate());
 }

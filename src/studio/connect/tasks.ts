@@ -8,7 +8,7 @@ import { uploadTree } from "../../link/upload.js";
 import { vetBoard } from "../../link/vet.js";
 import { buildTree, type BuiltTree } from "../../robot/built-tree.js";
 import { cpuShare, cpuWarnings } from "../../robot/cpu-share.js";
-import { buildDemands, refuseExcess } from "../../robot/fit.js";
+import { fittedFirmware } from "../../robot/black-box/fit.js";
 import { fallbackOf } from "../../robot/machine-code/describe.js";
 import type { Project } from "../../robot/project.js";
 import { refuseSlowTick, slowTickWarnings } from "../../robot/slow-tick.js";
@@ -69,9 +69,8 @@ export const FLASH: Task = {
     begin("Building the firmware", UNCHANGED);
     const wiring = checkWiring(project);
     const { tree, slow } = treeToSend(project);
-    const firmware = await makeFirmware(project, signal);
+    const firmware = await fittedFirmware(project, tree, (each) => makeFirmware(each, signal));
     signal.throwIfAborted();
-    refuseExcess(buildDemands(project, firmware, tree), tree.file);
     const pace = slow.length > 0 ? slow : cpuWarnings(project, cpuShare(project, firmware, tree));
 
     return session.perform(async ({ port }) => {

@@ -8,7 +8,7 @@ import type { Project } from "../../robot/project.js";
 declare const LOWERED_JSON: string;
 
 /** Such a firmware reads no file. */
-export type FirmwareOrder = Pick<Project, "root" | "config" | "board" | "shape">;
+export type FirmwareOrder = Pick<Project, "root" | "config" | "board" | "shape" | "omitsLog">;
 
 export type FirmwareReply = { readonly firmware: PackedFirmware } | { readonly problem: string };
 

@@ -1,0 +1,114 @@
+import { UserError } from "../../base/errors.js";
+import type { MappedVariable } from "../../compiler/tree-map.js";
+import type { Tick } from "../../desk/recording/format.js";
+import type { BuiltTree } from "../../robot/built-tree.js";
+import { Ring } from "../../runtime/black-box/layout.js";
+import { fetchPiece, tooSmallFor, type Fetched } from "../black-box/door.js";
+import { DamagedLog } from "../black-box/entries.js";
+import { LogReader } from "../black-box/reader.js";
+import type { BoardClient } from "../client.js";
+import { call, code } from "../scripts/call.js";
+import { setLogged } from "../scripts/minified.js";
+
+/** The wait between requests, once the host has caught up. */
+const REST_MS = 40;
+/** A monitor that has not caught up in this time leaves ticks out, so as to show the present. */
+const MOST_BEHIND_MS = 3000;
+/** After so many, the board may have restarted, and its positions with it. */
+const LOSSES_BEFORE_REJOINING = 3;
+const MOST_LOSSES = 9;
+/** A board that ticks, and logs nothing for this long, cannot log its tree. */
+const UNLOGGED_MS = 3000;
+
+/** Follows the head of the black box's ring. The board prints nothing but the answers to `pull`. */
+export class RingLink {
+  tickTookMs = 0;
+  /** Whether the board has more of its log waiting. */
+  isBehind = false;
+  readonly reader: LogReader;
+  /** Of the next halfword to fetch. */
+  private position: number = Ring.Afresh;
+  private losses = 0;
+  private maySetAt = 0;
+  private behindSince?: number;
+  /** When the board was last asked for a checkpoint, until it has logged one. */
+  private joinedAt?: number;
+
+  constructor(
+    private readonly client: BoardClient,
+    private readonly tree: BuiltTree,
+  ) {
+    this.reader = new LogReader(tree);
+  }
+
+  async pull(): Promise<Tick[]> {
+    const { client, position } = this;
+    const { tickMs } = this.tree.compiled.shape;
+    if (!this.isBehind) await client.console.pause(REST_MS);
+    const piece = await fetchPiece(client, position, { tickMs, asMonitor: true });
+    if (piece) return this.take(piece);
+    this.losses = (this.losses + 1) % MOST_LOSSES;
+    if (this.losses % LOSSES_BEFORE_REJOINING === 0) this.rejoin();
+    if (this.losses === 0) throw client.console.silence();
+    return [];
+  }
+
+  /** Has the next request leave out what is unread, and go on from a new checkpoint. */
+  rejoin(): void {
+    this.position = Ring.Afresh;
+    this.behindSince = undefined;
+  }
+
+  async set({ slot, writes = 0 }: MappedVariable, word: number): Promise<void> {
+    const { console } = this.client;
+    // The log has room for one such change before each tick.
+    await console.pause(this.maySetAt - console.port.now());
+    await this.client.run(call(setLogged, code("pool"), slot, word, writes));
+    this.maySetAt = console.port.now() + 2 * this.tree.compiled.shape.tickMs;
+  }
+
+  private async take({ head, halves, image, tickTookMs }: Fetched): Promise<Tick[]> {
+    const now = this.client.console.port.now();
+    this.losses = 0;
+    this.tickTookMs = tickTookMs;
+    if (image !== undefined && image !== this.tree.image.id) {
+      throw new UserError(`The board no longer holds ${this.tree.file}. Start the monitor again.`);
+    }
+    if (this.position === Number(Ring.Afresh)) {
+      this.reader.abandon();
+      [this.position, this.isBehind, this.joinedAt] = [head, false, now];
+      return [];
+    }
+    if (halves.length > 0) this.joinedAt = undefined;
+    else if (head !== this.position) this.rejoin();
+    else if (now - (this.joinedAt ?? now) > UNLOGGED_MS) await this.explainSilence();
+    if (halves.length === 0) return [];
+
+    const ticks = this.read(halves, head);
+    if (!this.isBehind) this.behindSince = undefined;
+    // On a very slow line, even the checkpoint may take that long.
+    else if (ticks.length > 0) this.behindSince ??= now;
+    if (now - (this.behindSince ?? now) > MOST_BEHIND_MS) this.rejoin();
+    return ticks;
+  }
+
+  private read(halves: readonly number[], head: number): Tick[] {
+    try {
+      const ticks = this.reader.take(halves);
+      this.position += halves.length;
+      this.position += this.reader.skip(head - this.position);
+      this.isBehind = this.position < head;
+      return ticks;
+    } catch (error) {
+      if (!(error instanceof DamagedLog)) throw error;
+      this.rejoin();
+      return [];
+    }
+  }
+
+  /** A sensor that throws before every step also leaves nothing to log, but that is a fault. */
+  private async explainSilence(): Promise<void> {
+    this.joinedAt = undefined;
+    if (!(await this.client.status()).fault) throw tooSmallFor(this.tree);
+  }
+}

@@ -1,0 +1,50 @@
+import { isCramped, type Board } from "../../chips/board.js";
+import { portSlots } from "../../compiler/leaf-glue.js";
+import { layoutOf, type RobotShape } from "../../compiler/shape.js";
+import { Slot } from "../../runtime/abi.js";
+import type { Project } from "../project.js";
+
+/** What one robot's firmware logs, and in how much room. */
+export interface LogPlan {
+  /** The ring, in halfwords. */
+  readonly size: number;
+  /** How many tracks there can be. Their last values lie after the ring, a word each. */
+  readonly tracks: number;
+  /** The ring and those words. */
+  readonly memoryBytes: number;
+  readonly sensors: RobotShape["sensors"];
+  /** The slots in which some leaf leaves its motor request or its outputs. */
+  readonly ports: readonly number[];
+  /** The slots that hold what the wheels and the outputs last got. */
+  readonly commands: readonly number[];
+}
+
+const ROOMY_VARIABLES = 4000;
+
+function usualBytes(board: Board): number {
+  if (isCramped(board)) return 0;
+  return board.variables < ROOMY_VARIABLES ? 2048 : 6144;
+}
+
+/** The ring's size, in whole words. */
+export function logBytesOf({ config, board, omitsLog }: Project): number {
+  return omitsLog ? 0 : (config.pools.log ?? usualBytes(board)) & ~3;
+}
+
+/** Nothing, for a robot with no black box. */
+export function logPlan({ shape }: Project, bytes: number): LogPlan | undefined {
+  if (bytes === 0) return undefined;
+  const layout = layoutOf(shape);
+  const ports = [...shape.leaves.values()].flatMap((leaf) => [
+    ...(leaf.drives ? [Slot.Asked, Slot.A, Slot.B] : []),
+    ...portSlots(leaf, layout).outputs.flatMap(({ slot, wrote }) => [wrote, slot]),
+  ]);
+  return {
+    size: bytes / 2,
+    tracks: layout.firstFree,
+    memoryBytes: bytes + 4 * layout.firstFree,
+    sensors: shape.sensors,
+    ports: [...new Set(ports)],
+    commands: [Slot.Left, Slot.Right, ...shape.outputs.map(({ sentSlot }) => sentSlot)],
+  };
+}

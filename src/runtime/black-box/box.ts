@@ -1,0 +1,174 @@
+import { Control, Slot } from "../abi.js";
+import type { Board } from "../board.js";
+import { lockInPlace } from "../engines.js";
+import type { EspruinoUtilities, SetTimer } from "../espruino.js";
+import { storage, writesUnderWay } from "../files.js";
+import { send } from "../link.js";
+import type { Fault } from "../machine.js";
+import { BoardFault, MessageId, State, type Event } from "../protocol.js";
+import { Signal, type IRobot } from "../robot.js";
+import { handle } from "../switchboard.js";
+import { Asking, Box, BoxFile, BoxVersion, Cause, Ring } from "./layout.js";
+import type { Door, NotedFault, Piece, RunFacts } from "./layout.js";
+import { bytesAt, markOutdated, noteFault, saveRun, Wear } from "./saving.js";
+
+declare const E: EspruinoUtilities;
+declare const global: { $B: Door };
+declare const setTimeout: SetTimer;
+declare function clearTimeout(id: number): void;
+declare function btoa(bytes: string): string;
+
+const enum Wait {
+  /** Wheels on a bus may need a tick or two to hear of a stop. */
+  AfterStopMs = 50,
+}
+
+/** True while a device's press is being handled. A press in machine code shows in the controls. */
+let isPressed: boolean;
+
+/** `handle`, for a device that starts and stops the robot. */
+export function pressReporter(board: Board): (event: Event) => void {
+  return function (event) {
+    isPressed = true;
+    handle(board, event);
+    isPressed = false;
+  };
+}
+
+/** Memory for machine code to write, which therefore must not move. */
+export function fixedMemory(board: Board, bytes: number): ArrayBuffer {
+  const memory = E.toFlatString({ data: 0, count: bytes })!;
+  const buffer = E.toArrayBuffer(memory);
+  lockInPlace(memory);
+  board.controls[Box.Memory] = E.getAddressOf(memory, true);
+  return buffer;
+}
+
+/**
+ * Saves the ring when a run ends badly, and lets the host read it. `size` is in halfwords. Returns
+ * the function by which a tick in machine code answers the host.
+ */
+export function openBox(board: Board, robot: IRobot, ring: ArrayBuffer, size: number): () => void {
+  const controls = board.controls;
+  const show = robot.show;
+  let image = 0;
+  let wasRunning: number;
+  let timer: number;
+  let answer: string;
+  /** What ended the run, if it is worth saving: a fault, or else true. */
+  let ending: Fault | boolean | undefined;
+  let isSaved: boolean;
+  let fault = board.machine.fault;
+  let faultImage = board.id;
+  // After a fault, a power-up finds the mark of a start. That is not news.
+  let isNoted = !fault || (fault.error === BoardFault.UncleanReset && storage.read(BoxFile.Fault));
+  /** When the wear of the saves so far will have been made up for. */
+  let restedAt = 0;
+
+  function noted(it: Fault): NotedFault {
+    return [("" + (it.error as string)).substr(0, 200), it.node, faultImage];
+  }
+
+  function facts(): RunFacts {
+    const head = controls[Box.Head];
+    return [
+      BoxVersion.Current,
+      image,
+      Math.max(controls[Box.Begun], head - size),
+      head,
+      controls[Box.Checkpoint],
+      ending && ending !== true ? noted(ending) : 0,
+    ];
+  }
+
+  function piece(): string {
+    const position = controls[Box.Wanted];
+    const toHead = controls[Box.Head] - position;
+    if (position < 0) controls[Box.Due] = 0;
+    return JSON.stringify([
+      position,
+      toHead,
+      controls[Box.Took],
+      position >= 0 && toHead > 0 && toHead <= size
+        ? btoa(bytesAt(ring, size, position, Math.min(toHead, Ring.Piece)))
+        : board.id,
+    ] satisfies Piece);
+  }
+
+  /** Making the text and printing it each take most of what a short tick leaves. */
+  function answerInTwoTicks(): void {
+    if (--controls[Box.Owed]) answer = piece();
+    else send(MessageId.Event, answer);
+  }
+
+  function save(): void {
+    const now = Date.now();
+    // Faults have an allowance beyond that of presses, so that those never use it up.
+    const waitMs = restedAt - now - (ending === true ? 1 : 2) * Wear.AllowanceMs;
+    timer = 0;
+    // Whatever ends any other state calls `robot.show`.
+    if (handle(board) !== State.Stopped) return;
+    if (writesUnderWay) return void (timer = setTimeout(save, Wait.AfterStopMs));
+    try {
+      if (!isNoted) noteFault(noted(fault!));
+      if (ending && !isSaved) {
+        if (waitMs > 0) timer = setTimeout(save, waitMs);
+        else restedAt = Math.max(restedAt, now) + saveRun(ring, size, facts());
+      }
+    } catch {
+      // A robot that cannot keep its log must still be able to run.
+    }
+    isNoted = true;
+    isSaved = !timer;
+  }
+
+  // The runtime calls this after every start, stop, fault and load, and never while the wheels
+  // have yet to stop. So it needs no hook of its own, which would cost a robot with no box.
+  robot.show = function (signal) {
+    const isRunning = board.pool[Slot.Mode];
+    const latest = board.machine.fault;
+    if (show) show(signal);
+    if (isRunning && wasRunning) return;
+    controls[Box.Due] = 0;
+    controls[Box.Cause] = Cause.Break;
+    controls[Box.Fault] = latest ? latest.node + 2 : 0;
+    if (timer) clearTimeout(timer);
+    if (latest && latest !== fault) {
+      fault = latest;
+      faultImage = board.id;
+      isNoted = false;
+    }
+    if (isRunning) {
+      image = board.id;
+      controls[Box.Begun] = controls[Box.Head];
+      isSaved = ending = false;
+      isNoted = true;
+      markOutdated();
+    } else if (wasRunning) ending = latest || isPressed || controls[Control.Press] > 0;
+    timer = !isNoted || (ending && !isSaved) ? setTimeout(save, Wait.AfterStopMs) : 0;
+    wasRunning = isRunning;
+  };
+
+  const door = function (position, asking) {
+    const isRunning = board.pool[Slot.Mode];
+    controls[Box.Wanted] = position | 0;
+    if (asking & Asking.AsMonitor) {
+      if (!isRunning && !controls[Box.Watched]) {
+        controls[Box.Due] = 0;
+        controls[Box.Cause] = Cause.Break;
+      }
+      controls[Box.Watched] = watchTicks;
+    }
+    if (asking & Asking.AfterTick && isRunning && controls[Box.Memory]) controls[Box.Owed] = 2;
+    else send(MessageId.Event, piece());
+  } as Door;
+  const watchTicks = (Ring.WatchMs / board.build().tickMs) | 0;
+  door.facts = facts;
+  door.controls = controls;
+  global.$B = door;
+
+  for (let word = Box.Head; word < Box.End; word++) controls[word] = 0;
+  board.needsRoom = true;
+  robot.show(fault ? Signal.Fault : Signal.Stopped);
+  return answerInTwoTicks;
+}
