@@ -82,6 +82,14 @@ const IN_YAML: Patterns = [
   ["number", String.raw`\b(?:\d[\d.]*|true|false)\b`],
 ];
 
+const IN_CONFIG: Patterns = [
+  ["comment", String.raw`//.*|/\*[^]*?(?:\*/|$)`],
+  ["text", String.raw`"[^"\n]*"|'[^'\n]*'`],
+  ["port", String.raw`\b\w+(?=:)`],
+  ["keyword", String.raw`\b(?:import|from|export|default|const)\b`],
+  ["number", String.raw`\b(?:\d[\w.]*|true|false)\b`],
+];
+
 function byPatterns(source: string, patterns: Patterns): Highlight[] {
   const any = new RegExp(patterns.map(([, pattern]) => `(${pattern})`).join("|"), "g");
   return Array.from(source.matchAll(any), ({ index, ...match }) => ({
@@ -93,6 +101,7 @@ function byPatterns(source: string, patterns: Patterns): Highlight[] {
 
 /** In order, and with no overlaps. */
 export function highlightsOf(file: string, source: string): Highlight[] {
+  if (/\.ts$/i.test(file)) return byPatterns(source, IN_CONFIG);
   const dialect = dialectOf(file);
   return dialect === "btc"
     ? inBtc(source)

@@ -1,14 +1,121 @@
-import { setText, texts } from "../state/files.js";
-import { openFile } from "../state/view.js";
+import { effect, untracked } from "@preact/signals";
+import { basename } from "pathe";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { at, holds, Lines } from "../../editing/text.js";
+import { dialectOf } from "../../language/source.js";
+import { Callout } from "../parts/callout.js";
+import { Mounted } from "../parts/mounted.js";
+import { texts } from "../state/files.js";
+import { openFile, revealed } from "../state/view.js";
+import { checked, isTreeOpen, openSource } from "./checking.js";
+import { cursor, followOpenFile, moveCursor, view } from "./document.js";
+import { HistoryTools, ProblemMark, ProblemText, Tool } from "./parts.js";
+import { underline } from "./text/assistance.js";
+import { beginRename, endRename, format, goTo, goToDefinition, goToNextProblem, outcome, renameTo, renaming } from "./text/commands.js";
+import { extensionsFor } from "./text/extensions.js";
+import { keepMarginsUpToDate } from "./text/margins.js";
+
+function goToWhatIsRevealed(): () => void {
+  const earlier = revealed.peek();
+  return revealed.subscribe((span) => {
+    if (!span || span === earlier) return;
+    // By then the pane is in sight, and has the file.
+    requestAnimationFrame(() => {
+      const { from, to } = new Lines(openSource.peek()).placeOf(span);
+      moveCursor(to, from);
+      view.focus();
+    });
+  });
+}
 
 export function TextPane() {
-  const file = openFile.value;
+  useLayoutEffect(() => {
+    const endings = [
+      followOpenFile(extensionsFor),
+      effect(() => {
+        const now = checked.value;
+        untracked(() => underline(now));
+      }),
+      keepMarginsUpToDate(),
+      goToWhatIsRevealed(),
+    ];
+    return () => endings.forEach((end) => end());
+  }, []);
+  const isBtc = isTreeOpen.value && dialectOf(openFile.value) === "btc";
   return (
-    <textarea
-      aria-label={file}
-      style="flex: 1"
-      value={texts.value.get(file)}
-      onInput={({ currentTarget }) => setText(file, currentTarget.value)}
-    />
+    <>
+      <div class="toolbar tools">
+        <Tool name="Format" keys="Shift+Alt+F" isOff={!isBtc} onUse={format} />
+        <Tool name="Rename" keys="F2" isOff={!isBtc} onUse={beginRename} />
+        <Tool name="Go to definition" keys="F12, or Ctrl+click" isOff={!isTreeOpen.value} onUse={goToDefinition} />
+        <span class="spacer" />
+        <HistoryTools />
+      </div>
+      {renaming.value && <RenameForm name={renaming.value.name} />}
+      <Mounted element={view.dom} />
+      <div class="outcome" role="status">
+        {outcome.value && <Callout {...outcome.value} />}
+      </div>
+      <ProblemBar />
+    </>
+  );
+}
+
+function RenameForm({ name }: { readonly name: string }) {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    input.current!.focus();
+    input.current!.select();
+  }, [name]);
+  function submit(event: SubmitEvent): void {
+    event.preventDefault();
+    renameTo(input.current!.value.trim());
+  }
+  return (
+    <form class="toolbar renaming" onSubmit={submit} onKeyDown={({ key }) => key === "Escape" && endRename()}>
+      <label>
+        New name <input ref={input} defaultValue={name} required spellcheck={false} autocapitalize="off" />
+      </label>
+      <button type="submit" class="primary">
+        Rename everywhere
+      </button>
+      <Tool name="Cancel" keys="Escape" icon="close" onUse={endRename} />
+    </form>
+  );
+}
+
+/** One mistake at a time: that at the cursor, or else the first error. */
+function ProblemBar() {
+  const { file, problems } = checked.value;
+  const problem =
+    problems.find((each) => each.file === file && holds(each, at(cursor.value))) ??
+    problems.find(({ severity }) => severity === "error") ??
+    problems.at(0);
+  const line = texts.peek().get(problem?.file ?? "")?.slice(0, problem?.from).split("\n").length;
+  return (
+    <div class="problem-bar" role="group" aria-label="Mistakes">
+      {problem ? (
+        <>
+          <ProblemMark severity={problem.severity} />
+          <button type="button" class="quiet place" onClick={() => goTo(problem)}>
+            {problem.file === file ? "Line " : `${basename(problem.file)}:`}
+            {line}
+          </button>
+          <ProblemText problem={problem} onMended={() => view.focus()} />
+          {problems.length > 1 && (
+            <button type="button" class="quiet place" title="Go to the next (F8)" onClick={goToNextProblem}>
+              {problems.indexOf(problem) + 1} of {problems.length} ›
+            </button>
+          )}
+        </>
+      ) : (
+        <>
+          <span class="tone-mark good" aria-hidden="true">
+            ✓
+          </span>
+          <span class="soft">No mistakes</span>
+        </>
+      )}
+    </div>
   );
 }

@@ -29,11 +29,7 @@ export class TreeRow {
         new TreeRow(nodes, child, this, [...continues, place < node.children.length - 1]),
     );
     this.descendants = this.children.reduce((sum, child) => sum + 1 + child.descendants, 0);
-    const guides = continues.map((more, level) =>
-      html("span", {
-        class: `guide${more ? " more" : ""}${level === continues.length - 1 ? " elbow" : ""}`,
-      }),
-    );
+    const guides = guideClasses(continues).map((name) => html("span", { class: name }));
     this.element = html(
       "div",
       {
@@ -76,6 +72,13 @@ export class TreeRow {
     setText(this.mark, STATUS_MARKS[status]);
     setText(this.word, status);
   }
+}
+
+/** The lines that lead to a row, one for each level. */
+export function guideClasses(continues: readonly boolean[]): string[] {
+  return continues.map(
+    (more, level) => `guide${more ? " more" : ""}${level === continues.length - 1 ? " elbow" : ""}`,
+  );
 }
 
 /** A browser takes a minus for a hyphen, and would end a line after it. */

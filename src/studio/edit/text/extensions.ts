@@ -1,0 +1,67 @@
+import { acceptCompletion, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { searchKeymap } from "@codemirror/search";
+import type { Extension } from "@codemirror/state";
+import { drawSelection, EditorView, highlightActiveLine, highlightActiveLineGutter, highlightSpecialChars, keymap, tooltips } from "@codemirror/view";
+import { html } from "../../../views/page/dom.js";
+import { moveCursor } from "../document.js";
+import { assistance } from "./assistance.js";
+import { colouring } from "./colouring.js";
+import { beginRename, format, goToDefinition, goToNextProblem, outcome, renaming } from "./commands.js";
+import { margins, toggleBreakpointOn } from "./margins.js";
+import { typing } from "./typing.js";
+
+/** Tooltips stand outside the pane, which would cut them off. */
+const TIPS = document.body.appendChild(html("div", { id: "tips" }));
+
+function focusFix({ dom }: EditorView): boolean {
+  dom.closest(".pane")?.querySelector<HTMLElement>(".problem-bar .mend")?.focus();
+  return true;
+}
+
+/** Tab leaves the editor, unless it takes a completion or goes to a snippet's next field. */
+const KEYS = keymap.of([
+  { key: "Tab", run: acceptCompletion },
+  { key: "Shift-Alt-f", run: format },
+  { key: "F2", run: beginRename },
+  { key: "F8", run: goToNextProblem },
+  { key: "F9", run: ({ state }) => toggleBreakpointOn(state.selection.main.head) },
+  { key: "F12", run: goToDefinition },
+  { key: "Mod-.", run: focusFix },
+  ...closeBracketsKeymap,
+  ...defaultKeymap,
+  ...historyKeymap,
+  ...searchKeymap,
+]);
+
+const clickToDefinition = EditorView.domEventHandlers({
+  mousedown(event, view) {
+    const offset = event.ctrlKey || event.metaKey ? view.posAtCoords(event) : null;
+    if (offset === null) return false;
+    moveCursor(offset);
+    return goToDefinition();
+  },
+});
+
+const clearOutcome = EditorView.updateListener.of(({ docChanged, selectionSet }) => {
+  if (docChanged || selectionSet) outcome.value = renaming.value = undefined;
+});
+
+export function extensionsFor(file: string): Extension {
+  return [
+    EditorView.contentAttributes.of({ "aria-label": file }),
+    tooltips({ parent: TIPS }),
+    history(),
+    drawSelection(),
+    highlightActiveLine(),
+    highlightActiveLineGutter(),
+    highlightSpecialChars(),
+    colouring(file),
+    typing(file),
+    margins,
+    assistance,
+    KEYS,
+    clickToDefinition,
+    clearOutcome,
+  ];
+}
