@@ -38,7 +38,8 @@ function plain(markdown: string): string {
     .replaceAll("\\|", "|")
     .replace(/\s+/g, " ")
     .replace(/(`[^`]*`)|[^`]+/g, (part, code?: string) => code ?? prose(part))
-    .replace(/(?<=^|\. )[a-z]/g, (letter) => letter.toUpperCase());
+    .replace(/(?<=^|\. )[a-z]/g, (letter) => letter.toUpperCase())
+    .replace(/[^.]$/, "$&.");
 }
 
 function cellsOf(line: string): string[] {

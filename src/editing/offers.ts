@@ -3,7 +3,7 @@ import { dialectOf } from "../language/source.js";
 import { describe, usageOfPort, type Description } from "./describe.js";
 import { mentionsIn, ownerOf, type Meaning } from "./mentions.js";
 import type { Program } from "./program.js";
-import { templateOf } from "./templates.js";
+import { EVERYDAY, templateOf } from "./templates.js";
 import type { Range } from "./text.js";
 import { isOfUse, type NodeInfo, type PortInfo } from "./vocabulary.js";
 
@@ -33,6 +33,8 @@ export interface Completion extends Range {
 
 const field = (value: string, index: number): string => `\${${index + 1}:${value}}`;
 
+const isRare = ({ name, origin }: NodeInfo): boolean => origin === "built-in" && !EVERYDAY.includes(name);
+
 /** What is on offer at one place of one file, whatever its dialect. */
 export class Offers {
   constructor(
@@ -55,6 +57,7 @@ export class Offers {
     const dialect = dialectOf(this.file);
     return [...program.nodesIn(dialect).values()]
       .filter((node) => isOfUse(node, program.document, program.setting.shape))
+      .sort((a, b) => Number(isRare(a)) - Number(isRare(b)))
       .map((node) => {
         const detail =
           node.origin === "built-in" ? node.kind : node.origin === "tree" ? "tree" : "leaf";

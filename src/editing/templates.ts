@@ -12,6 +12,31 @@ export interface Template {
   readonly node?: NodeInfo;
 }
 
+/** What a first tree is made of. */
+export const EVERYDAY = [
+  ...[
+    "Drive",
+    "Straight",
+    "Turn",
+    "Wait",
+    "Stop",
+    "Condition",
+    "ScriptCondition",
+    "Assignment",
+    "Script",
+  ],
+  ...[
+    "Sequence",
+    "Fallback",
+    "ReactiveSequence",
+    "ReactiveFallback",
+    "if",
+    "while",
+    "Repeat",
+    "Timeout",
+  ],
+];
+
 /** Values with which a new node does something that can be seen. */
 const SAMPLES = new Map(
   Object.entries({

@@ -58,12 +58,20 @@ function problemsIn(error: Error | undefined, file: string, source: string): Pro
   const span = { file, line: 1, column: 1, length: 1 };
   const whole = { severity: "error", code: "unreadable", message: error.message, span } as const;
   const diagnostics = error instanceof TreeError ? error.diagnostics : [whole];
-  return diagnostics.map((each) => ({ ...each, ...lines.placeOf(each.span), file, fixes: () => [] }));
+  return diagnostics.map((each) => ({
+    ...each,
+    ...lines.placeOf(each.span),
+    file,
+    fixes: () => [],
+  }));
 }
 
 function check(file: string, source: string): Omit<Checked, "file" | "source"> {
   if (!isTreeOpen.peek()) {
-    const error = file === configFile.peek() ? configError.peek() : attempt(() => parseRoom(file, source)).error;
+    const error =
+      file === configFile.peek()
+        ? configError.peek()
+        : attempt(() => parseRoom(file, source)).error;
     return { problems: problemsIn(error, file, source) };
   }
   const services = editing.peek();
@@ -71,7 +79,11 @@ function check(file: string, source: string): Omit<Checked, "file" | "source"> {
   if (!value) return { problems: problemsIn(error, file, source) };
   const problems = value
     .map((problem) => ({ ...problem, file: pathOf(problem.file) }))
-    .sort((a, b) => Number(b.file === file) - Number(a.file === file) || (a.file === b.file ? a.from - b.from : 0));
+    .sort(
+      (a, b) =>
+        Number(b.file === file) - Number(a.file === file) ||
+        (a.file === b.file ? a.from - b.from : 0),
+    );
   return { problems, services };
 }
 

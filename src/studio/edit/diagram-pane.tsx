@@ -30,11 +30,23 @@ export function DiagramPane() {
   return (
     <div class="diagram-frame" onKeyDown={onKeyInPane}>
       <div class="toolbar tools">
-        <button type="button" class="primary" title="Add a node (A)" disabled={!!mistake} onClick={() => (choosing.value = "add")}>
+        <button
+          type="button"
+          class="primary"
+          title="Add a node (A)"
+          disabled={!!mistake}
+          onClick={() => (choosing.value = "add")}
+        >
           Add
         </button>
         {STEPS.map(([step, name, keys]) => (
-          <Tool name={name} keys={keys} icon={step} isOff={!row || !gapAfterStep(row, step)} onUse={() => moveSelected(step)} />
+          <Tool
+            name={name}
+            keys={keys}
+            icon={step}
+            isOff={!row || !gapAfterStep(row, step)}
+            onUse={() => moveSelected(step)}
+          />
         ))}
         <span class="spacer" />
         <HistoryTools />
@@ -42,7 +54,10 @@ export function DiagramPane() {
       <Tree rows={lastSound.current!.rows} isStale={!!mistake} />
       <div class="outcome" role="status">
         {mistake ? (
-          <Callout tone="caveat" text={`The diagram waits until line ${mistake.span.line} of the text is mended.`}>
+          <Callout
+            tone="caveat"
+            text={`The diagram waits until line ${mistake.span.line} of the text is mended.`}
+          >
             <button type="button" onClick={() => reveal(mistake.span)}>
               Show
             </button>
@@ -51,7 +66,12 @@ export function DiagramPane() {
           refusal.value && <Callout tone="bad" text={refusal.value} />
         )}
       </div>
-      {!mistake && (choosing.value || !row || row.item.role === "tree" ? <Palette /> : <Inspector key={`${now.file} ${row.path}`} row={row} />)}
+      {!mistake &&
+        (choosing.value || !row || row.item.role === "tree" ? (
+          <Palette />
+        ) : (
+          <Inspector key={`${now.file} ${row.path}`} row={row} />
+        ))}
       <Ghost />
     </div>
   );

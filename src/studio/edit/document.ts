@@ -59,7 +59,9 @@ function follow(file: string, source: string): void {
   else shelved.clear();
   shown = { file, work: work.peek() };
   view.setState(stateOf(file));
-  view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
+  view.dispatch({
+    effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }),
+  });
 }
 
 /** From now on the editor shows the open file. Gives the way to end that. */

@@ -57,8 +57,20 @@ export function stepThroughHistory(step: typeof undo): void {
 export function HistoryTools() {
   return (
     <>
-      <Tool name="Undo" keys="Ctrl+Z" icon="undo" isOff={!canUndo.value} onUse={() => stepThroughHistory(undo)} />
-      <Tool name="Redo" keys="Ctrl+Shift+Z" icon="redo" isOff={!canRedo.value} onUse={() => stepThroughHistory(redo)} />
+      <Tool
+        name="Undo"
+        keys="Ctrl+Z"
+        icon="undo"
+        isOff={!canUndo.value}
+        onUse={() => stepThroughHistory(undo)}
+      />
+      <Tool
+        name="Redo"
+        keys="Ctrl+Shift+Z"
+        icon="redo"
+        isOff={!canRedo.value}
+        onUse={() => stepThroughHistory(redo)}
+      />
     </>
   );
 }
@@ -87,7 +99,13 @@ export function ProblemMark({ severity }: Pick<Problem, "severity">) {
 }
 
 /** A mistake in words, with a button for each way to mend it. */
-export function ProblemText({ problem, onMended }: { readonly problem: Problem; readonly onMended: () => void }) {
+export function ProblemText({
+  problem,
+  onMended,
+}: {
+  readonly problem: Problem;
+  readonly onMended: () => void;
+}) {
   const fixes = useMemo(() => problem.fixes(), [problem]);
   const { message, hint } = problem;
   function mend(index: number): void {
@@ -98,7 +116,11 @@ export function ProblemText({ problem, onMended }: { readonly problem: Problem; 
   return (
     <div class="problem-text">
       <p>
-        <Prose text={message.replace(/^[a-z]/, (letter) => letter.toUpperCase()).replace(/(?<![.?])$/, ".")} />{" "}
+        <Prose
+          text={message
+            .replace(/^[a-z]/, (letter) => letter.toUpperCase())
+            .replace(/(?<![.?])$/, ".")}
+        />{" "}
         <span class="soft">{hint && <Prose text={hint} />}</span>
       </p>
       {fixes.map(({ title }, index) => (

@@ -11,7 +11,17 @@ import { checked, isTreeOpen, openSource } from "./checking.js";
 import { cursor, followOpenFile, moveCursor, view } from "./document.js";
 import { HistoryTools, ProblemMark, ProblemText, Tool } from "./parts.js";
 import { underline } from "./text/assistance.js";
-import { beginRename, endRename, format, goTo, goToDefinition, goToNextProblem, outcome, renameTo, renaming } from "./text/commands.js";
+import {
+  beginRename,
+  endRename,
+  format,
+  goTo,
+  goToDefinition,
+  goToNextProblem,
+  outcome,
+  renameTo,
+  renaming,
+} from "./text/commands.js";
 import { extensionsFor } from "./text/extensions.js";
 import { keepMarginsUpToDate } from "./text/margins.js";
 
@@ -47,7 +57,12 @@ export function TextPane() {
       <div class="toolbar tools">
         <Tool name="Format" keys="Shift+Alt+F" isOff={!isBtc} onUse={format} />
         <Tool name="Rename" keys="F2" isOff={!isBtc} onUse={beginRename} />
-        <Tool name="Go to definition" keys="F12, or Ctrl+click" isOff={!isTreeOpen.value} onUse={goToDefinition} />
+        <Tool
+          name="Go to definition"
+          keys="F12, or Ctrl+click"
+          isOff={!isTreeOpen.value}
+          onUse={goToDefinition}
+        />
         <span class="spacer" />
         <HistoryTools />
       </div>
@@ -72,9 +87,14 @@ function RenameForm({ name }: { readonly name: string }) {
     renameTo(input.current!.value.trim());
   }
   return (
-    <form class="toolbar renaming" onSubmit={submit} onKeyDown={({ key }) => key === "Escape" && endRename()}>
+    <form
+      class="toolbar renaming"
+      onSubmit={submit}
+      onKeyDown={({ key }) => key === "Escape" && endRename()}
+    >
       <label>
-        New name <input ref={input} defaultValue={name} required spellcheck={false} autocapitalize="off" />
+        New name{" "}
+        <input ref={input} defaultValue={name} required spellcheck={false} autocapitalize="off" />
       </label>
       <button type="submit" class="primary">
         Rename everywhere
@@ -91,19 +111,28 @@ function ProblemBar() {
     problems.find((each) => each.file === file && holds(each, at(cursor.value))) ??
     problems.find(({ severity }) => severity === "error") ??
     problems.at(0);
-  const line = texts.peek().get(problem?.file ?? "")?.slice(0, problem?.from).split("\n").length;
+  const line = texts
+    .peek()
+    .get(problem?.file ?? "")
+    ?.slice(0, problem?.from)
+    .split("\n").length;
   return (
     <div class="problem-bar" role="group" aria-label="Mistakes">
       {problem ? (
         <>
           <ProblemMark severity={problem.severity} />
-          <button type="button" class="quiet place" onClick={() => goTo(problem)}>
+          <button type="button" class="quiet whereabouts" onClick={() => goTo(problem)}>
             {problem.file === file ? "Line " : `${basename(problem.file)}:`}
             {line}
           </button>
           <ProblemText problem={problem} onMended={() => view.focus()} />
           {problems.length > 1 && (
-            <button type="button" class="quiet place" title="Go to the next (F8)" onClick={goToNextProblem}>
+            <button
+              type="button"
+              class="quiet whereabouts"
+              title="Go to the next (F8)"
+              onClick={goToNextProblem}
+            >
               {problems.indexOf(problem) + 1} of {problems.length} ›
             </button>
           )}

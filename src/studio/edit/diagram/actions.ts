@@ -5,7 +5,7 @@ import type { Template } from "../../../editing/templates.js";
 import { toggleBreakpoint } from "../../state/breakpoints.js";
 import { attempt } from "../../state/outcome.js";
 import { compileNow } from "../../state/tree.js";
-import { checkNow } from "../checking.js";
+import { checked, checkNow } from "../checking.js";
 import { editInSteps, moveCursor } from "../document.js";
 import { placedNodes } from "../running.js";
 import { drawing, rowNumbers, selected, type Row } from "./drawing.js";
@@ -16,6 +16,8 @@ export const choosing = signal<"add" | "wrap" | undefined>(undefined);
 
 /** Why the last edit was not made. */
 export const refusal = signal<string | undefined>(undefined);
+
+checked.subscribe(() => (refusal.value = undefined));
 
 /** The node that the keyboard has picked up. Its row is no more once the text changes. */
 export const carried = signal<Row | undefined>(undefined);
@@ -39,7 +41,8 @@ export function make(edit: TreeEdit): boolean {
   if (!now) return false;
   const { value, error } = attempt(() => editTree(now.grammar, now.source, edit));
   refusal.value = error?.message;
-  if (value) editInSteps(value.steps, itemAt(now.grammar.read(value.source), value.path)!.head.from);
+  if (value)
+    editInSteps(value.steps, itemAt(now.grammar.read(value.source), value.path)!.head.from);
   return !error;
 }
 
@@ -67,5 +70,7 @@ export function togglePause(row: Row): void {
   compileNow();
   const [number] = rowNumbers.peek()[drawing.peek()!.rows.indexOf(row)] ?? [];
   if (number !== undefined) toggleBreakpoint(placedNodes.peek()!, number);
-  else refusal.value = "Only a node of the tree that runs can have a breakpoint, and only while there are no errors.";
+  else
+    refusal.value =
+      "Only a node of the tree that runs can have a breakpoint, and only while there are no errors.";
 }

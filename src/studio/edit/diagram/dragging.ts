@@ -10,7 +10,9 @@ const SLACK_PX = 5;
 const EDGE_PX = 28;
 const SCROLL_PX_A_FRAME = 6;
 
-export const dragged = signal<{ readonly title: string; readonly x: number; readonly y: number } | undefined>(undefined);
+export const dragged = signal<
+  { readonly title: string; readonly x: number; readonly y: number } | undefined
+>(undefined);
 export const target = signal<ReturnType<typeof placeUnder>>(undefined);
 
 function aim(x: number, y: number, from?: Path): void {
@@ -25,11 +27,17 @@ function aim(x: number, y: number, from?: Path): void {
   const list = under?.closest(".diagram");
   const edges = list?.getBoundingClientRect();
   if (!list || !edges) return;
-  list.scrollTop += SCROLL_PX_A_FRAME * (Number(y > edges.bottom - EDGE_PX) - Number(y < edges.top + EDGE_PX));
+  list.scrollTop +=
+    SCROLL_PX_A_FRAME * (Number(y > edges.bottom - EDGE_PX) - Number(y < edges.top + EDGE_PX));
 }
 
 /** Follows a pointer from its press. `from` is the node that is being moved, if it is in the tree. */
-export function drag(press: PointerEvent, title: string, drop: (gap: Gap) => void, from?: Path): void {
+export function drag(
+  press: PointerEvent,
+  title: string,
+  drop: (gap: Gap) => void,
+  from?: Path,
+): void {
   if (press.button !== 0) return;
   const listening = new AbortController();
   const { signal } = listening;

@@ -1,7 +1,15 @@
 import { computed } from "@preact/signals";
 import type { NodeKind } from "../../../compiler/tree-map.js";
 import type { Problem } from "../../../editing/editing.js";
-import { itemAt, itemsIn, pathAt, type Grammar, type Item, type Outline, type Path } from "../../../editing/structure/outline.js";
+import {
+  itemAt,
+  itemsIn,
+  pathAt,
+  type Grammar,
+  type Item,
+  type Outline,
+  type Path,
+} from "../../../editing/structure/outline.js";
 import { numbersOf, statusOf } from "../../../editing/structure/running.js";
 import type { NodeInfo } from "../../../editing/vocabulary.js";
 import { pathOf } from "../../state/files.js";
@@ -33,7 +41,10 @@ function kindOf({ role, title, inside, children, names }: Item, node?: NodeInfo)
   if (role !== "node") return role;
   if (node) return node.kind;
   if (inside || children.length > 0) return "composite";
-  const acts = names.length > 0 ? /^[A-Z]/.test(title) : /^var |^\w+ ?[+-]?=(?!=)|^[A-Z].*\buntil\b/.test(title);
+  const acts =
+    names.length > 0
+      ? /^[A-Z]/.test(title)
+      : /^var |^\w+ ?[+-]?=(?!=)|^[A-Z].*\buntil\b/.test(title);
   return acts ? "action" : "condition";
 }
 
@@ -44,7 +55,9 @@ export const drawing = computed((): Drawing | undefined => {
   if (!services || !grammar) return undefined;
   const outline = grammar.read(source);
   const nodes = services.nodes(file);
-  const places = problems.map((problem) => (problem.file === file ? pathAt(outline, problem.from)?.join() : undefined));
+  const places = problems.map((problem) =>
+    problem.file === file ? pathAt(outline, problem.from)?.join() : undefined,
+  );
   const rows = itemsIn(outline).map(({ item, path }): Row => {
     const node = item.role === "node" && item.names.length > 0 ? nodes.get(item.title) : undefined;
     const most = item.role === "tree" ? 1 : (node?.mostChildren ?? (item.inside ? Infinity : 0));
@@ -54,7 +67,11 @@ export const drawing = computed((): Drawing | undefined => {
       node,
       kind: kindOf(item, node),
       hasRoom: item.children.length < most,
-      continues: path.slice(1).map((index, level) => index < itemAt(outline, path.slice(0, level + 1))!.children.length - 1),
+      continues: path
+        .slice(1)
+        .map(
+          (index, level) => index < itemAt(outline, path.slice(0, level + 1))!.children.length - 1,
+        ),
       problems: problems.filter((_, index) => places[index] === path.join()),
     };
   });
@@ -65,7 +82,9 @@ export function rowAt(path: Path | undefined): Row | undefined {
   return path && drawing.value?.rows.find((row) => row.path.join() === path.join());
 }
 
-export const selected = computed(() => drawing.value && rowAt(pathAt(drawing.value.outline, cursor.value)));
+export const selected = computed(
+  () => drawing.value && rowAt(pathAt(drawing.value.outline, cursor.value)),
+);
 
 /** The numbers of the compiled nodes, for each row. */
 export const rowNumbers = computed(() => {
@@ -75,4 +94,6 @@ export const rowNumbers = computed(() => {
   return now.rows.map(({ item }) => numbers.get(item) ?? []);
 });
 
-export const rowStatuses = computed(() => rowNumbers.value.map((numbers) => statusOf(numbers, statuses.value ?? [])));
+export const rowStatuses = computed(() =>
+  rowNumbers.value.map((numbers) => statusOf(numbers, statuses.value ?? [])),
+);

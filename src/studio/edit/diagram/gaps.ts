@@ -12,7 +12,9 @@ function beside(path: Path, shift: number): Gap {
 }
 
 export function gapAt({ path, item }: Row, side: Side): Gap {
-  return side === "into" ? { parent: path, index: item.children.length } : beside(path, Number(side === "after"));
+  return side === "into"
+    ? { parent: path, index: item.children.length }
+    : beside(path, Number(side === "after"));
 }
 
 /** Into the selected node if it has room, and else after it. A tree stands for its root. */
@@ -38,10 +40,12 @@ export function placeUnder(row: Row, depth: number): { row: Row; side: Side } | 
 /** There is none where the node can go no further. */
 export function gapAfterStep({ item, path }: Row, step: Step): Gap | undefined {
   if (item.role !== "node" || path.length <= 2) return undefined;
-  const neighbour = (of: Path, shift: number): Row | undefined => rowAt([...of.slice(0, -1), of.at(-1)! + shift]);
+  const neighbour = (of: Path, shift: number): Row | undefined =>
+    rowAt([...of.slice(0, -1), of.at(-1)! + shift]);
   const parent = rowAt(path.slice(0, -1))!;
   const isInBranch = parent.item.role === "branch";
-  const otherBranch = (shift: number): Row | undefined => (isInBranch ? neighbour(parent.path, shift) : undefined);
+  const otherBranch = (shift: number): Row | undefined =>
+    isInBranch ? neighbour(parent.path, shift) : undefined;
   switch (step) {
     case "up": {
       const branch = otherBranch(-1);

@@ -60,15 +60,27 @@ function Field({ name, sign, value, hint, choices, isWide, commit }: FieldProps)
   );
 }
 
-function Ports({ row: { item, path, node }, isXml }: { readonly row: Row; readonly isXml: boolean }) {
+function Ports({
+  row: { item, path, node },
+  isXml,
+}: {
+  readonly row: Row;
+  readonly isXml: boolean;
+}) {
   const written = item.ports.filter(({ name }) => !isXml || name !== "name");
   const names = new Set([...(node?.ports ?? []), ...written].map(({ name }) => name));
   return (
     <>
       {[...names].map((name) => {
-        const [port, given] = [node?.ports.find((each) => each.name === name), written.findLast((each) => each.name === name)];
+        const [port, given] = [
+          node?.ports.find((each) => each.name === name),
+          written.findLast((each) => each.name === name),
+        ];
         const direction: Direction = port?.direction ?? given?.direction ?? "in";
-        const choices = port?.type === "bool" ? ["true", "false"] : port?.choices?.map((choice) => (isXml ? choice : `"${choice}"`));
+        const choices =
+          port?.type === "bool"
+            ? ["true", "false"]
+            : port?.choices?.map((choice) => (isXml ? choice : `"${choice}"`));
         return (
           <Field
             key={name}
@@ -79,7 +91,11 @@ function Ports({ row: { item, path, node }, isXml }: { readonly row: Row; readon
             choices={choices}
             isWide={(given?.value.length ?? 0) > 12}
             commit={(value) =>
-              make(value ? { kind: "set-port", path, port: { name, direction, value } } : { kind: "remove-port", path, name })
+              make(
+                value
+                  ? { kind: "set-port", path, port: { name, direction, value } }
+                  : { kind: "remove-port", path, name },
+              )
             }
           />
         );
@@ -91,8 +107,15 @@ function Ports({ row: { item, path, node }, isXml }: { readonly row: Row; readon
 /** A parent can become another of its kind, and keep its children. */
 function KindChooser({ row: { item, path, node } }: { readonly row: Row }) {
   const { file, services } = checked.value;
-  const others = [...(services?.nodes(file).values() ?? [])].filter(({ kind, mostChildren }) => kind === node?.kind && mostChildren > 0);
-  if (!node?.mostChildren) return <h3><code>{item.title}</code></h3>;
+  const others = [...(services?.nodes(file).values() ?? [])].filter(
+    ({ kind, mostChildren }) => kind === node?.kind && mostChildren > 0,
+  );
+  if (!node?.mostChildren)
+    return (
+      <h3>
+        <code>{item.title}</code>
+      </h3>
+    );
   return (
     <select
       aria-label="Kind of node"
@@ -110,17 +133,28 @@ export function Inspector({ row }: { readonly row: Row }) {
   const { file, services } = checked.value;
   const { item, path, node, kind, problems } = row;
   const isNode = item.role === "node";
-  const hasText = isNode ? item.names.length === 0 && !item.title.includes("{…}") : item.title.startsWith("else if");
+  const hasText = isNode
+    ? item.names.length === 0 && !item.title.includes("{…}")
+    : item.title.startsWith("else if");
   const description = node && services?.describeNode(file, node);
   const isVariable = isNode && item.names.length > 0 && !node && kind === "condition";
-  const pauses = rowNumbers.value[drawing.value!.rows.indexOf(row)]?.some((number) => breakpoints.value.has(number));
+  const pauses = rowNumbers.value[drawing.value!.rows.indexOf(row)]?.some((number) =>
+    breakpoints.value.has(number),
+  );
   return (
     <section class="dock" aria-label="Selected node">
       <header>
         <KindChooser row={row} />
-        {isNode && <Tool name="Breakpoint" keys="B" isPressed={!!pauses} onUse={() => togglePause(row)} />}
+        {isNode && (
+          <Tool name="Breakpoint" keys="B" isPressed={!!pauses} onUse={() => togglePause(row)} />
+        )}
         {isNode && <Tool name="Wrap" keys="W" onUse={() => (choosing.value = "wrap")} />}
-        <Tool name="Delete" keys="Delete" isOff={!isNode && !item.title.startsWith("else")} onUse={() => remove(row)} />
+        <Tool
+          name="Delete"
+          keys="Delete"
+          isOff={!isNode && !item.title.startsWith("else")}
+          onUse={() => remove(row)}
+        />
       </header>
       <div class="dock-body">
         {problems.map((problem) => (
@@ -129,10 +163,24 @@ export function Inspector({ row }: { readonly row: Row }) {
             <ProblemText problem={problem} onMended={focusTree} />
           </div>
         ))}
-        <div class="fields">
-          {(hasText || isVariable) && <Field name="text" isWide value={item.title} commit={(text) => make({ kind: "set-head", path, text })} />}
+        <div class="port-fields">
+          {(hasText || isVariable) && (
+            <Field
+              name="text"
+              isWide
+              value={item.title}
+              commit={(text) => make({ kind: "set-head", path, text })}
+            />
+          )}
           <Ports row={row} isXml={dialectOf(file) === "xml"} />
-          {isNode && <Field name="label" value={item.label ?? ""} hint="optional" commit={(label) => make({ kind: "set-label", path, label })} />}
+          {isNode && (
+            <Field
+              name="label"
+              value={item.label ?? ""}
+              hint="optional"
+              commit={(label) => make({ kind: "set-label", path, label })}
+            />
+          )}
         </div>
         {description && <Described {...description} />}
       </div>

@@ -1,6 +1,15 @@
 import { redo, undo } from "@codemirror/commands";
 import { stepThroughHistory } from "../parts.js";
-import { carried, choosing, focusTree, make, moveSelected, remove, select, togglePause } from "./actions.js";
+import {
+  carried,
+  choosing,
+  focusTree,
+  make,
+  moveSelected,
+  remove,
+  select,
+  togglePause,
+} from "./actions.js";
 import { drawing, rowAt, type Row } from "./drawing.js";
 import { gapAt, placeToAdd } from "./gaps.js";
 
@@ -19,7 +28,8 @@ function obey(event: KeyboardEvent, actions: Readonly<Record<string, () => unkno
 
 function putDown(onto: Row): void {
   const [row, place] = [carried.peek(), placeToAdd(onto)];
-  if (row && place && drawing.peek()!.rows.includes(row)) make({ kind: "move", path: row.path, gap: gapAt(place.row, place.side) });
+  if (row && place && drawing.peek()!.rows.includes(row))
+    make({ kind: "move", path: row.path, gap: gapAt(place.row, place.side) });
   carried.value = undefined;
 }
 
@@ -49,7 +59,7 @@ export function onKeyInRow(event: KeyboardEvent, row: Row): void {
   obey(event, {
     A: () => (choosing.value = "add"),
     W: () => row.item.role === "node" && (choosing.value = "wrap"),
-    Enter: () => pane.querySelector<HTMLElement>(".dock :is(input, .fields select)")?.focus(),
+    Enter: () => pane.querySelector<HTMLElement>(".dock :is(input, .port-fields select)")?.focus(),
   });
 }
 
@@ -60,7 +70,8 @@ export function onKeyInPane(event: KeyboardEvent): void {
     stepThroughHistory(direction);
     focusTree();
   };
-  if (!isInField) obey(event, { "Ctrl+Z": step(undo), "Ctrl+Shift+Z": step(redo), "Ctrl+Y": step(redo) });
+  if (!isInField)
+    obey(event, { "Ctrl+Z": step(undo), "Ctrl+Shift+Z": step(redo), "Ctrl+Y": step(redo) });
   if (event.key !== "Escape") return;
   choosing.value = undefined;
   focusTree();

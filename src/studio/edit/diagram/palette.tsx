@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { NodeKind } from "../../../compiler/tree-map.js";
-import type { Template } from "../../../editing/templates.js";
+import { EVERYDAY, type Template } from "../../../editing/templates.js";
 import { Prose } from "../../parts/prose.js";
 import { checked } from "../checking.js";
 import { Tool } from "../parts.js";
@@ -8,12 +8,6 @@ import { add, choosing, focusTree } from "./actions.js";
 import { drag } from "./dragging.js";
 import { selected } from "./drawing.js";
 import { gapAt, placeToAdd } from "./gaps.js";
-
-/** What a first tree is made of. */
-const EVERYDAY = [
-  ...["Drive", "Straight", "Turn", "Wait", "Stop", "Condition", "ScriptCondition", "Assignment", "Script"],
-  ...["Sequence", "Fallback", "ReactiveSequence", "ReactiveFallback", "if", "while", "Repeat", "Timeout"],
-];
 
 const GROUPS: Readonly<Record<NodeKind, string>> = {
   action: "Actions",
@@ -30,13 +24,22 @@ function groupOf({ name, kind, node }: Template): string {
 
 function grouped(templates: readonly Template[], query: string): [string, Template[]][] {
   if (query) {
-    const rank = ({ name }: Template): number => name.toLowerCase().indexOf(query) + name.length / 100;
+    const rank = ({ name }: Template): number =>
+      name.toLowerCase().indexOf(query) + name.length / 100;
     const found = templates.filter(({ name }) => name.toLowerCase().includes(query));
-    return [[found.length > 0 ? "Found" : "No node has that in its name", found.sort((a, b) => rank(a) - rank(b))]];
+    return [
+      [
+        found.length > 0 ? "Found" : "No node has that in its name",
+        found.sort((a, b) => rank(a) - rank(b)),
+      ],
+    ];
   }
   const ordered = templates.toSorted((a, b) => EVERYDAY.indexOf(a.name) - EVERYDAY.indexOf(b.name));
   return [...new Set(["Everyday", "Yours", ...Object.values(GROUPS)])]
-    .map((title): [string, Template[]] => [title, ordered.filter((template) => groupOf(template) === title)])
+    .map((title): [string, Template[]] => [
+      title,
+      ordered.filter((template) => groupOf(template) === title),
+    ])
     .filter(([, members]) => members.length > 0);
 }
 
@@ -49,9 +52,14 @@ export function Palette() {
 
   const all = useMemo(() => services?.palette(file) ?? [], [services, file]);
   const wraps = purpose === "wrap";
-  const groups = grouped(all.filter(({ closing }) => closing || !wraps), query.trim().toLowerCase());
+  const groups = grouped(
+    all.filter(({ closing }) => closing || !wraps),
+    query.trim().toLowerCase(),
+  );
   const place = placeToAdd(selected.value);
-  const heading = wraps ? `Wrap \`${selected.value?.item.title}\` in` : `Add ${place?.side} \`${place?.row.item.title}\``;
+  const heading = wraps
+    ? `Wrap \`${selected.value?.item.title}\` in`
+    : `Add ${place?.side} \`${place?.row.item.title}\``;
 
   function choose(template?: Template): void {
     if (!template) return;
@@ -61,7 +69,10 @@ export function Palette() {
 
   function helpFor({ node, opening }: Template): string {
     const notes = node && services?.describeNode(file, node)?.notes;
-    return notes?.map(({ heading, text }) => (heading ? `${heading}: ${text}` : text)).join("\n") || opening;
+    return (
+      notes?.map(({ heading, text }) => (heading ? `${heading}: ${text}` : text)).join("\n") ||
+      opening
+    );
   }
 
   function close(): void {
@@ -102,7 +113,9 @@ export function Palette() {
                 type="button"
                 class={`box ${template.kind}`}
                 onPointerEnter={({ currentTarget }) => (currentTarget.title = helpFor(template))}
-                onPointerDown={(event) => wraps || drag(event, template.name, (gap) => add(template, gap))}
+                onPointerDown={(event) =>
+                  wraps || drag(event, template.name, (gap) => add(template, gap))
+                }
                 onClick={() => choose(template)}
               >
                 {template.name}

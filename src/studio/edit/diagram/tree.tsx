@@ -11,7 +11,13 @@ import { rowNumbers, rowStatuses, selected, type Row } from "./drawing.js";
 import { onKeyInRow } from "./keys.js";
 
 /** `isStale`: the rows are of an earlier text, and only keep the picture from vanishing. */
-export function Tree({ rows, isStale }: { readonly rows: readonly Row[]; readonly isStale: boolean }) {
+export function Tree({
+  rows,
+  isStale,
+}: {
+  readonly rows: readonly Row[];
+  readonly isStale: boolean;
+}) {
   const list = useRef<HTMLDivElement>(null);
   const [chosen, request, dropOn] = [selected.value, focusRequest.value, target.value];
   const answered = useRef(request);
@@ -30,7 +36,9 @@ export function Tree({ rows, isStale }: { readonly rows: readonly Row[]; readonl
           index={index}
           isSelected={row === chosen}
           isTabStop={row === (chosen ?? rows[0])}
-          state={row === dropOn?.row ? `drop-${dropOn.side}` : row === carried.value ? "carried" : ""}
+          state={
+            row === dropOn?.row ? `drop-${dropOn.side}` : row === carried.value ? "carried" : ""
+          }
         />
       ))}
     </div>
@@ -48,8 +56,13 @@ interface RowProps {
 function RowView({ row, index, isSelected, isTabStop, state }: RowProps) {
   const { item, path, kind, continues, problems } = row;
   const status = useComputed(() => rowStatuses.value[index] ?? "idle").value;
-  const pauses = useComputed(() => rowNumbers.value[index]?.some((number) => breakpoints.value.has(number))).value;
-  const ports = item.role === "node" ? item.ports.filter(({ name, direction }) => direction || name !== "name") : [];
+  const pauses = useComputed(() =>
+    rowNumbers.value[index]?.some((number) => breakpoints.value.has(number)),
+  ).value;
+  const ports =
+    item.role === "node"
+      ? item.ports.filter(({ name, direction }) => direction || name !== "name")
+      : [];
   const worst = problems.find(({ severity }) => severity === "error") ?? problems.at(0);
 
   function press(event: PointerEvent): void {
@@ -69,8 +82,12 @@ function RowView({ row, index, isSelected, isTabStop, state }: RowProps) {
       onFocus={() => isSelected || select(row)}
       onKeyDown={(event) => onKeyInRow(event, row)}
     >
-      <span class="pause" title="Breakpoint (B)" onClick={() => item.role === "node" && togglePause(row)}>
-        {pauses && <span class="breakpoint" role="img" aria-label="breakpoint" />}
+      <span
+        class="pause"
+        title="Breakpoint (B)" aria-hidden="true"
+        onClick={() => item.role === "node" && togglePause(row)}
+      >
+        {pauses && <span class="breakpoint" />}
       </span>
       {guideClasses(continues).map((guide) => (
         <span class={guide} />
@@ -83,7 +100,9 @@ function RowView({ row, index, isSelected, isTabStop, state }: RowProps) {
         )}
         <span class="caption">
           {item.role === "tree" && <span class="soft">tree </span>}
-          {item.label !== undefined && item.role === "node" && <span class="label">{item.label} </span>}
+          {item.label !== undefined && item.role === "node" && (
+            <span class="label">{item.label} </span>
+          )}
           <span class="name">{item.title}</span>
           {ports.map(({ name, direction, value }) => (
             <>
@@ -96,7 +115,7 @@ function RowView({ row, index, isSelected, isTabStop, state }: RowProps) {
         </span>
       </span>
       {worst && <ProblemMark severity={worst.severity} />}
-      <span class="word">{status === "idle" ? "" : status}</span>
+      <span class="word">{status !== "idle" && status}{pauses && " breakpoint"}</span>
     </div>
   );
 }

@@ -7,7 +7,9 @@ const markFor = remembered((look: string) => Decoration.mark({ class: `look-${lo
 
 export function colouring(file: string): Extension {
   const marksOf = ({ doc }: Pick<EditorState, "doc">) =>
-    Decoration.set(highlightsOf(file, doc.toString()).map(({ from, to, look }) => markFor(look).range(from, to)));
+    Decoration.set(
+      highlightsOf(file, doc.toString()).map(({ from, to, look }) => markFor(look).range(from, to)),
+    );
   return StateField.define({
     create: marksOf,
     update: (marks, { docChanged, newDoc }) => (docChanged ? marksOf({ doc: newDoc }) : marks),

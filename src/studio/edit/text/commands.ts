@@ -10,17 +10,28 @@ import { checkNow } from "../checking.js";
 import { editFiles, moveCursor, view } from "../document.js";
 
 /** What came of the last command, if that needs saying. */
-export const outcome = signal<{ readonly tone: "good" | "bad"; readonly text: string } | undefined>(undefined);
+export const outcome = signal<{ readonly tone: "good" | "bad"; readonly text: string } | undefined>(
+  undefined,
+);
 
 /** The name that is being changed. */
-export const renaming = signal<{ readonly name: string; readonly offset: number } | undefined>(undefined);
+export const renaming = signal<{ readonly name: string; readonly offset: number } | undefined>(
+  undefined,
+);
 
 function run(command: (services: Editing, file: string, offset: number) => string | void): boolean {
   const { services, file } = checkNow();
   if (!services) return false;
   const { value, error } = attempt(() => command(services, file, view.state.selection.main.head));
-  const refusal = error instanceof TreeError ? `Mend the mistake on line ${error.diagnostics[0].span.line} first.` : error?.message;
-  outcome.value = refusal ? { tone: "bad", text: refusal } : value ? { tone: "good", text: value } : undefined;
+  const refusal =
+    error instanceof TreeError
+      ? `Mend the mistake on line ${error.diagnostics[0].span.line} first.`
+      : error?.message;
+  outcome.value = refusal
+    ? { tone: "bad", text: refusal }
+    : value
+      ? { tone: "good", text: value }
+      : undefined;
   return true;
 }
 
@@ -67,7 +78,8 @@ export const renameTo = (name: string): boolean =>
 export function goToNextProblem(): boolean {
   const { file, problems } = checkNow();
   const { head } = view.state.selection.main;
-  const next = problems.find((problem) => problem.file !== file || problem.from > head) ?? problems[0];
+  const next =
+    problems.find((problem) => problem.file !== file || problem.from > head) ?? problems[0];
   if (next) goTo(next);
   return true;
 }

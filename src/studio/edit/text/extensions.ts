@@ -2,17 +2,38 @@ import { acceptCompletion, closeBracketsKeymap } from "@codemirror/autocomplete"
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { searchKeymap } from "@codemirror/search";
 import type { Extension } from "@codemirror/state";
-import { drawSelection, EditorView, highlightActiveLine, highlightActiveLineGutter, highlightSpecialChars, keymap, tooltips } from "@codemirror/view";
+import {
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  highlightSpecialChars,
+  keymap,
+  tooltips,
+  type Rect,
+} from "@codemirror/view";
 import { html } from "../../../views/page/dom.js";
 import { moveCursor } from "../document.js";
 import { assistance } from "./assistance.js";
 import { colouring } from "./colouring.js";
-import { beginRename, format, goToDefinition, goToNextProblem, outcome, renaming } from "./commands.js";
+import {
+  beginRename,
+  format,
+  goToDefinition,
+  goToNextProblem,
+  outcome,
+  renaming,
+} from "./commands.js";
 import { margins, toggleBreakpointOn } from "./margins.js";
 import { typing } from "./typing.js";
 
 /** Tooltips stand outside the pane, which would cut them off. */
 const TIPS = document.body.appendChild(html("div", { id: "tips" }));
+
+/** Nothing may cover Stop. */
+function belowHeader({ dom }: EditorView): Rect {
+  return { top: dom.getBoundingClientRect().top, left: 0, right: innerWidth, bottom: innerHeight };
+}
 
 function focusFix({ dom }: EditorView): boolean {
   dom.closest(".pane")?.querySelector<HTMLElement>(".problem-bar .mend")?.focus();
@@ -50,7 +71,7 @@ const clearOutcome = EditorView.updateListener.of(({ docChanged, selectionSet })
 export function extensionsFor(file: string): Extension {
   return [
     EditorView.contentAttributes.of({ "aria-label": file }),
-    tooltips({ parent: TIPS }),
+    tooltips({ parent: TIPS, tooltipSpace: belowHeader }),
     history(),
     drawSelection(),
     highlightActiveLine(),

@@ -1,7 +1,13 @@
 /** The two margins beside the line numbers: breakpoints, and what became of each line's node. */
 
 import { RangeSet, StateEffect, StateField, type Extension } from "@codemirror/state";
-import { gutter, GutterMarker, lineNumbers, type BlockInfo, type EditorView } from "@codemirror/view";
+import {
+  gutter,
+  GutterMarker,
+  lineNumbers,
+  type BlockInfo,
+  type EditorView,
+} from "@codemirror/view";
 import { computed, effect, untracked } from "@preact/signals";
 import type { NodeStatus } from "../../../compiler/tree-map.js";
 import { remembered } from "../../../editing/program.js";
@@ -23,7 +29,8 @@ class Mark extends GutterMarker {
 
 const BREAKPOINT = new Mark(() => html("span", { class: "breakpoint", title: "Breakpoint" }));
 const markOf = remembered(
-  (status: NodeStatus) => new Mark(() => html("span", { "data-status": status, title: status }, STATUS_MARKS[status])),
+  (status: NodeStatus) =>
+    new Mark(() => html("span", { "data-status": status, title: status }, STATUS_MARKS[status])),
 );
 
 /** Marks that stay with their lines through edits, until they are set anew. */
@@ -31,17 +38,21 @@ function margin() {
   const set = StateEffect.define<RangeSet<GutterMarker>>();
   const field = StateField.define<RangeSet<GutterMarker>>({
     create: () => RangeSet.empty,
-    update: (marks, { effects, changes }) => effects.findLast((each) => each.is(set))?.value ?? marks.map(changes),
+    update: (marks, { effects, changes }) =>
+      effects.findLast((each) => each.is(set))?.value ?? marks.map(changes),
   });
   return {
     field,
     markers: ({ state }: EditorView) => state.field(field),
     show(marks: readonly (readonly [line: number, mark: GutterMarker])[]): void {
       const { doc } = view.state;
-      const ranges = marks.flatMap(([line, mark]) => (line <= doc.lines ? mark.range(doc.line(line).from) : []));
+      const ranges = marks.flatMap(([line, mark]) =>
+        line <= doc.lines ? mark.range(doc.line(line).from) : [],
+      );
       const next = RangeSet.of(ranges, true);
       const now = view.state.field(field, false);
-      if (now && !RangeSet.eq([now], [next])) untracked(() => view.dispatch({ effects: set.of(next) }));
+      if (now && !RangeSet.eq([now], [next]))
+        untracked(() => view.dispatch({ effects: set.of(next) }));
     },
   };
 }
@@ -65,11 +76,14 @@ const nodesByLine = computed(() => {
 export function toggleBreakpointOn(offset: number): boolean {
   compileNow();
   const ids = nodesByLine.peek()?.get(view.state.doc.lineAt(offset).number)?.all;
-  if (ids) toggleBreakpoint(placedNodes.peek()!, ids.find((id) => breakpoints.peek().has(id)) ?? ids[0]);
+  if (ids)
+    toggleBreakpoint(placedNodes.peek()!, ids.find((id) => breakpoints.peek().has(id)) ?? ids[0]);
   return true;
 }
 
-const domEventHandlers = { click: (_: EditorView, line: BlockInfo) => toggleBreakpointOn(line.from) };
+const domEventHandlers = {
+  click: (_: EditorView, line: BlockInfo) => toggleBreakpointOn(line.from),
+};
 
 export const margins: Extension = [
   pauses.field,
@@ -86,6 +100,10 @@ export function keepMarginsUpToDate(): () => void {
     const paused = lines.filter(([, { all }]) => all.some((id) => breakpoints.value.has(id)));
     if (nodesByLine.value) pauses.show(paused.map(([line]) => [line, BREAKPOINT]));
     const shown = now ? lines.map(([line, { uses }]) => [line, statusOf(uses, now)] as const) : [];
-    results.show(shown.flatMap(([line, status]) => (status === "idle" ? [] : [[line, markOf(status)] as const])));
+    results.show(
+      shown.flatMap(([line, status]) =>
+        status === "idle" ? [] : [[line, markOf(status)] as const],
+      ),
+    );
   });
 }
