@@ -33,7 +33,8 @@ export interface Completion extends Range {
 
 const field = (value: string, index: number): string => `\${${index + 1}:${value}}`;
 
-const isRare = ({ name, origin }: NodeInfo): boolean => origin === "built-in" && !EVERYDAY.includes(name);
+const isRare = ({ name, origin }: NodeInfo): boolean =>
+  origin === "built-in" && !EVERYDAY.includes(name);
 
 /** What is on offer at one place of one file, whatever its dialect. */
 export class Offers {

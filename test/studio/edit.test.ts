@@ -79,7 +79,14 @@ inChromium("the studio's editors", () => {
     await saved().toBe(longer);
 
     await editorOf(page).focus();
-    await press(page, "ControlOrMeta+Home", "ArrowDown", "ControlOrMeta+ArrowRight", "ArrowRight", "F2");
+    await press(
+      page,
+      "ControlOrMeta+Home",
+      "ArrowDown",
+      "ControlOrMeta+ArrowRight",
+      "ArrowRight",
+      "F2",
+    );
     await page.getByLabel("New name").fill("front");
     await press(page, "Enter");
     await page.getByText("is one of the robot's readings").waitFor();
@@ -89,14 +96,21 @@ inChromium("the studio's editors", () => {
     await saved("trees/moves.btc").toBe(MOVES.replace("near", "gap"));
 
     await word("Back").click({ modifiers: ["ControlOrMeta"] });
-    await eventually(() => page.getByRole("combobox", { name: "File" }).inputValue()).toBe("trees/moves.btc");
+    await eventually(() => page.getByRole("combobox", { name: "File" }).inputValue()).toBe(
+      "trees/moves.btc",
+    );
     await press(page, "ControlOrMeta+z");
     await saved("trees/moves.btc").toBe(MOVES);
   });
 
   test("the pointer adds, drags, changes and deletes, and the text undoes each", async () => {
     const { page, diagram, row, saved } = await editing();
-    await dragOnto(page, diagram.getByRole("button", { name: "Stop", exact: true }), row(/^Back/), 0.1);
+    await dragOnto(
+      page,
+      diagram.getByRole("button", { name: "Stop", exact: true }),
+      row(/^Back/),
+      0.1,
+    );
     await saved().toBe(MAIN.replace("Back", "Stop\n        Back"));
     await dragOnto(page, row(/^avoid/).locator(".name"), row(/^Drive/), 0.9);
     await row(/^Drive/).click();
@@ -147,7 +161,12 @@ inChromium("the studio's editors", () => {
     const { page, row } = await editing();
     await row(/^Drive.* running/).waitFor();
     await row(/^front.* failure/).waitFor();
-    await eventually(() => page.locator(".results [data-status]").allInnerTexts()).toEqual(["►", "✗", "✗", "►"]);
+    await eventually(() => page.locator(".results [data-status]").allInnerTexts()).toEqual([
+      "►",
+      "✗",
+      "✗",
+      "►",
+    ]);
     await page.locator(".cm-lineNumbers").getByText("8", { exact: true }).click();
     await row(/^Back.* breakpoint/).click();
     expect(await page.locator(".pauses .breakpoint").count()).toBe(1);
@@ -167,10 +186,15 @@ inChromium("the studio's editors", () => {
 
   test("Groot2's XML is edited in place, with its CRLF and its comments", async () => {
     const xml = (body: string) =>
-      `<root BTCPP_format="4">\n  <BehaviorTree ID="Main">\n    <Sequence>\n${body}    </Sequence>\n  </BehaviorTree>\n</root>\n`.replaceAll("\n", "\r\n");
+      `<root BTCPP_format="4">\n  <BehaviorTree ID="Main">\n    <Sequence>\n${body}    </Sequence>\n  </BehaviorTree>\n</root>\n`.replaceAll(
+        "\n",
+        "\r\n",
+      );
     const { page, diagram, row, saved } = await editing({
       "espalier.config.ts": 'export default { kit: "car", tree: "trees/groot.xml" };',
-      "trees/groot.xml": xml('      <!-- <b>Go</b> -->\n      <Drive left="40" right="40" ms=""/>\n'),
+      "trees/groot.xml": xml(
+        '      <!-- <b>Go</b> -->\n      <Drive left="40" right="40" ms=""/>\n',
+      ),
     });
     await row(/^Drive.* running/).click();
     await diagram.getByLabel("ms").fill("500");
@@ -179,7 +203,9 @@ inChromium("the studio's editors", () => {
     await diagram.getByRole("button", { name: "Sleep" }).click();
     await diagram.getByRole("button", { name: "Move up" }).click();
     await saved("trees/groot.xml").toBe(
-      xml('      <Sleep msec="1000"/>\n      <!-- <b>Go</b> -->\n      <Drive left="40" right="40" ms="500" name="&lt;img src=x&gt; &quot;go&quot;"/>\n'),
+      xml(
+        '      <Sleep msec="1000"/>\n      <!-- <b>Go</b> -->\n      <Drive left="40" right="40" ms="500" name="&lt;img src=x&gt; &quot;go&quot;"/>\n',
+      ),
     );
     await row(/^<img src=x> "go" Drive/).waitFor();
     expect(await page.locator(".pane img[src]").count()).toBe(0);

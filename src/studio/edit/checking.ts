@@ -1,10 +1,6 @@
 import { computed, effect, signal } from "@preact/signals";
-import language from "../../../docs/language.md";
-import moves from "../../../docs/moves.md";
-import nodes from "../../../docs/nodes.md";
 import { TreeError } from "../../base/errors.js";
 import { Editing, type Problem } from "../../editing/editing.js";
-import { Manual, MANUAL_PAGES } from "../../editing/manual.js";
 import { Lines } from "../../editing/text.js";
 import { isTreeFile, TREE_ENDINGS } from "../../editing/tree-files.js";
 import { parseRoom } from "../../world/room-file.js";
@@ -14,14 +10,7 @@ import { configError, shape } from "../state/robot.js";
 import { treeFile } from "../state/tree.js";
 import { openFile } from "../state/view.js";
 import { stubs } from "../state/work.js";
-
-const PAGES: Record<(typeof MANUAL_PAGES)[number], string> = {
-  "language.md": language,
-  "moves.md": moves,
-  "nodes.md": nodes,
-};
-
-const manual = new Manual(MANUAL_PAGES.map((page) => PAGES[page]));
+import { manual } from "./manual.js";
 
 /** The services, on the text as it is now. */
 export const editing = computed(() => {

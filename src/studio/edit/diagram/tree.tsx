@@ -84,7 +84,8 @@ function RowView({ row, index, isSelected, isTabStop, state }: RowProps) {
     >
       <span
         class="pause"
-        title="Breakpoint (B)" aria-hidden="true"
+        title="Breakpoint (B)"
+        aria-hidden="true"
         onClick={() => item.role === "node" && togglePause(row)}
       >
         {pauses && <span class="breakpoint" />}
@@ -115,7 +116,10 @@ function RowView({ row, index, isSelected, isTabStop, state }: RowProps) {
         </span>
       </span>
       {worst && <ProblemMark severity={worst.severity} />}
-      <span class="word">{status !== "idle" && status}{pauses && " breakpoint"}</span>
+      <span class="word">
+        {status !== "idle" && status}
+        {pauses && " breakpoint"}
+      </span>
     </div>
   );
 }
