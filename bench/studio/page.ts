@@ -13,7 +13,7 @@ const EDITS = 15;
 const AVOIDER = readFileSync(packagePath("trees/avoider/main.btc"), "utf8");
 
 /** The avoider, with guards of three nodes each ahead of its cruising. */
-function withGuards(count: number): string {
+export function withGuards(count: number): string {
   const guards = Array.from(
     { length: count },
     (_, place) =>
@@ -24,7 +24,7 @@ function withGuards(count: number): string {
   return text;
 }
 
-async function inStudio<Result>(
+export async function inStudio<Result>(
   tree: string | undefined,
   use: (page: Page, url: string) => Promise<Result>,
 ): Promise<Result> {
