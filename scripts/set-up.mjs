@@ -30,6 +30,10 @@ const sources = [
   ...filesIn("src"),
   ...filesIn("boards"),
   ...filesIn("scripts"),
+  // The studio has the examples in it.
+  ...["trees", "templates"]
+    .flatMap(filesIn)
+    .filter((file) => /\.(btc|yaml)$|config\.ts$/.test(file)),
   "editors/vscode/extension.mjs",
   "rollup.config.mjs",
   "tsconfig.json",

@@ -1,11 +1,8 @@
 import { useState } from "preact/hooks";
-import { object, optional, type Fields } from "../../base/schema.js";
-import { BODY } from "../../world/body.js";
+import type { Fields } from "../../base/schema.js";
 import { startOf } from "../../base/span.js";
 import { counted } from "../../base/words.js";
-import { WIRING } from "../../devices/devices.js";
-import { boardChoice } from "../../robot/boards.js";
-import { kitChoice } from "../../robot/kits.js";
+import { CONFIG } from "../../robot/config.js";
 import type { Project } from "../../robot/project.js";
 import { wiringOf } from "../../robot/wiring/describe.js";
 import { Callout } from "../parts/callout.js";
@@ -18,8 +15,6 @@ import { wholeConfig } from "./changes.js";
 import { Field, Findings } from "./field.js";
 import { findings, findingsAt } from "./findings.js";
 import { Key, Keys, Part, propsOf } from "./form.js";
-
-const CONFIG = { kit: kitChoice, board: boardChoice, ...WIRING, body: optional(object(BODY), {}) };
 
 const SECTIONS = {
   motors: "Motors",
