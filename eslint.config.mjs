@@ -15,9 +15,18 @@ const runtimeConstants = [
 
 /** A folder may import only from those before it, types included. */
 const order = [
-  ...["base", "runtime", "ir", "backends", "language", "compiler", "chips", "world", "devices"].map(
-    (name) => `src/${name}/`,
-  ),
+  ...[
+    "base",
+    "runtime",
+    "ir",
+    "backends",
+    "language",
+    "compiler",
+    "chips",
+    "world",
+    "prover",
+    "devices",
+  ].map((name) => `src/${name}/`),
   "boards/",
   ...[
     "robot/",
@@ -45,6 +54,7 @@ const narrowed = {
   },
   "src/chips/": { from: ["src/ir/", "src/runtime/protocol"] },
   "src/world/": { from: ["src/base/"] },
+  "src/prover/": { from: ["src/ir/", "src/compiler/", "src/world/random", ...runtimeConstants] },
   "src/studio/": { from: order.slice(0, order.indexOf("src/node/")) },
 };
 

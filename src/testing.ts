@@ -12,3 +12,5 @@ export type { Surroundings } from "./world/surroundings.js";
 export { replay } from "./node/desk/recordings.js";
 export type { ReplayOptions } from "./node/desk/recordings.js";
 export type { Replay } from "./desk/recording/replay.js";
+export { prove } from "./node/desk/prove.js";
+export type { ProveOptions, SavedProof as Proof } from "./node/desk/prove.js";

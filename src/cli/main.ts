@@ -173,6 +173,22 @@ command(
   .option(...CONFIG);
 
 command(
+  "prove [tree]",
+  "prove a tree's rules for every run, or find a run that breaks one",
+  () => import("./prove.js"),
+  "prove",
+  "prove trees/main.btc --output runs --json",
+)
+  .option("--seconds <n>", "how long each rule may take (default: 120)", numberUpTo(86_400))
+  .option(
+    "--output <folder>",
+    "where to save the runs that break rules (default: .espalier/broken)",
+  )
+  .option("--json", "print the results as a JSON array")
+  .option(...TREE)
+  .option(...CONFIG);
+
+command(
   "graph [tree]",
   "draw a tree",
   () => import("./graph.js"),

@@ -3,6 +3,7 @@ import { parseDecimal } from "../decimal.js";
 import { rangeProblem } from "../tree-map.js";
 import { convert, type Literal, type Variable } from "../value.js";
 import type { Findings } from "./findings.js";
+import { isFraction } from "./gains.js";
 import { plainValue } from "./subtrees.js";
 import { article } from "./type.js";
 import type { Typing } from "./typing.js";
@@ -21,8 +22,8 @@ export class Ranges {
       this.typing.literal(plainValue(limit, this.findings)!, limit.span, limit),
     );
     for (const { type } of limits) type.join(param.type);
-    // A param with decimals in its range is a gain, even to the trees that do not use it.
-    if (limits.some(({ written }) => !Number.isInteger(written)))
+    // With decimals it is a gain, even to the trees that do not use it.
+    if ([...limits, ...(param.initial ? [param.initial] : [])].some(isFraction))
       this.typing.gains.given.push(param.type);
     this.limits.set(param, limits);
   }

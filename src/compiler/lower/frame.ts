@@ -28,8 +28,8 @@ export interface LoweredTree {
 export interface ProofHints extends Probes {
   /** The statement of `main` before which the probes have their meaning. */
   readonly checkpoint: Statement;
-  /** The node whose state each slot holds. It only guides the guessing of invariants. */
-  readonly owners: ReadonlyMap<number, number>;
+  /** Slots that should be 0 between ticks. The prover checks that before it relies on it. */
+  readonly cleared: readonly number[];
 }
 
 /** No real pause is this long, as the watchdog would end it, so the clock must have been set. */
@@ -125,7 +125,7 @@ export function lowerTree(
     },
     usage: slots.usage,
     outcomes: lowering.outcomes,
-    hints: { ...rules.probes, checkpoint: act[0], owners: lowering.owners },
+    hints: { ...rules.probes, checkpoint: act[0], cleared: lowering.motors.turnSlots },
   };
 }
 

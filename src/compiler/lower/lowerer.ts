@@ -37,8 +37,6 @@ export class Lowerer implements Lowering {
   readonly outcomes = new Map<CheckedNode, Outcomes>();
   readonly logs: MappedLog[] = [];
   readonly uses: string[] = [];
-  /** The number of the node that each word of state belongs to. */
-  readonly owners = new Map<number, number>();
   private readonly survey: Survey;
   private readonly cleanUps: CleanUp[] = [];
   private readonly haltHandlers: Expr[] = [];
@@ -93,9 +91,7 @@ export class Lowerer implements Lowering {
   }
 
   state(): number {
-    const slot = this.slots.newState();
-    this.owners.set(slot, this.number);
-    return slot;
+    return this.slots.newState();
   }
 
   input(port: string): Expr {

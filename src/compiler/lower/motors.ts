@@ -74,6 +74,12 @@ export class MotorRequests {
     };
   }
 
+  /** The slots that `settle` leaves at 0. */
+  get turnSlots(): number[] {
+    const { turns, kept } = this;
+    return turns ? [turns.latest, turns.winning, ...kept.map(({ turn }) => turn)] : [];
+  }
+
   /** Runs after the tree, and leaves the winning request in `WantLeft` and `WantRight`. */
   settle(): Block {
     const { turns } = this;

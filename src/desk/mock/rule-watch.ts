@@ -1,7 +1,7 @@
 import { shortPath } from "../../base/paths.js";
 import { listOf } from "../../base/words.js";
 import { Told } from "../../compiler/lower/rules.js";
-import type { MappedRule, MappedVariable, TreeMap } from "../../compiler/tree-map.js";
+import type { MappedNode, MappedRule, MappedVariable, TreeMap } from "../../compiler/tree-map.js";
 
 export interface Breach {
   readonly rule: MappedRule;
@@ -13,6 +13,10 @@ export interface Breach {
 
 export function describeBreach({ rule, why }: Breach): string {
   return `\`${rule.name}\` is broken${why && `: ${why}`}`;
+}
+
+export function nodeAt({ name, span }: MappedNode): string {
+  return `the \`${name}\` at ${shortPath(span.file)}:${span.line}`;
 }
 
 /** A node's number or a rule's, and the words that followed it. */
@@ -83,7 +87,6 @@ export class RuleWatch {
     const [asker] =
       this.requests.findLast(([, ...speeds]) => speeds[0] === left && speeds[1] === right) ?? [];
     if (asker === undefined) return "nothing asks for the motors";
-    const { name, span } = this.map.nodes[asker];
-    return `the \`${name}\` at ${shortPath(span.file)}:${span.line} asks for ${left}, ${right}`;
+    return `${nodeAt(this.map.nodes[asker])} asks for ${left}, ${right}`;
   }
 }
