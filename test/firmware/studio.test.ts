@@ -1,7 +1,10 @@
+import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { checksum } from "../../src/base/checksum.js";
+import { replayOn } from "../../src/desk/recording/replay.js";
 import { buildToFit } from "../../src/node/build/build.js";
+import { readRecording } from "../../src/node/desk/recordings.js";
 import { loadProject, resolveProject } from "../../src/node/project.js";
 import { writeSite } from "../../src/node/studio/site.js";
 import { buildTree } from "../../src/robot/built-tree.js";
@@ -82,7 +85,7 @@ async function disconnect(page: Page, cable: Cable): Promise<void> {
 inChromium("the studio, with a robot on its cable", () => {
   for (const { kind, kit, title, example, wire, speed } of KITS) {
     kind.describe(`from an empty profile, offline, on ${kind.name}`, () => {
-      test("a kit is flashed, started, changed and tuned, though the cable comes out twice", async () => {
+      test("a kit is flashed, started, changed, tuned and asked for its black box, though the cable comes out twice", async () => {
         const project = resolveProject({ kit }, { root: folderWith() });
         const board = kind.make().run(kind.bootMs);
         const { trigger, echo } = project.config.sonars.front;
@@ -148,6 +151,22 @@ inChromium("the studio, with a robot on its cable", () => {
         expect(wheels.now()).toEqual([0, 0]);
         board.press(project.config.button!.pin, 100, kind === PICO);
         expect(wheels.now()).toEqual([60, -20]);
+
+        board
+          .run(500)
+          .press(project.config.button!.pin, 100, kind === PICO)
+          .run(1000);
+        board.powerCycle().run(kind.bootMs);
+        await cable.plugIn();
+        await connect(page);
+        await press(panel, "Black box");
+        await says(panel, /saved at a press of the button[^]*motors 60 -20/);
+        const saving = page.waitForEvent("download");
+        await press(panel, "Save as a file");
+        const recording = readRecording(await (await saving).path());
+        const tree = join(folderWith({ "main.btc": TUNABLE }), "main.btc");
+        const { ticks, parting } = await replayOn(project, "run.jsonl", recording, tree);
+        expect([parting, ticks[10].motors]).toEqual([undefined, { left: 60, right: -20 }]);
       });
     });
   }
@@ -221,6 +240,10 @@ inChromium("the studio, with a robot on its cable", () => {
       await says(bar, "Disconnected");
       expect(cable.bauds).toHaveLength(openings);
       await connect(page);
+      await says(panel, "The robot's last run is still in its memory");
+      await press(panel, "Black box");
+      await says(panel, /still in memory[^]*motors 70 70/);
+      await press(panel, "Close");
       await panel.getByRole("row", { name: /^speed param 70/ }).waitFor(PATIENCE);
       expect(rig.motorsLow).toBe(true);
       await disconnect(page, cable);

@@ -59,6 +59,9 @@ const WEB_SERIAL = `
   serial.announce = () => port.dispatchEvent(new Event("connect", { bubbles: true }));
   Object.defineProperty(Navigator.prototype, "serial", { get: () => serial });`;
 
+/** In the board's time, by which a long line has been answered at 9600 baud. */
+const REPEAT_AFTER_MS = 800;
+
 /** Joins a page's Web Serial to an emulated board, whose time passes while the port is open. */
 export class Cable {
   /** All that the page has written. */
@@ -73,6 +76,7 @@ export class Cable {
   private attending: Promise<void> = Promise.resolve();
   private toPage: number[] = [];
   private toBoard: number[] = [];
+  private last = { text: "", ms: 0 };
   private readError?: string;
   private awaited?: { pattern: RegExp; from: number; reach(): void };
 
@@ -145,13 +149,14 @@ export class Cable {
   }
 
   protected write(bytes: number[]): boolean {
-    this.sent += String.fromCharCode(...bytes);
+    const text = String.fromCharCode(...bytes);
+    this.sent += text;
     const { awaited } = this;
     if (awaited?.pattern.test(this.sent.slice(awaited.from))) {
       this.awaited = undefined;
       awaited.reach();
     }
-    this.toBoard.push(...bytes);
+    if (!this.isTooSoon(text)) this.toBoard.push(...bytes);
     this.deliver();
     return this.isOpen;
   }
@@ -168,6 +173,14 @@ export class Cable {
       if (isWhole && !this.isStalled && stream === this.stream) return this.toPage.splice(0);
     }
     return "NetworkError";
+  }
+
+  /** On a busy computer the board's time falls behind the page's, whose repeats would then choke the line. */
+  private isTooSoon(text: string): boolean {
+    const isRepeat = text === this.last.text && /\$[EQ]/.test(text);
+    if (isRepeat && this.board.ms < this.last.ms + REPEAT_AFTER_MS) return true;
+    this.last = { text, ms: this.board.ms };
+    return false;
   }
 
   private deliver(): void {

@@ -6,7 +6,9 @@ import { Callout } from "../parts/callout.js";
 import { RunView } from "../parts/run-view.js";
 import { project } from "../state/robot.js";
 import { framesByPane } from "../state/view.js";
+import { fetchedLog, logFetching } from "./black-box.js";
 import { connection, type Busy } from "./connection.js";
+import { LogView } from "./log-view.js";
 import { hasWebSerial } from "./serial-port.js";
 import { standing } from "./standing.js";
 import { FLASH, UPLOAD } from "./tasks.js";
@@ -15,6 +17,8 @@ const NO_WEB_SERIAL =
   "This browser has no Web Serial, so it cannot reach a robot. Chrome and Edge have it, on a computer or a Chromebook. All else in the studio works here.";
 const NOT_SECURE =
   "A browser lets a page reach a robot only if it came over HTTPS, or from this computer. All else in the studio works here.";
+const UNSAVED_RUN =
+  "The robot's last run is still in its memory, and watching would write over it. Black box fetches it.";
 
 export function ConnectPane() {
   if (!hasWebSerial()) {
@@ -24,15 +28,15 @@ export function ConnectPane() {
       </div>
     );
   }
-  const run = connection.run.value;
+  const [run, log] = [connection.run.value, fetchedLog.value];
   return (
     <>
       <Controls />
-      <div class={run ? "sheet above-run" : "sheet"}>
+      <div class={run || log ? "sheet above-run" : "sheet"}>
         <News />
-        {!connection.isConnected && !run && <FirstSteps />}
+        {!connection.isConnected && !run && !log && <FirstSteps />}
       </div>
-      {run && <Watching {...run} />}
+      {log ? <LogView log={log} /> : run && <Watching {...run} />}
     </>
   );
 }
@@ -77,6 +81,11 @@ function Controls() {
         isNext={next === "upload"}
         act={() => connection.carryOut(UPLOAD)}
       />
+      <Action
+        text="Black box"
+        may={maySend && !!survey?.firmware}
+        act={() => connection.carryOut(logFetching(false))}
+      />
     </div>
   );
 }
@@ -102,6 +111,14 @@ function News() {
         {notices.map((each) => (
           <Callout key={each.text} {...each} />
         ))}
+        {survey?.lastFault && <Callout tone="bad" text={`Last fault: ${survey.lastFault}`} />}
+        {survey?.hasUnsavedRun && !busy && (
+          <Callout tone="caveat" text={UNSAVED_RUN}>
+            <button type="button" onClick={() => session!.giveUpRun()}>
+              Watch anyway
+            </button>
+          </Callout>
+        )}
       </div>
     </>
   );

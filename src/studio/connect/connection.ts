@@ -9,6 +9,7 @@ import { Player } from "../../views/page/player.js";
 import { tell, type Notice } from "../state/notices.js";
 import { configError } from "../state/robot.js";
 import { panesInSight } from "../state/view.js";
+import { fetchedLog } from "./black-box.js";
 import { linkedProject } from "./linked-project.js";
 import { areAlike, choosePort, openSerialPort } from "./serial-port.js";
 import { CutShort } from "./session/line.js";
@@ -148,9 +149,10 @@ export class Connection extends EventTarget implements RobotHandle {
     const { isDone, text } = await this.order(async (session) => {
       await session.perform(async (tools) => {
         const client = clientOf(tools);
-        session.state.value = STARTING;
+        session.noteState(STARTING);
         this.reports.value = [];
-        await client.start().catch((error: unknown) => {
+        fetchedLog.value = undefined;
+        await (tools.monitor?.obey("start") ?? client.start()).catch((error: unknown) => {
           // The start may still be on its way, and must not set the robot going when nobody expects it.
           session.stop();
           throw error;
@@ -181,6 +183,7 @@ export class Connection extends EventTarget implements RobotHandle {
     let standing = "";
     this.reports.value = [];
     this.lastNews.value = "";
+    fetchedLog.value = undefined;
     try {
       const project = linkedProject.peek();
       if (!project) throw new UserError(configError.peek()?.message);

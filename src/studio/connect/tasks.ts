@@ -101,7 +101,6 @@ export const UPLOAD: Task = {
       const client = clientOf(tools);
       vetBoard(project.board, client.identity);
       session.forgetTree();
-      await tools.monitor?.detach();
       await uploadTree(client, project, tree, { onProgress });
       session.image.value = tree.image.id;
       const status = await client.status();

@@ -7,6 +7,7 @@ import { orTell, tell } from "../state/notices.js";
 import { project } from "../state/robot.js";
 import { work, workName } from "../state/work.js";
 import { folderName, zipOf } from "./archive.js";
+import { offerFile } from "./download.js";
 import { LONGEST_NAME, presentBundle } from "./bundle.js";
 import { conflicts, isHosted } from "./folder.js";
 import { fragmentFor } from "./link.js";
@@ -42,12 +43,7 @@ function warnOfBorrowed(): void {
 function download(): void {
   warnOfBorrowed();
   const zip = new Blob([zipOf(workName.peek(), texts.peek())], { type: "application/zip" });
-  const href = URL.createObjectURL(zip);
-  Object.assign(document.createElement("a"), {
-    href,
-    download: `${folderName(workName.peek())}.zip`,
-  }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  offerFile(`${folderName(workName.peek())}.zip`, zip);
   downloaded.value = texts.peek();
 }
 

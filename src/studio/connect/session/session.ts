@@ -117,8 +117,21 @@ export class Session {
     });
   }
 
+  noteState(state: RobotState): void {
+    const { text, why } = this.state.value ?? {};
+    if (state.text === text && state.why === why) return;
+    this.state.value = state;
+    if (!isAtRest(state)) this.amendSurvey({ lastFault: undefined, hasUnsavedRun: false });
+  }
+
+  /** Lets the robot be watched, though that writes over its last run. */
+  giveUpRun(): void {
+    this.amendSurvey({ hasUnsavedRun: false });
+  }
+
   /** For a job that is about to replace the tree. */
   forgetTree(): void {
+    this.giveUpRun();
     this.watch.value = this.tried = undefined;
     this.whyUnwatched.value = "";
   }
@@ -148,6 +161,10 @@ export class Session {
     this.dropJob();
     await this.line.close();
     return this.isLost ? "lost" : "closed";
+  }
+
+  private amendSurvey(change: Survey): void {
+    this.survey.value &&= { ...this.survey.value, ...change };
   }
 
   private yieldWhen(isDue: () => boolean): void {
@@ -243,21 +260,23 @@ export class Session {
     const { client } = this;
     if (!client) return this.findBoard();
     if (this.mustAskChip) return this.askChip(client);
-    const survey = this.survey.value?.firmware ? this.survey.value : await surveyOf(client);
+    const project = this.listener.project();
+    const known = this.survey.value;
+    const survey = known?.firmware ? known : await surveyOf(client, project);
     const polled = await this.watch.value?.commander.step();
     if (this.watch.value) return polled && this.show(polled, this.watch.value.monitor);
 
     const status = await client.status();
-    const project = this.listener.project();
     const { image } = status;
     batch(() => {
       this.survey.value = survey;
       this.image.value = image;
-      this.state.value = stateOf(status, survey.firmware!.parts, project);
+      this.noteState(stateOf(status, survey.firmware!.parts, project));
     });
     this.review();
     const isTried = image === this.tried?.image && project === this.tried.project;
-    if (!project || image === 0 || isTried) return client.console.pause(REST_MS);
+    const mustWait = isTried || this.survey.value!.hasUnsavedRun;
+    if (!project || image === 0 || mustWait) return client.console.pause(REST_MS);
     await this.attach(client, project, image);
   }
 
@@ -302,8 +321,7 @@ export class Session {
     if (!state) return;
     this.listener.frames(frames);
     this.isCatchingUp &&= monitor.isBehind && !ticks.some(({ key }) => key?.dropped);
-    const { text, why } = this.state.value ?? {};
-    if (!this.isCatchingUp && (state.text !== text || state.why !== why)) this.state.value = state;
+    if (!this.isCatchingUp) this.noteState(state);
   }
 
   /** So that what fails at once cannot keep the page busy. */

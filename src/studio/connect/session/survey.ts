@@ -1,8 +1,15 @@
 import { UserError } from "../../../base/errors.js";
+import { savedState } from "../../../link/black-box/files.js";
 import { BoardClient } from "../../../link/client.js";
 import type { Identity } from "../../../link/console.js";
 import type { Port } from "../../../link/port.js";
+import { call } from "../../../link/scripts/call.js";
+import { runFacts } from "../../../link/scripts/minified.js";
+import { lastFaultText } from "../../../link/status.js";
 import { BOOT_FILE } from "../../../robot/firmware.js";
+import type { Project } from "../../../robot/project.js";
+import type { RunFacts } from "../../../runtime/black-box/layout.js";
+import { RunMode } from "../../../runtime/protocol.js";
 
 /** Who is on the line. There is no client without our firmware, and no identity if nobody answers. */
 export interface Answerer {
@@ -19,6 +26,10 @@ export interface Survey {
     /** False after a flash that was cut short in its trial: it runs, but only until the power goes. */
     readonly boots: boolean;
   };
+  /** Since the robot's last start, which may have been before a power-up. */
+  readonly lastFault?: string;
+  /** The robot has stopped, and its run is only in the memory that watching writes over. */
+  readonly hasUnsavedRun?: boolean;
 }
 
 export async function whoAnswers(port: Port): Promise<Answerer> {
@@ -35,7 +46,14 @@ export async function whoAnswers(port: Port): Promise<Answerer> {
 /** What has yet to be written of a file reads as 255. */
 const BOOTS = `var b=require("Storage").read("${BOOT_FILE}");return!!b&&b.charCodeAt(b.length-1)<255`;
 
-export async function surveyOf(client: BoardClient): Promise<Survey> {
+export async function surveyOf(client: BoardClient, project?: Project): Promise<Survey> {
   const { build, parts } = await client.info();
-  return { identity: client.identity, firmware: { build, parts, boots: await client.run(BOOTS) } };
+  const firmware = { build, parts, boots: await client.run<boolean>(BOOTS) };
+  const { identity } = client;
+  const status = await client.status();
+  if (status.mode !== RunMode.Stopped) return { identity, firmware };
+  const facts = await client.run<RunFacts | null>(`return ${call(runFacts)}`);
+  const hasUnsavedRun = !!facts?.[1] && (await savedState(client)) !== "latest";
+  const lastFault = await lastFaultText(client, status, project);
+  return { identity, firmware, lastFault, hasUnsavedRun };
 }
