@@ -13,12 +13,14 @@ import { cpuShare, reactionTimes, uploadTime } from "./reaction.js";
 import { firmwareMemory, linuxMemory } from "./memory.js";
 import { sizes } from "./size.js";
 import { guardSpeeds, leafCosts, realTrees } from "./speed.js";
+import { studioFigures } from "./studio/page.js";
 import { typingTimes } from "./studio/typing.js";
 
 const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
   check: checkTime,
   compile: compileGrowth,
   typing: typingTimes,
+  studio: studioFigures,
   floor: floors,
   follower: lineFollower,
   history: histories,

@@ -28,7 +28,7 @@ function write(name, content) {
 }
 
 /** The examples, rooms and templates, by their paths in the package. */
-function shippedTexts() {
+export function shippedTexts() {
   const paths = ["trees", "templates"].flatMap((top) =>
     filesIn(top).map((name) => `${top}/${name}`),
   );

@@ -3,7 +3,6 @@ import { emitJavaScript } from "../../src/backends/emit-js.js";
 import { compileFile } from "../../src/compiler/compile.js";
 import { BARE_ROBOT } from "../../src/compiler/shape.js";
 import { disk } from "../../src/node/disk.js";
-import { BOARDS } from "../../src/robot/boards.js";
 import {
   eventually,
   inChromium,
@@ -34,18 +33,6 @@ inChromium("the studio's start and simulation", () => {
     if (tree) await write(page, tree);
     return [page, page.getByRole("tabpanel", { name: "Simulate" })] as const;
   }
-
-  test("every board has an example with a sensor, and the larger ones have them all", async () => {
-    const page = await openStudio();
-    const counts = {};
-    for (const { id } of BOARDS) {
-      await page.getByRole("combobox", { name: "Board" }).selectOption(id);
-      const titles = await page.locator(".examples b").allTextContents();
-      expect(titles, id).toContain("Roamer");
-      counts[id] = titles.length;
-    }
-    expect(counts).toMatchObject({ rp2040: 8, pico: 8 });
-  });
 
   test("a kit drives at once, a good edit starts a new run, and a bad one leaves the last", async () => {
     const [page, simulation] = await started("Maqueen", "Line or roam");

@@ -105,7 +105,7 @@ export function Field({
         }
       >
         {(now === undefined || (isOptional && fallback === undefined)) && (
-          <option value="">{isOptional ? "none" : "choose…"}</option>
+          <option value="">{isOptional ? "not set" : "choose…"}</option>
         )}
         {offered.map((each) => (
           <option key={shown(each)} value={shown(each)}>

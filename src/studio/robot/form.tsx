@@ -66,7 +66,7 @@ export function Key(props: KeyProps & { readonly title?: string; readonly isEntr
           path={path}
           value={value}
           fields={isOwnDevice(value) ? value.type.config : outline.fields}
-          showsAll={path.length > 2}
+          showsAll={path.length > 2 || (!isEntry && fallback !== undefined)}
         />
       )}
     </Part>

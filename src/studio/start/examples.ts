@@ -2,12 +2,12 @@ import { TreeError, UserError } from "../../base/errors.js";
 import { trialOf, type Trial } from "../../desk/simulation/trial.js";
 import { findBoard } from "../../robot/boards.js";
 import { CONFIG_FILE } from "../../desk/project-code.js";
-import { KITS, type KitId } from "../../robot/kits.js";
+import type { KitId } from "../../robot/kits.js";
 import { defaultConfig, projectOf } from "../../robot/project.js";
 import { sizeProblem } from "../../robot/too-large.js";
-import { checkWiring } from "../../robot/wiring/check.js";
 import { parseRoom } from "../../world/room-file.js";
 import type { Bundle } from "../keep/bundle.js";
+import { checkRobot } from "../state/check-robot.js";
 import { configText, readConfig, withKey } from "../state/config-text.js";
 import { ROOT, workspaceOf } from "../state/workspace.js";
 import { BUILT_IN_ROOMS, shippedIn } from "../state/shipped.js";
@@ -136,7 +136,7 @@ export function exampleOn(
     ),
     configFile: ROOT + CONFIG_FILE,
   };
-  checkWiring(project);
+  checkRobot(project);
   let trial: Trial;
   try {
     trial = trialOf(project, "trees/main.btc", parseRoom(room, BUILT_IN_ROOMS.get(room)!), {
@@ -152,8 +152,4 @@ export function exampleOn(
     bundle: { version: 1, name: title, files: Object.fromEntries(texts), choices: { room } },
     trial,
   };
-}
-
-export function nameOf(robot: Robot): string {
-  return "kit" in robot ? KITS[robot.kit].name : findBoard(robot.board).name;
 }

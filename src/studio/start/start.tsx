@@ -11,7 +11,7 @@ import { addProject } from "../keep/projects.js";
 import { Mounted } from "../parts/mounted.js";
 import { orTell } from "../state/notices.js";
 import { attempt } from "../state/outcome.js";
-import { exampleOn, examplesFor, nameOf, type Robot } from "./examples.js";
+import { exampleOn, examplesFor, type Robot } from "./examples.js";
 import { YourProjects } from "./your-projects.js";
 
 const PREVIEW_SECONDS = 16;
@@ -108,7 +108,7 @@ function Examples() {
   const why =
     "kit" in chosen
       ? "other sensors. Choose your own build to try those"
-      : `more pins or memory than the ${nameOf(chosen)} has`;
+      : `more of a board than the ${findBoard(chosen.board).name} offers`;
   return (
     <fieldset>
       <legend>

@@ -3,7 +3,7 @@ import { UserError } from "../../base/errors.js";
 import { BARE_ROBOT, type RobotShape } from "../../compiler/shape.js";
 import { projectIn, simulatedExtension, type Loader } from "../../desk/project-code.js";
 import type { Host } from "../../desk/simulation/simulation.js";
-import { checkWiring } from "../../robot/wiring/check.js";
+import { checkRobot } from "./check-robot.js";
 import { readConfig, withKey, type ConfigData, type Path } from "./config-text.js";
 import { configFile, files, setText, texts } from "./files.js";
 import { ROOT } from "./workspace.js";
@@ -48,7 +48,7 @@ export const configError = computed(() => robot.value.error);
 
 /** Its value is the warnings. Mistakes in the wiring keep nothing from being simulated. */
 export const wiring = computed(() =>
-  attempt(() => (project.value ? checkWiring(project.value) : [])),
+  attempt(() => (project.value ? checkRobot(project.value) : [])),
 );
 
 /** From the last config that was right. */
