@@ -33,7 +33,7 @@ export function shippedTexts() {
     filesIn(top).map((name) => `${top}/${name}`),
   );
   const wanted = paths.filter(
-    (path) => /\.(btc|yaml)$|(config\.ts|tsconfig\.json)$/.test(path) && !path.includes("/."),
+    (path) => /\.(btc|yaml)$|config\.ts$/.test(path) && !path.includes("/."),
   );
   return Object.fromEntries(wanted.map((path) => [path, read(path).replaceAll("\r", "")]));
 }
@@ -68,6 +68,8 @@ export async function buildStudio() {
       { firmware: `${SOURCE}/workers/firmware.ts` },
       { define: { LOWERED_JSON: JSON.stringify(JSON.stringify(await loweredBoardCode())) } },
     )),
+    // Z3's script is no module, so only a classic worker can load it.
+    ...(await bundle({ prover: `${SOURCE}/workers/prover.ts` }, { format: "iife" })),
   ];
   write(ROLLUP_PARSER, readFileSync(`node_modules/@rollup/browser/dist/${ROLLUP_PARSER}`));
   const sheets = [
@@ -79,7 +81,7 @@ export async function buildStudio() {
   ];
   write("studio.css", sheets.map(read).join("\n"));
   for (const name of ["index.html", "icon.svg"]) write(name, read(`${SOURCE}/${name}`));
-  write("licences.txt", licencesOf(modules, "node_modules/z3-solver"));
+  write("licences.txt", licencesOf(modules));
 
   // Last, as it keeps all that is there by now.
   const files = filesIn(OUT);

@@ -9,6 +9,7 @@ import { KeepBanners, ProjectBar } from "../keep/project-bar.js";
 import { isAtStart } from "../keep/projects.js";
 import { Callout } from "../parts/callout.js";
 import { Tabs } from "../parts/tabs.js";
+import { ProvePane } from "../prove/prove-pane.js";
 import { findings } from "../robot/findings.js";
 import { RobotPane } from "../robot/robot-pane.js";
 import { SimulatePane } from "../simulate/simulate-pane.js";
@@ -23,7 +24,7 @@ const PANES: Record<Pane, { readonly title: string; readonly Body: ComponentType
   diagram: { title: "Diagram", Body: DiagramPane },
   simulate: { title: "Simulate", Body: SimulatePane },
   robot: { title: "Robot", Body: RobotPane },
-  prove: { title: "Prove", Body: () => null },
+  prove: { title: "Prove", Body: ProvePane },
   connect: { title: "Connect", Body: ConnectPane },
 };
 
