@@ -2,12 +2,16 @@ import { expect, test } from "vitest";
 import { findBoard } from "../../src/robot/boards.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { inPageTerms } from "../../src/studio/connect/wording.js";
+import { FAKE } from "../support/board-kinds.js";
 import { FakeEspruino } from "../support/fake-espruino.js";
 import { folderWith } from "../support/folders.js";
-import { driveAt } from "../support/rig.js";
+import { driveAt, flashedRigs, testRobotFolder } from "../support/rig.js";
 import { Cable } from "./cable.js";
 import { connect, press, robotBar, says } from "./connecting.js";
 import { emptyProfile, inChromium, pane, served } from "./studio.js";
+
+const robotFolder = testRobotFolder();
+const makeRig = await flashedRigs(FAKE, robotFolder);
 
 function folderFor(board: string): string {
   return folderWith({
@@ -46,6 +50,41 @@ inChromium("Connect", () => {
     await says(panel, "Building the firmware");
     await says(panel, "Wrong board");
     expect(cable.sent).not.toMatch(/reset|Storage|digitalWrite/);
+  });
+
+  test("a stop from a second tab reaches the robot, and that tab is told how it went", async () => {
+    const rig = makeRig().drive();
+    const page = await emptyProfile();
+    const cable = await Cable.between(page, rig.board);
+    await page.goto(await served(robotFolder));
+    await connect(page);
+    await says(robotBar(page), "running");
+    const second = await page.context().newPage();
+    await second.goto(page.url());
+    await pane(second, "Text");
+    cable.isStalled = true;
+    await second.keyboard.press("Escape");
+    await says(robotBar(second), "In another tab: STOP FAILED");
+    cable.isStalled = false;
+    await says(robotBar(second), "In another tab: The board confirmed the stop.");
+    expect(rig.motorsLow).toBe(true);
+  });
+
+  test("a stop on a port where nobody answers can be dismissed, and the port left", async () => {
+    const page = await emptyProfile();
+    const cable = await Cable.between(page, new FakeEspruino());
+    cable.isStalled = true;
+    await page.goto(await served(folderFor("rp2040")));
+    const panel = await connect(page);
+    await says(panel, "Asking the board");
+    for (const way of ["Dismiss the warning", "Disconnect"]) {
+      await page.keyboard.press("Escape");
+      await says(robotBar(page), "STOP FAILED");
+      await press(page, way);
+      await robotBar(page).getByRole("alert").waitFor({ state: "hidden" });
+    }
+    await says(robotBar(page), "Disconnected");
+    expect([cable.isOpen, cable.bauds.length]).toEqual([false, 1]);
   });
 });
 

@@ -11,6 +11,7 @@ import { configError } from "../state/robot.js";
 import { panesInSight } from "../state/view.js";
 import { fetchedLog } from "./black-box.js";
 import { linkedProject } from "./linked-project.js";
+import { shareStops } from "./other-tabs.js";
 import { areAlike, choosePort, openSerialPort } from "./serial-port.js";
 import { CutShort } from "./session/line.js";
 import { Session, type Listener } from "./session/session.js";
@@ -55,6 +56,8 @@ export class Connection extends EventTarget implements RobotHandle {
     stopped: (text) => (this.lastNews.value = text),
   };
 
+  private readonly askOtherTabs = shareStops(this, (news) => (this.lastNews.value = news));
+
   constructor() {
     super();
     effect(() => {
@@ -69,6 +72,10 @@ export class Connection extends EventTarget implements RobotHandle {
 
   get isConnected(): boolean {
     return this.session.value !== undefined;
+  }
+
+  get hasRobot(): boolean {
+    return this.isConnected || this.adrift.value !== undefined;
   }
 
   get state(): RobotState | undefined {
@@ -122,6 +129,7 @@ export class Connection extends EventTarget implements RobotHandle {
 
   disconnect(): void {
     this.stopping.abort();
+    this.session.value?.giveUpStop();
     void this.session.value?.close();
   }
 
@@ -130,18 +138,21 @@ export class Connection extends EventTarget implements RobotHandle {
     const [session, adrift] = [this.session.value, this.adrift.value];
     if (session) session.stop();
     else if (adrift) this.adrift.value = { ...adrift, owesStop: true };
+    else this.askOtherTabs();
     this.lastNews.value =
       session || adrift ? "" : `Nothing was stopped, as no robot is connected. ${STOP_BY_HAND}`;
   }
 
   /** Escape has other uses too, so it says nothing to someone who has never connected a robot. */
   escape(): void {
-    if (this.serial) this.stop();
-    else this.stopping.abort();
+    if (this.serial) return this.stop();
+    this.stopping.abort();
+    this.askOtherTabs();
   }
 
-  /** The user has seen to the robot that is adrift. */
+  /** The user has seen to the robot that is adrift, or that has not confirmed a stop. */
   letGo(): void {
+    this.session.value?.giveUpStop();
     this.adrift.value = undefined;
   }
 

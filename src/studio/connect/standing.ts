@@ -5,7 +5,7 @@ import type { Project } from "../../robot/project.js";
 import type { Notice } from "../state/notices.js";
 import { attempt } from "../state/outcome.js";
 import { project } from "../state/robot.js";
-import { built } from "../state/tree.js";
+import { built, treeError } from "../state/tree.js";
 import { connection } from "./connection.js";
 import { differsFrom } from "./firmware.js";
 import type { Session } from "./session/session.js";
@@ -32,7 +32,7 @@ const isOutOfDate = computed(() => {
 });
 
 const imageId = computed(() => {
-  const tree = built.value;
+  const tree = treeError.value ? undefined : built.value;
   return tree && attempt(() => makeImage(tree.compiled, tree.project.config.emitter).id).value;
 });
 

@@ -16,10 +16,10 @@ function makeBar(): HTMLElement {
   const letGo = button("Dismiss the warning", () => connection.letGo());
   const { element } = new RobotBar(connection, true, letGo);
   effect(() => {
-    letGo.hidden = !connection.adrift.value;
+    letGo.hidden = !connection.adrift.value && connection.status.stop !== "failed";
     const { isConnected, news } = connection;
     element.classList.toggle("unplugged", !isConnected);
-    element.classList.toggle("idle", !isConnected && !news && !connection.adrift.value);
+    element.classList.toggle("idle", !connection.hasRobot && !news);
   });
   return element;
 }

@@ -73,8 +73,10 @@ export const FLASH: Task = {
     signal.throwIfAborted();
     const pace = slow.length > 0 ? slow : cpuWarnings(project, cpuShare(project, firmware, tree));
 
-    return session.perform(async ({ port }) => {
-      const board = await reachBoard(port, project);
+    return session.perform(async (tools) => {
+      const board = await reachBoard(tools.port, project);
+      // From here on the page has no state to show, and so could not warn of a robot that drives.
+      if (board.identity.protocol) await tools.client?.stop();
       begin("Flashing", "The board may have no program until it is flashed again.");
       session.forgetBoard();
       const client = await flashBoard(board, project, firmware, tree, { onProgress });

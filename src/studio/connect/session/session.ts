@@ -74,8 +74,8 @@ export class Session {
   private mustAskChip = false;
   /** The ticks that come are from before the last stop or job, and must not undo what that has confirmed. */
   private isCatchingUp = false;
-  /** For which tree and project a monitor was last tried. */
-  private tried?: { image: number; project: Project };
+  /** The tree and the project with which watching last failed. */
+  private tried?: { image: number; project?: Project };
 
   constructor(
     port: Port,
@@ -102,6 +102,11 @@ export class Session {
     this.update({ stop: "asked" });
     this.dropJob();
     this.line.prompt();
+  }
+
+  /** The user has seen to the robot. Otherwise a port with nobody on it could be neither flashed nor left. */
+  giveUpStop(): void {
+    if (this.status.value.stop === "failed") this.update({ stop: undefined });
   }
 
   /** Does the work now or never, so that nothing happens when it is no longer expected. It may throw `CutShort`. */
@@ -193,11 +198,11 @@ export class Session {
     const began = this.line.now();
     const isPast = (ms: number, since = began): boolean => this.line.now() - since > ms;
     if (!this.client) await this.stopUnheard();
-    this.yieldWhen(() =>
+    const isOver = (): boolean =>
       this.client
         ? isPast(STOP_ROUND_MS)
-        : isPast(RESET_ROUND_MS) || isPast(STOP_ROUND_MS, Math.max(began, this.line.heardAt)),
-    );
+        : isPast(RESET_ROUND_MS) || isPast(STOP_ROUND_MS, Math.max(began, this.line.heardAt));
+    this.yieldWhen(() => !this.status.value.stop || isOver());
     let text: string;
     try {
       text = await this.stopAnyBoard();
@@ -251,6 +256,7 @@ export class Session {
       if (error instanceof CutShort || this.isLost) return;
       if (error instanceof Silence) return this.doubtBoard();
       this.watch.value = undefined;
+      this.tried = { image: this.image.value, project: this.listener.project() };
       this.whyUnwatched.value = (error as Error).message;
       await this.rest();
     }
@@ -277,7 +283,7 @@ export class Session {
     const isTried = image === this.tried?.image && project === this.tried.project;
     const mustWait = isTried || this.survey.value!.hasUnsavedRun;
     if (!project || image === 0 || mustWait) return client.console.pause(REST_MS);
-    await this.attach(client, project, image);
+    await this.attach(client, project);
   }
 
   private async findBoard(): Promise<void> {
@@ -305,11 +311,8 @@ export class Session {
     this.mustAskChip = false;
   }
 
-  private async attach(client: BoardClient, project: Project, image: number): Promise<void> {
-    const monitor = await Monitor.attach(client, project).catch((error: unknown) => {
-      if (!(error instanceof CutShort || error instanceof Silence)) this.tried = { image, project };
-      throw error;
-    });
+  private async attach(client: BoardClient, project: Project): Promise<void> {
+    const monitor = await Monitor.attach(client, project);
     const commander = new Commander(monitor, { status: () => this.review(), say() {} });
     this.listener.scene(monitor.scene);
     this.whyUnwatched.value = "";
