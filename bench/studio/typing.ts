@@ -13,7 +13,7 @@ import { inStudio, withGuards } from "./page.js";
 const ROUNDS = 21;
 const CONFIG = packagePath("trees/avoider/espalier.config.ts");
 /** A key at its end makes a mistake, and deleting that mends it. A mended tree is checked furthest. */
-const TREE = `${withGuards(56)}\ntree Spare = Stop`;
+const TREE = `${withGuards(57)}\ntree Spare = Stop`;
 
 /** Of the keys that make a mistake and those that mend it, the slower median. */
 async function slowerKind(timeOf: (isMistake: boolean) => Promise<number>): Promise<number> {

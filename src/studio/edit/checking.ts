@@ -76,22 +76,30 @@ function check(file: string, source: string): Omit<Checked, "file" | "source"> {
   return { problems, services };
 }
 
-/** What both editors show. It follows an edit at once, but lets the keystroke be drawn first. */
+/** What the text shows. It follows an edit at once, but lets the keystroke be drawn first. */
 export const checked = signal<Checked>({ file: "", source: "", problems: [] });
+
+/** What the diagram shows: the same a moment later, so that mistakes do not wait for its rows. */
+export const drawn = signal(checked.peek());
 
 let timer: ReturnType<typeof setTimeout> | undefined;
 
+function checkText(): void {
+  if (timer === undefined) return;
+  clearTimeout(timer);
+  timer = undefined;
+  const [file, source] = [openFile.peek(), openSource.peek()];
+  checked.value = { file, source, ...check(file, source) };
+  setTimeout(() => (drawn.value = checked.peek()));
+}
+
+/** Brings both up to date. */
 export function checkNow(): Checked {
-  if (timer !== undefined) {
-    clearTimeout(timer);
-    timer = undefined;
-    const [file, source] = [openFile.peek(), openSource.peek()];
-    checked.value = { file, source, ...check(file, source) };
-  }
-  return checked.peek();
+  checkText();
+  return (drawn.value = checked.peek());
 }
 
 effect(() => {
   void [editing.value, openFile.value, configError.value];
-  timer ??= setTimeout(checkNow);
+  timer ??= setTimeout(checkText);
 });

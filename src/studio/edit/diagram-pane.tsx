@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
 import { Callout } from "../parts/callout.js";
 import { reveal } from "../state/view.js";
-import { checked, isTreeOpen } from "./checking.js";
+import { drawn, isTreeOpen } from "./checking.js";
 import { choosing, moveSelected, refusal } from "./diagram/actions.js";
 import { dragged } from "./diagram/dragging.js";
 import { drawing, selected, type Drawing } from "./diagram/drawing.js";
@@ -78,7 +78,7 @@ export function DiagramPane() {
 }
 
 function Nothing() {
-  const { file, services } = checked.value;
+  const { file, services } = drawn.value;
   const why = !isTreeOpen.value
     ? "Only a tree has a diagram."
     : /\.ya?ml$/i.test(file)

@@ -1,18 +1,24 @@
 import { computed } from "@preact/signals";
 import type { MappedNode } from "../../compiler/tree-map.js";
 import { pathOf } from "../state/files.js";
-import { compiled } from "../state/tree.js";
+import { compiled, treeError } from "../state/tree.js";
 import { onShow, openFile } from "../state/view.js";
 import { openSource } from "./checking.js";
 
+/** The open file, as it was when it was last compiled. */
+const compiledText = computed(
+  () => [...(compiled.value?.sources ?? [])].find(([file]) => pathOf(file) === openFile.value)?.[1],
+);
+
 /** The compiled nodes, for as long as their places are those of the open file's text. */
-export const placedNodes = computed(() => {
-  const sources = [...(compiled.value?.sources ?? [])];
-  const isCurrent = sources.some(
-    ([file, text]) => pathOf(file) === openFile.value && text === openSource.value,
-  );
-  return isCurrent ? compiled.value!.map.nodes : undefined;
-});
+export const placedNodes = computed(() =>
+  compiledText.value === openSource.value ? compiled.value?.map.nodes : undefined,
+);
+
+/** An edit has not been compiled yet. Marks stay as they are meanwhile, or they would blink at each key. */
+export const isSettling = computed(
+  () => !placedNodes.value && !treeError.value && compiledText.value !== undefined,
+);
 
 const shownNodes = computed(() => onShow.value?.scene.nodes);
 
@@ -23,13 +29,11 @@ const isSame = (one: MappedNode, other: MappedNode): boolean =>
 
 /** A robot may be running another tree than the one that is being edited. */
 const isThisTreeShown = computed(() => {
-  const [placed, shown] = [placedNodes.value, shownNodes.value];
-  return (
-    placed?.length === shown?.length && !!placed?.every((node, id) => isSame(node, shown![id]))
-  );
+  const [nodes, shown] = [compiled.value?.map.nodes, shownNodes.value];
+  return nodes?.length === shown?.length && !!nodes?.every((node, id) => isSame(node, shown![id]));
 });
 
-/** Those of `placedNodes`, in the frame on show. */
+/** Those of the compiled nodes, in the frame on show. */
 export const statuses = computed(() =>
   isThisTreeShown.value ? onShow.value?.frame.statuses : undefined,
 );

@@ -5,7 +5,7 @@ import type { Template } from "../../../editing/templates.js";
 import { toggleBreakpoint } from "../../state/breakpoints.js";
 import { attempt } from "../../state/outcome.js";
 import { compileNow } from "../../state/tree.js";
-import { checked, checkNow } from "../checking.js";
+import { drawn, checkNow } from "../checking.js";
 import { editInSteps, moveCursor } from "../document.js";
 import { placedNodes } from "../running.js";
 import { drawing, rowNumbers, selected, type Row } from "./drawing.js";
@@ -17,7 +17,7 @@ export const choosing = signal<"add" | "wrap" | undefined>(undefined);
 /** Why the last edit was not made. */
 export const refusal = signal<string | undefined>(undefined);
 
-checked.subscribe(() => (refusal.value = undefined));
+drawn.subscribe(() => (refusal.value = undefined));
 
 /** The node that the keyboard has picked up. Its row is no more once the text changes. */
 export const carried = signal<Row | undefined>(undefined);

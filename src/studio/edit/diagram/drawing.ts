@@ -13,9 +13,9 @@ import {
 import { numbersOf, statusOf } from "../../../editing/structure/running.js";
 import type { NodeInfo } from "../../../editing/vocabulary.js";
 import { pathOf } from "../../state/files.js";
-import { checked } from "../checking.js";
+import { drawn } from "../checking.js";
 import { cursor } from "../document.js";
-import { placedNodes, statuses } from "../running.js";
+import { isSettling, placedNodes, statuses } from "../running.js";
 
 export interface Row {
   readonly item: Item;
@@ -50,7 +50,7 @@ function kindOf({ role, title, inside, children, names }: Item, node?: NodeInfo)
 
 /** The open file as the diagram has it. With a syntax error it has no rows. */
 export const drawing = computed((): Drawing | undefined => {
-  const { file, source, services, problems } = checked.value;
+  const { file, source, services, problems } = drawn.value;
   const grammar = services?.grammar(file);
   if (!services || !grammar) return undefined;
   const outline = grammar.read(source);
@@ -86,12 +86,15 @@ export const selected = computed(
   () => drawing.value && rowAt(pathAt(drawing.value.outline, cursor.value)),
 );
 
+let lastNumbers: (readonly number[])[] = [];
+
 /** The numbers of the compiled nodes, for each row. */
 export const rowNumbers = computed(() => {
   const [now, nodes] = [drawing.value, placedNodes.value];
-  if (!now || !nodes) return [];
-  const numbers = numbersOf(now.outline, now.source, nodes, (file) => pathOf(file) === now.file);
-  return now.rows.map(({ item }) => numbers.get(item) ?? []);
+  if (isSettling.value && now?.rows.length === lastNumbers.length) return lastNumbers;
+  const numbers =
+    now && nodes && numbersOf(now.outline, now.source, nodes, (file) => pathOf(file) === now.file);
+  return (lastNumbers = numbers ? now.rows.map(({ item }) => numbers.get(item) ?? []) : []);
 });
 
 export const rowStatuses = computed(() =>

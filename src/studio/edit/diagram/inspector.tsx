@@ -3,7 +3,7 @@ import { ARROWS } from "../../../language/btc/operators.js";
 import type { Direction } from "../../../language/model.js";
 import { dialectOf } from "../../../language/source.js";
 import { breakpoints } from "../../state/breakpoints.js";
-import { checked } from "../checking.js";
+import { drawn } from "../checking.js";
 import { Described, ProblemMark, ProblemText, Tool } from "../parts.js";
 import { choosing, focusTree, make, remove, togglePause } from "./actions.js";
 import { drawing, rowNumbers, type Row } from "./drawing.js";
@@ -106,7 +106,7 @@ function Ports({
 
 /** A parent can become another of its kind, and keep its children. */
 function KindChooser({ row: { item, path, node } }: { readonly row: Row }) {
-  const { file, services } = checked.value;
+  const { file, services } = drawn.value;
   const others = [...(services?.nodes(file).values() ?? [])].filter(
     ({ kind, mostChildren }) => kind === node?.kind && mostChildren > 0,
   );
@@ -130,7 +130,7 @@ function KindChooser({ row: { item, path, node } }: { readonly row: Row }) {
 }
 
 export function Inspector({ row }: { readonly row: Row }) {
-  const { file, services } = checked.value;
+  const { file, services } = drawn.value;
   const { item, path, node, kind, problems } = row;
   const isNode = item.role === "node";
   const hasText = isNode

@@ -2,7 +2,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { NodeKind } from "../../../compiler/tree-map.js";
 import { EVERYDAY, type Template } from "../../../editing/templates.js";
 import { Prose } from "../../parts/prose.js";
-import { checked } from "../checking.js";
+import { drawn } from "../checking.js";
 import { Tool } from "../parts.js";
 import { add, choosing, focusTree } from "./actions.js";
 import { drag } from "./dragging.js";
@@ -44,7 +44,7 @@ function grouped(templates: readonly Template[], query: string): [string, Templa
 }
 
 export function Palette() {
-  const { file, services } = checked.value;
+  const { file, services } = drawn.value;
   const purpose = choosing.value;
   const [query, setQuery] = useState("");
   const search = useRef<HTMLInputElement>(null);

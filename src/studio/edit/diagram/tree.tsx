@@ -1,5 +1,5 @@
 import { useComputed } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { ARROWS } from "../../../language/btc/operators.js";
 import { STATUS_MARKS } from "../../../views/marks.js";
 import { guideClasses } from "../../../views/page/tree-row.js";
@@ -59,10 +59,16 @@ function RowView({ row, index, isSelected, isTabStop, state }: RowProps) {
   const pauses = useComputed(() =>
     rowNumbers.value[index]?.some((number) => breakpoints.value.has(number)),
   ).value;
-  const ports =
-    item.role === "node"
-      ? item.ports.filter(({ name, direction }) => direction || name !== "name")
-      : [];
+  // Each edit makes every row anew, and few of them differ.
+  const wording = JSON.stringify(
+    [item.role, item.label, item.title, item.ports],
+    ["name", "direction", "value"],
+  );
+  const caption = useMemo(() => <Caption item={item} />, [wording]);
+  const guides = useMemo(
+    () => guideClasses(continues).map((guide) => <span class={guide} />),
+    [continues.join()],
+  );
   const worst = problems.find(({ severity }) => severity === "error") ?? problems.at(0);
 
   function press(event: PointerEvent): void {
@@ -90,30 +96,14 @@ function RowView({ row, index, isSelected, isTabStop, state }: RowProps) {
       >
         {pauses && <span class="breakpoint" />}
       </span>
-      {guideClasses(continues).map((guide) => (
-        <span class={guide} />
-      ))}
+      {guides}
       <span class="box" onPointerDown={press}>
         {item.role === "node" && (
           <span class="mark" title={status} aria-hidden="true">
             {STATUS_MARKS[status]}
           </span>
         )}
-        <span class="caption">
-          {item.role === "tree" && <span class="soft">tree </span>}
-          {item.label !== undefined && item.role === "node" && (
-            <span class="label">{item.label} </span>
-          )}
-          <span class="name">{item.title}</span>
-          {ports.map(({ name, direction, value }) => (
-            <>
-              {" "}
-              <span class="port">
-                {name} {direction ? ARROWS[direction] : "="} <b>{value}</b>
-              </span>
-            </>
-          ))}
-        </span>
+        {caption}
       </span>
       {worst && <ProblemMark severity={worst.severity} />}
       <span class="word">
@@ -121,5 +111,27 @@ function RowView({ row, index, isSelected, isTabStop, state }: RowProps) {
         {pauses && " breakpoint"}
       </span>
     </div>
+  );
+}
+
+function Caption({ item }: Pick<Row, "item">) {
+  const ports =
+    item.role === "node"
+      ? item.ports.filter(({ name, direction }) => direction || name !== "name")
+      : [];
+  return (
+    <span class="caption">
+      {item.role === "tree" && <span class="soft">tree </span>}
+      {item.label !== undefined && item.role === "node" && <span class="label">{item.label} </span>}
+      <span class="name">{item.title}</span>
+      {ports.map(({ name, direction, value }) => (
+        <>
+          {" "}
+          <span class="port">
+            {name} {direction ? ARROWS[direction] : "="} <b>{value}</b>
+          </span>
+        </>
+      ))}
+    </span>
   );
 }
