@@ -14,7 +14,7 @@ import {
 } from "./btc-syntax.js";
 import { Offers, type Completion, type Offer } from "./offers.js";
 import type { Program } from "./program.js";
-import type { NodeInfo } from "./vocabulary.js";
+import { ONLY_IN_RULES, type NodeInfo } from "./vocabulary.js";
 
 const SNIPPETS = {
   tree: "tree ${1:Name} = Sequence {\n\t${2}\n}",
@@ -147,7 +147,7 @@ class Context {
     return [
       ...offers.variables(this.tree),
       ...offers.functions(functions),
-      ...offers.values(["true", "false"]),
+      ...offers.values([...(this.isInRule ? [ONLY_IN_RULES.name] : []), "true", "false"]),
     ];
   }
 

@@ -7,7 +7,7 @@ import { isCode, PARAMETER_WORDS, rangeOf, DECLARING_WORDS } from "./btc-syntax.
 import type { Program } from "./program.js";
 import { itemsIn } from "./structure/outline.js";
 import { findWord, type Place } from "./text.js";
-import type { NodeInfo, PortInfo, Reading } from "./vocabulary.js";
+import { ONLY_IN_RULES, type NodeInfo, type PortInfo, type Reading } from "./vocabulary.js";
 
 /** What a name stands for. */
 export type Meaning =
@@ -125,6 +125,7 @@ class Collector {
     const [reading, global] = [this.program.readings.get(name), this.globals.get(name)];
     if (own.has(name) || ports.has(name)) return { kind: "local", tree };
     if (reading) return { kind: "reading", reading };
+    if (name === ONLY_IN_RULES.name) return { kind: "reading", reading: ONLY_IN_RULES };
     return global ? { kind: "global", global } : { kind: "local", tree };
   }
 

@@ -2,6 +2,7 @@ import type { Span } from "../base/span.js";
 import type { Channel } from "../compiler/channels.js";
 import { describesBuiltIn } from "../compiler/check/definitions.js";
 import { Findings } from "../compiler/check/findings.js";
+import { TICK_LENGTH } from "../compiler/check/rules.js";
 import { Blackboard } from "../compiler/check/scope.js";
 import { NATIVE_NAMES, ownName } from "../compiler/convert/palette.js";
 import { BUILT_INS } from "../compiler/nodes/catalogue.js";
@@ -45,6 +46,8 @@ export interface Reading {
   readonly isOutput: boolean;
   readonly channel?: Channel;
 }
+
+export const ONLY_IN_RULES: Reading = { name: TICK_LENGTH, type: "int", isOutput: false };
 
 function fromSpec([name, spec]: [string, PortSpec]): PortInfo {
   const { direction, choices, measure, type, gain, optional, implicit } = spec;

@@ -68,7 +68,7 @@ describe("completion", () => {
     ["tree T(in ms: int, child body) = Sequence {\n ‸\n}", ["ms", "body"], []],
     ["tree T(in ms: int, ‸) = Stop", ["in", "children"], ["Drive"]],
     ["const k = 1\nparam p = ‸", ["k"], ["front"]],
-    ["tree main = go: Forever { n += 1 }\nnever a: ‸", ["running", "n", "motors.left"], ["Drive"]],
+    ["tree main = go: Forever { n += 1 }\nnever a: ‸", ["running", "n", "tick.ms"], ["Drive"]],
     ["tree main = Wait (ms <- max(1, ‸", ["front"], ["ms"]],
   ])("%j offers %j, and not %j", (text, wanted, unwanted) => {
     expect(labels(text)).toEqual(expect.arrayContaining(wanted));
@@ -137,6 +137,7 @@ describe("hover", () => {
       "# Backs off.\ntree Back(in ms = 5) = Stop\ntree main = Ba‸ck",
       "Back (ms <- any = 5)\nBacks off.",
     ],
+    [{ "a.yaml": "behavior_tree:\n  type: St‸op" }, "Asks for zero"],
     ["tree main = Sequence { x = true  x‸ }", "x: bool"],
     [inXml('<Sle‸ep msec="1"/>'), "Sleep (msec <- any)\nRunning, then success"],
   ])("on %j says %j", (text, words) => {
@@ -227,6 +228,7 @@ describe("names", () => {
   test.each([
     ["tree main = Sequence { Scan  ‸heading > 1 }", "`Scan` leaves out its port `heading`"],
     ["tree T(in ‸x) = x > 1\ntree main = Sequence { x = 1  T }", "`T` leaves out its port `x`"],
+    ["tree main = Stop\nassume ‸tick.ms < 50", "Its name is fixed"],
     ["param ‸x = 1\ntree main = Drive (left <- x +)", "Mend the mistake at main.btc:2"],
     [
       {

@@ -143,7 +143,7 @@ inChromium("the studio's editors", () => {
     await press(page, "Enter", "Enter", "ControlOrMeta+a");
     await page.keyboard.type("3s");
     await press(page, "Enter", "Shift+ArrowRight", "Shift+ArrowUp", "a");
-    await page.keyboard.type("stop");
+    await press(page, "ArrowDown", "ArrowRight", "ArrowRight");
     await press(page, "Enter", "ControlOrMeta+x", "Home", "ArrowDown", "ControlOrMeta+v");
     await press(page, "ArrowUp", "Delete", "ControlOrMeta+z", "ControlOrMeta+Shift+z");
     await saved().toContain(`    avoid: Sequence {
@@ -170,6 +170,14 @@ inChromium("the studio's editors", () => {
     await page.locator(".cm-lineNumbers").getByText("8", { exact: true }).click();
     await row(/^Back.* breakpoint/).click();
     expect(await page.locator(".pauses .breakpoint").count()).toBe(1);
+    for (const [file, count] of [
+      ["moves", 0],
+      ["main", 1],
+    ] as const) {
+      await page.getByRole("combobox", { name: "File" }).selectOption(`trees/${file}.btc`);
+      await eventually(() => page.locator(".pauses .breakpoint").count()).toBe(count);
+    }
+    await row(/^Back/).click();
     await press(page, "b");
     await eventually(() => page.locator(".pauses .breakpoint").count()).toBe(0);
   });

@@ -14,7 +14,7 @@ import type { Findings } from "./findings.js";
 import { operation, valueOf, type Scope } from "./scope.js";
 import { Type } from "./type.js";
 
-const TICK_LENGTH = "tick.ms";
+export const TICK_LENGTH = "tick.ms";
 const MOTORS = ["motors.left", "motors.right"];
 const LONGEST_WAIT_MS = 86_400_000;
 const MOST_RULES = 100;

@@ -186,6 +186,7 @@ function amend(draft: Draft, edit: Amendment): void {
       if (!isName(edit.name)) refuse(edit.name, "a node's name");
       return draft.apply(...item.names.map((range) => ({ ...range, insert: edit.name })));
     case "set-head":
+      if (!edit.text.trim()) throw new UserError("A node cannot be empty. Delete it instead.");
       if (item.role === "tree") refuse(item.title, "a node");
       draft.rewrite(path, { ...item.head, insert: edit.text.trim() });
       if (hasSpilt()) refuse(edit.text, "one node");

@@ -14,6 +14,8 @@ export const view = new EditorView();
 
 /** The text's cursor is the diagram's selection too. */
 export const cursor = signal(0);
+/** The file that the view has. It follows `openFile`, once the view is ready for its marks. */
+export const fileInView = signal("");
 export const canUndo = signal(false);
 export const canRedo = signal(false);
 
@@ -59,6 +61,7 @@ function follow(file: string, source: string): void {
   else shelved.clear();
   shown = { file, work: work.peek() };
   view.setState(stateOf(file));
+  fileInView.value = file;
   view.dispatch({
     effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }),
   });

@@ -43,6 +43,22 @@ function grouped(templates: readonly Template[], query: string): [string, Templa
     .filter(([, members]) => members.length > 0);
 }
 
+const STEPS: Readonly<Record<string, number>> = {
+  ArrowDown: 1,
+  ArrowRight: 1,
+  ArrowUp: -1,
+  ArrowLeft: -1,
+};
+
+/** The palette's many buttons are one stop for Tab, and the arrows go among them. */
+function stepAmongChips(event: KeyboardEvent): void {
+  const chips = [...(event.currentTarget as HTMLElement).querySelectorAll<HTMLElement>(".box")];
+  const index = chips.indexOf(event.target as HTMLElement);
+  if (!STEPS[event.key] || (index < 0 && event.key !== "ArrowDown")) return;
+  event.preventDefault();
+  chips[index + STEPS[event.key]]?.focus();
+}
+
 export function Palette() {
   const { file, services } = drawn.value;
   const purpose = choosing.value;
@@ -87,7 +103,7 @@ export function Palette() {
   }
 
   return (
-    <section class="dock" aria-label="Palette">
+    <section class="dock" aria-label="Palette" onKeyDown={stepAmongChips}>
       <header>
         <h3>
           <Prose text={heading} />
@@ -111,6 +127,7 @@ export function Palette() {
               <button
                 key={template.name}
                 type="button"
+                tabindex={template === groups[0][1][0] ? 0 : -1}
                 class={`box ${template.kind}`}
                 onPointerEnter={({ currentTarget }) => (currentTarget.title = helpFor(template))}
                 onPointerDown={(event) =>

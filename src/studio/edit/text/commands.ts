@@ -7,7 +7,7 @@ import { pathOf } from "../../state/files.js";
 import { attempt } from "../../state/outcome.js";
 import { showFile } from "../../state/view.js";
 import { checkNow } from "../checking.js";
-import { editFiles, moveCursor, view } from "../document.js";
+import { editFiles, fileInView, moveCursor, view } from "../document.js";
 
 /** What came of the last command, if that needs saying. */
 export const outcome = signal<{ readonly tone: "good" | "bad"; readonly text: string } | undefined>(
@@ -18,6 +18,12 @@ export const outcome = signal<{ readonly tone: "good" | "bad"; readonly text: st
 export const renaming = signal<{ readonly name: string; readonly offset: number } | undefined>(
   undefined,
 );
+
+export function forgetCommand(): void {
+  outcome.value = renaming.value = undefined;
+}
+
+fileInView.subscribe(forgetCommand);
 
 function run(command: (services: Editing, file: string, offset: number) => string | void): boolean {
   const { services, file } = checkNow();

@@ -16,14 +16,7 @@ import { html } from "../../../views/page/dom.js";
 import { moveCursor } from "../document.js";
 import { assistance } from "./assistance.js";
 import { colouring } from "./colouring.js";
-import {
-  beginRename,
-  format,
-  goToDefinition,
-  goToNextProblem,
-  outcome,
-  renaming,
-} from "./commands.js";
+import { beginRename, forgetCommand, format, goToDefinition, goToNextProblem } from "./commands.js";
 import { margins, toggleBreakpointOn } from "./margins.js";
 import { typing } from "./typing.js";
 
@@ -65,7 +58,7 @@ const clickToDefinition = EditorView.domEventHandlers({
 });
 
 const clearOutcome = EditorView.updateListener.of(({ docChanged, selectionSet }) => {
-  if (docChanged || selectionSet) outcome.value = renaming.value = undefined;
+  if (docChanged || selectionSet) forgetCommand();
 });
 
 export function extensionsFor(file: string): Extension {

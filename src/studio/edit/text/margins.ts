@@ -18,7 +18,7 @@ import { breakpoints, toggleBreakpoint } from "../../state/breakpoints.js";
 import { pathOf } from "../../state/files.js";
 import { compileNow } from "../../state/tree.js";
 import { openFile } from "../../state/view.js";
-import { view } from "../document.js";
+import { fileInView, view } from "../document.js";
 import { isSettling, placedNodes, statuses } from "../running.js";
 
 class Mark extends GutterMarker {
@@ -96,7 +96,7 @@ export const margins: Extension = [
 /** Gives the way to end that. */
 export function keepMarginsUpToDate(): () => void {
   return effect(() => {
-    if (isSettling.value) return;
+    if (isSettling.value || fileInView.value !== openFile.value) return;
     const [lines, now] = [[...(nodesByLine.value ?? [])], statuses.value];
     const paused = lines.filter(([, { all }]) => all.some((id) => breakpoints.value.has(id)));
     if (nodesByLine.value) pauses.show(paused.map(([line]) => [line, BREAKPOINT]));
