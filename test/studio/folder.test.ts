@@ -193,7 +193,7 @@ inChromium("the studio on a folder", () => {
       .getByText(/Think.*a loop did not end/)
       .waitFor();
     writeFileSync(join(folder, "leaves.ts"), `\n\nmissing();${leaves("")}`);
-    await page.getByText("leaves.ts:3: missing is not defined").waitFor();
+    await page.locator(".over-room").getByText("leaves.ts:3: missing is not defined").waitFor();
   });
 
   test("the form changes the config's file, and keeps its comments", async () => {

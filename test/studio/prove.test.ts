@@ -48,7 +48,7 @@ inChromium("proving in the studio", () => {
     expect(await prove.locator("article b").allTextContents()).toEqual(["Broken", "Proved"]);
 
     await prove.getByRole("button", { name: "Play this run" }).click();
-    await eventually(() => prove.locator(".state").innerText()).toContain("crash");
+    await eventually(() => prove.locator(".state").getAttribute("title")).toContain("crash");
     await prove.getByRole("button", { name: "The rules" }).click();
 
     await write(page, RULES.replace("Sequence", "ReactiveSequence"));
@@ -70,6 +70,6 @@ inChromium("proving in the studio", () => {
       /Broken.*Cruise/s,
     );
     await prove.getByRole("button", { name: "Play this run" }).click();
-    await eventually(() => prove.locator(".state").innerText()).toContain("fast");
+    await eventually(() => prove.locator(".state").getAttribute("title")).toContain("fast");
   });
 });

@@ -37,6 +37,8 @@ inChromium("the studio's start and simulation", () => {
   test("a kit drives at once, a good edit starts a new run, and a bad one leaves the last", async () => {
     const [page, simulation] = await started("Maqueen", "Line or roam");
     await eventually(async () => (await pose(page))[0]).toBeGreaterThan(1420);
+    await write(page, "never fast: motors.left > 50\ntree main = Drive (left <- 60, right <- 60)");
+    await simulation.getByText("The motors are held: fast is broken").waitFor();
     await write(page, "tree main = Drive (left <- -60, right <- -60)");
     await eventually(async () => (await pose(page))[0]).toBeLessThan(1380);
     await write(page, "tree main = Drive (left <- -60, rihgt <- -60)");

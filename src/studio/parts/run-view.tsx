@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { Scene } from "../../desk/scene.js";
+import { html, setText } from "../../views/page/dom.js";
 import { EventsView } from "../../views/page/events-view.js";
-import type { Player } from "../../views/page/player.js";
+import type { Player, View } from "../../views/page/player.js";
 import { PlotsView } from "../../views/page/plots-view.js";
 import { RoomView } from "../../views/page/room-view.js";
-import { StateBadge } from "../../views/page/state-badge.js";
 import { Timeline } from "../../views/page/timeline.js";
 import { TreeView } from "../../views/page/tree-view.js";
 import { VariablesView, type Setter } from "../../views/page/variables-view.js";
@@ -21,6 +21,19 @@ const DETAILS = {
 };
 
 type Detail = keyof typeof DETAILS;
+
+/** The viewer's whole sentence would push the run about as it came and went. */
+function stateWord(): View {
+  const element = html("span", { class: "state" });
+  return {
+    element,
+    show({ state: { kind, text, why } }) {
+      setText(element, kind);
+      element.dataset.state = kind;
+      element.title = why ? `${text}: ${why}` : text;
+    },
+  };
+}
 
 interface Props {
   readonly pane: Pane;
@@ -45,7 +58,7 @@ export function RunView(props: Props) {
     () => ({
       room: scene.world && new RoomView(scene, scene.world, player),
       timeline: new Timeline(player),
-      badge: new StateBadge(),
+      badge: stateWord(),
     }),
     [scene, player],
   );

@@ -191,7 +191,7 @@ function Story({
   readonly goTo?: (ms: number) => void;
 }) {
   return (
-    <ol class="story">
+    <ol class="moments">
       {story.map(({ ms, text }, place) => (
         <li key={place}>
           {goTo ? (

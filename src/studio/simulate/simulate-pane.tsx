@@ -31,6 +31,12 @@ const lastEvent = computed(() => {
   return event && ms - event.ms < NEWS_MS ? event : undefined;
 });
 
+/** What keeps the wheels still, for as long as it does. */
+const hindrance = computed(() => {
+  const { why, kind } = framesByPane.value.simulate?.frame.state ?? {};
+  return why && `${kind === "fault" ? "Stopped by a fault" : "The motors are held"}: ${why}`;
+});
+
 const pauseText = computed(() =>
   pause.value && pause.value.frame === framesByPane.value.simulate?.frame ? pause.value.text : "",
 );
@@ -44,7 +50,7 @@ export function SimulatePane() {
           <Tools />
         </div>
       )}
-      <div class="over-room" role="status">
+      <div class="over-room" aria-live="polite">
         <News />
       </div>
       {now && (
@@ -119,11 +125,10 @@ function News() {
   if (runError.value) return <Trouble error={runError.value} />;
   if (refusal.value || pauseText.value)
     return <Callout tone="caveat" text={refusal.value || pauseText.value} />;
+  if (hindrance.value) return <Callout tone="bad" text={hindrance.value} />;
   const event = lastEvent.value;
   if (!event) return null;
-  // A fault begins with a file's name.
-  const text =
-    event.kind === "fault" ? event.text : event.text[0].toUpperCase() + event.text.slice(1);
+  const text = event.text[0].toUpperCase() + event.text.slice(1);
   return (
     <Callout tone={event.kind === "goal" || event.kind === "note" ? "good" : "bad"} text={text} />
   );
