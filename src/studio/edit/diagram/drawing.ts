@@ -44,7 +44,7 @@ function kindOf({ role, title, inside, children, names }: Item, node?: NodeInfo)
   const acts =
     names.length > 0
       ? /^[A-Z]/.test(title)
-      : /^var |^\w+ ?[+-]?=(?!=)|^[A-Z].*\buntil\b/.test(title);
+      : /^var |^[\w.]+ ?[+-]?=(?!=)|^[A-Z].*\buntil\b/.test(title);
   return acts ? "action" : "condition";
 }
 

@@ -5,11 +5,20 @@ import { remembered } from "../../../editing/program.js";
 
 const markFor = remembered((look: string) => Decoration.mark({ class: `look-${look}` }));
 
+/** A browser takes a minus for a hyphen, and would wrap a line after it. */
+const NEGATIVE = /(?<![\w<-])-\w+/g;
+
 export function colouring(file: string): Extension {
-  const marksOf = ({ doc }: Pick<EditorState, "doc">) =>
-    Decoration.set(
-      highlightsOf(file, doc.toString()).map(({ from, to, look }) => markFor(look).range(from, to)),
+  function marksOf({ doc }: Pick<EditorState, "doc">) {
+    const source = doc.toString();
+    const looks = highlightsOf(file, source).map(({ from, to, look }) =>
+      markFor(look).range(from, to),
     );
+    const unbroken = Array.from(source.matchAll(NEGATIVE), ({ index, 0: text }) =>
+      markFor("unbroken").range(index, index + text.length),
+    );
+    return Decoration.set([...looks, ...unbroken], true);
+  }
   return StateField.define({
     create: marksOf,
     update: (marks, { docChanged, newDoc }) => (docChanged ? marksOf({ doc: newDoc }) : marks),

@@ -25,7 +25,12 @@ const TIPS = document.body.appendChild(html("div", { id: "tips" }));
 
 /** Nothing may cover Stop. */
 function belowHeader({ dom }: EditorView): Rect {
-  return { top: dom.getBoundingClientRect().top, left: 0, right: innerWidth, bottom: innerHeight };
+  return {
+    top: dom.getBoundingClientRect().top,
+    left: 4,
+    right: innerWidth - 4,
+    bottom: innerHeight,
+  };
 }
 
 function focusFix({ dom }: EditorView): boolean {
