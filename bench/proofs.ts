@@ -81,7 +81,11 @@ const CODE = [731, 1204, 88, 1999, 405, 1650, 222, 973, 1311, 560];
 const DEEP_FAULTS = {
   "after ten minutes of waiting": `Sequence { Wait (ms <- 10min) ${FORWARD} }`,
   "after 600 waits of a second": `Sequence { Repeat (n <- 600) { Wait (ms <- 1s) } ${FORWARD} }`,
-  "after ten readings in order, each held for a time": `Sequence {
+  "after ten readings in order": `Sequence {
+    ${CODE.map((mm) => `WaitUntil { front == ${mm} }`).join("\n")}
+    ${FORWARD}
+  }`,
+  "after ten readings in order, each just as a wait ends": `Sequence {
     ${CODE.map((mm) => `Wait (ms <- 3s)\nfront == ${mm}`).join("\n")}
     ${FORWARD}
   }`,

@@ -35,7 +35,7 @@ export interface MappedVariable {
   readonly type: ValueType;
   /** A slot of the pool, or for a `ref` its number among the refs. */
   readonly slot: number;
-  /** A slot that counts the writes to it, if the tree needs to know of them. */
+  /** A slot that is 0 until it is written, if the tree needs to know of its writes. */
   readonly writes?: number;
   /** For a `param` that states one. */
   readonly range?: Range;

@@ -47,8 +47,10 @@ export interface Variable {
   readonly isReadOnly?: boolean;
   /** How many places in the tree write to it. */
   writers: number;
-  /** Whether its writes are counted at run time. */
+  /** Whether a slot says at run time if it has been written. */
   tracked?: boolean;
+  /** Whether that slot counts the writes too. A count can wrap round to 0, so others do not. */
+  counted?: boolean;
 }
 
 /** The literal that a value always is, if there is one. */

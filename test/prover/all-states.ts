@@ -7,7 +7,7 @@ import { Answer, Call, Limit, Mode, Phase, Slot, Wrote } from "../../src/runtime
 
 /** The clock and the count of ticks are put back to these after each tick, and with them every word that is near. */
 const CLOCKS = [
-  { slot: Slot.Now, origin: 1_000_000_000, memory: 120 },
+  { slot: Slot.Now, origin: 1_000_000_000, memory: 80 },
   { slot: Slot.Ticks, origin: 1_500_000_000, memory: 3 },
 ];
 const SEEDS = Array.from({ length: 16 }, (_, place) => 1 + place * 7919);
@@ -58,8 +58,6 @@ export function searchAllStates(compiled, gaps, most) {
 
   function reach(pool) {
     for (const slot of forgotten) pool[slot] = 0;
-    // These trees ask only whether a variable has been written.
-    for (const { writes } of map.variables) if (writes) pool[writes] = Math.min(1, pool[writes]);
     for (const { slot, origin, memory } of CLOCKS) {
       const passed = pool[slot] - origin;
       pool.forEach((word, place) => {

@@ -131,7 +131,11 @@ export function smallTree(seed) {
   const labels = [];
   const labelled = (text) => `n${labels.push(`n${labels.length}`) - 1}: ${text}`;
   const anyKind = () => pick(pick([COMPOSITES, COMPOSITES, DECORATORS, PAIRS, SPECIAL]));
-  const leaf = () => node(pick(pick([LEAVES, LEAVES, INSTANT])));
+  const wanted = [seed, seed + SEEDS_FOR_ALL_KINDS].map((place) => KINDS[place % KINDS.length]);
+  const hasMoves = wanted.some((kind) => MOVES.includes(kind));
+  // A move that a dead sonar holds would go on for ever.
+  const leaves = LEAVES.filter((kind) => !hasMoves || !kind.includes("front"));
+  const leaf = () => node(pick(pick([leaves, leaves, INSTANT])));
   const below = (depth) => (depth > 0 && roll(3) === 0 ? node(anyKind(), depth - 1) : leaf());
 
   function node(kind, depth = 1) {
@@ -148,8 +152,6 @@ export function smallTree(seed) {
     return /^(Act|Tell|Steer|Wait|Drive|Straight|Turn|Arc)/.test(kind) ? labelled(kind) : kind;
   }
 
-  const wanted = [seed, seed + SEEDS_FOR_ALL_KINDS].map((place) => KINDS[place % KINDS.length]);
-  const hasMoves = wanted.some((kind) => MOVES.includes(kind));
   const parts = [...wanted.map((kind) => node(kind)), leaf()].sort(() => roll(3) - 1);
   const root = hasMoves
     ? "Sequence"
@@ -173,7 +175,7 @@ export function smallTree(seed) {
     `never two: ${atom()} && ${atom()}`,
     `never three: ${atom()} && ${atom()} && ${atom()}`,
     `always either: ${atom()} || ${atom()} || ${atom()}`,
-    `whenever answered: ${atom()} then ${atom()} || ${atom()} within ${pick([0, 40, 100])}`,
+    `whenever answered: ${atom()} then ${atom()} || ${atom()} within ${pick([0, 40, 70])}`,
     `tree main = ${body}`,
   ].join("\n");
   return { text, gaps, shape: shapeFor(mentions, hasMoves, hasMoves || roll(8) === 0) };

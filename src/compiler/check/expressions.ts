@@ -203,6 +203,7 @@ export class Expressions {
       return this.int(0, span);
     }
     value.variable.tracked = true;
+    value.variable.counted ||= by === "writes";
     return { kind: "writes", variable: value.variable, type: new Type("int") };
   }
 }

@@ -21,6 +21,8 @@ export class Ranges {
     const limits = range.map((limit) =>
       this.typing.literal(plainValue(limit, this.findings)!, limit.span, limit),
     );
+    // One that is not plain has been reported.
+    if (range.some(({ kind }) => !["number", "text", "bool"].includes(kind))) return;
     for (const { type } of limits) type.join(param.type);
     // With decimals it is a gain, even to the trees that do not use it.
     if ([...limits, ...(param.initial ? [param.initial] : [])].some(isFraction))

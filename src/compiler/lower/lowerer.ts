@@ -168,7 +168,7 @@ export class Lowerer implements Lowering {
   noteWrite(variable: Variable): Block {
     const { writes, writer } = this.slots.homes.get(variable)!;
     return ir.block(
-      writes !== undefined && ir.increase(writes),
+      writes !== undefined && (variable.counted ? ir.increase(writes) : ir.store(writes, 1)),
       writer !== undefined && ir.when(ir.not(this.halting), ir.store(writer, this.number + 1)),
     );
   }

@@ -15,7 +15,7 @@ export interface PoolUse {
 export interface Home {
   /** A slot, or for a `ref` its number among the refs. */
   readonly slot: number;
-  /** Counts the writes to it. */
+  /** It is 0 until the variable is written. */
   readonly writes?: number;
   /** One more than the number of the node that has written it in this tick, or else 0. */
   readonly writer?: number;

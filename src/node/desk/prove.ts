@@ -11,6 +11,9 @@ import {
 } from "../../desk/proof/prove.js";
 import type { Proof } from "../../desk/proof/prove.js";
 import { outputPath } from "../../link/records.js";
+import type { Recording } from "../../desk/recording/format.js";
+import { disk } from "../disk.js";
+import { writingProblem } from "../file-problem.js";
 import { loadProject } from "../project.js";
 
 export interface ProveOptions {
@@ -71,12 +74,7 @@ export async function proveAndTell(
       { seconds },
     )) {
       const saved = shortPath(join(output ?? outputPath(project, "broken"), `${proof.rule}.jsonl`));
-      if (recording) {
-        const lines = [recording.header, ...recording.ticks].map(
-          (line) => `${JSON.stringify(line)}\n`,
-        );
-        project.files.write(saved, lines.join(""));
-      }
+      if (recording) saveRecording(saved, recording);
       proofs.push(recording ? { ...proof, recording: saved } : proof);
       listener.onProof?.(proofs.at(-1)!);
     }
@@ -84,4 +82,12 @@ export async function proveAndTell(
     await killThreads(em);
   }
   return proofs;
+}
+
+function saveRecording(file: string, { header, ticks }: Recording): void {
+  try {
+    disk.write(file, [header, ...ticks].map((line) => `${JSON.stringify(line)}\n`).join(""));
+  } catch (error) {
+    throw new UserError(`Cannot write ${file}: ${writingProblem(error)}.`);
+  }
 }

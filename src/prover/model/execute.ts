@@ -27,7 +27,7 @@ export interface Surroundings {
 /** Thrown for a step that would take too much memory to write out. */
 export class TooLarge extends Error {}
 
-const MOST_STATEMENTS = 200_000;
+const MOST_STATEMENTS = 40_000;
 
 const by = (op: Op) => (a: Term, b: Term) => operation(op, a, b);
 
@@ -213,9 +213,10 @@ class Execution {
         return yield { routine: expr.routine, way };
       case "request":
         return this.surroundings.request(expr, way);
-      case "machine":
       case "trace":
-        throw new Error(`A program for a board has no ${expr.kind} operation.`);
+        return yield* this.value(expr.operand, way);
+      case "machine":
+        throw new Error("Only a library has machine operations.");
     }
   }
 

@@ -34,23 +34,22 @@ export async function* proveByInvariant(
   const keys = new Set(
     states.filter((state) => !isFree(state) && isKey(state)).map(({ now }) => now),
   );
+  const timers = new Set([...ages].map(({ now }) => now));
 
   /** Of two keys that would do, the one with more values is likelier to be a parent's, and to say more. */
   function featuresOf(own: readonly State[]): Feature[] {
     const places = [...own.keys()].sort((a, b) => variety(own[a]) - variety(own[b]));
     const wide = places.filter((place) => !keys.has(own[place].now) && !isFree(own[place]));
-    const differences = (wide.length > MOST_STATES_COMPARED ? [] : wide).flatMap((place, count) =>
-      wide.slice(0, count).map((less) => ({ place, less, isKey: false })),
-    );
+    const compared = [wide, wide.filter((place) => timers.has(own[place].now))].find(({ length }) => length <= MOST_STATES_COMPARED) ?? [];
+    const differences = compared.flatMap((place, count) => compared.slice(0, count).map((less) => ({ place, less, isKey: false })));
     return [...places.map((place) => ({ place, isKey: keys.has(own[place].now) })), ...differences];
   }
 
-  const skeleton = skeletonOf(
-    system,
-    states.filter(({ now }) => keys.has(now)),
-    isFree,
+  // The cheapest first: where the tree is, then its timers too, then all its numbers.
+  const skeletons = [keys, ...(timers.size > 0 ? [new Set([...keys, ...timers])] : [])].map((kept) =>
+    skeletonOf(system, states.filter(({ now }) => kept.has(now)), isFree),
   );
-  for (const each of [skeleton, system]) {
+  for (const each of [...skeletons, system]) {
     const solver = newSolver();
     if (yield* new Learner(each, featuresOf(each.states)).prove(solver)) return "never";
     solver.close();
@@ -60,20 +59,6 @@ export async function* proveByInvariant(
 
 function workFor({ states }: System): number {
   return WORK_A_TURN + 200 * states.length ** 2;
-}
-
-/** To the next of the program's own constants, or to five bits if that is nearer. */
-function roundingFor(system: System): (value: number) => number {
-  const thresholds = thresholdsOf(system)
-    .flatMap((each) => [each, 0 - each])
-    .sort((a, b) => a - b);
-  return (value) => {
-    const step = 2 ** Math.max(0, 27 - Math.clz32(Math.abs(value)));
-    return Math.min(
-      thresholds.find((each) => each >= value) ?? Infinity,
-      Math.ceil(value / step) * step + 0,
-    );
-  };
 }
 
 /**
@@ -94,7 +79,7 @@ class Learner {
     private readonly system: System,
     private readonly features: readonly Feature[],
   ) {
-    this.lemmas = new Lemmas(roundingFor(system));
+    this.lemmas = new Lemmas(thresholdsOf(system).flatMap((each) => [each, 0 - each]));
     this.stepper = new Stepper(system);
     this.wanderer = new Wanderer(
       system,

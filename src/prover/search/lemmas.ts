@@ -36,9 +36,14 @@ function valueOf({ place, less }: Feature, state: Int32Array): number {
   return less === undefined ? state[place] : (state[place] - state[less]) | 0;
 }
 
-function lacks(state: Int32Array, { feature, value, side }: Oddity): boolean {
-  const own = valueOf(feature, state);
-  return side === "equal" ? own !== value : side === "high" ? own < value : own > value;
+/** How far a state is from having the oddity. It has it if that is not above 0. */
+function shortfall(state: Int32Array, { feature, value, side }: Oddity): number {
+  const above = valueOf(feature, state) - value;
+  return side === "equal" ? Math.abs(above) : side === "high" ? -above : above;
+}
+
+function lacks(state: Int32Array, oddity: Oddity): boolean {
+  return shortfall(state, oddity) > 0;
 }
 
 function holds(lemma: Lemma, state: Int32Array): boolean {
@@ -54,8 +59,8 @@ export class Lemmas {
   readonly samples: Sample[] = [];
   private lemmas: Lemma[] = [];
 
-  /** `roundUp` widens a bound, since the samples seldom have the very highest value. */
-  constructor(private readonly roundUp: (value: number) => number) {}
+  /** The values at which a bound is likeliest to lie. */
+  constructor(private readonly thresholds: readonly number[]) {}
 
   get count(): number {
     return this.lemmas.length;
@@ -96,10 +101,14 @@ export class Lemmas {
     });
     const keys = features.filter(({ isKey }) => isKey).map((feature) => oddity(feature, "equal"));
     const alike = this.samples.filter((sample) => !keys.some((key) => lacks(sample.state, key)));
-    const extreme = features
+    const margin = (each: Oddity): number =>
+      alike.reduce((least, sample) => Math.min(least, shortfall(sample.state, each)), Infinity);
+    const [extreme] = features
       .filter(({ isKey }) => !isKey && alike.length > 0)
       .flatMap((feature) => [oddity(feature, "high"), oddity(feature, "low")])
-      .find((each) => alike.every((sample) => lacks(sample.state, each)));
+      .map((each) => ({ ...each, margin: margin(each) }))
+      .filter(({ margin }) => margin > 0)
+      .sort((a, b) => b.margin - a.margin);
     if (alike.length > 0 && !extreme) return alike[0];
     this.lemmas.push(this.widened(this.fewest(extreme ? [...keys, extreme] : keys)));
     return undefined;
@@ -131,14 +140,20 @@ export class Lemmas {
       const values = [...new Set(seen)].sort((a, b) => a - b);
       const bounds = {
         equal: () => runsOf(values),
-        high: () => [{ min: ANY_WORD.min, max: Math.min(value - 1, this.roundUp(values.at(-1)!)) }],
+        high: () => [{ min: ANY_WORD.min, max: this.between(values.at(-1)!, value) }],
         low: () => [
-          { min: Math.max(value + 1, 0 - this.roundUp(0 - values[0])), max: ANY_WORD.max },
+          { min: 0 - this.between(0 - values[0], 0 - value), max: ANY_WORD.max },
         ],
       }[side]();
       claims.push({ feature, bounds });
     });
     return claims;
+  }
+
+  /** A bound with some room in it, since the samples seldom have the very highest value. */
+  private between(highest: number, tooHigh: number): number {
+    const above = this.thresholds.filter((each) => each >= highest);
+    return Math.min(Math.floor((highest + tooHigh) / 2), ...above);
   }
 }
 

@@ -55,6 +55,7 @@ export const GATES: Catalogue = {
     ports: { entry: { direction: "in", tracked: true } },
     validate({ inputs, span }, findings) {
       const entry = inputs.get("entry");
+      if (entry?.kind === "variable") entry.variable.counted = true;
       if (!entry || (entry.kind === "variable" && entry.variable.slot === undefined)) return;
       const message = "only the writes to a variable are counted, and this is no variable";
       const hint = "To notice a new reading, keep the last one in a variable and compare the two.";
