@@ -1,3 +1,4 @@
+import { Limit } from "../../runtime/abi.js";
 import { Random } from "../../world/random.js";
 import { Lemmas, type Feature, type Sample } from "./lemmas.js";
 import type { State } from "../model/model.js";
@@ -10,7 +11,7 @@ import { thresholdsOf, Wanderer } from "./wander.js";
 
 /** In a stepper's operations, for a small system. */
 const WORK_A_TURN = 300_000;
-const LONGEST_STRETCH = 16;
+const LONGEST_STRETCH = 100;
 /** A state that has been seen with more values is no key. */
 const MOST_VALUES_SEEN = 16;
 const MOST_STATES_COMPARED = 8;
@@ -35,14 +36,16 @@ export async function* proveByInvariant(
     states.filter((state) => !isFree(state) && isKey(state)).map(({ now }) => now),
   );
   const timers = new Set([...ages].map(({ now }) => now));
+  // A sensor's age is compared with a limit that says nothing of the tree.
+  const reach = 1 + Math.max(...thresholdsOf(system).map(Math.abs).filter((each) => each < Limit.Age / 2));
 
   /** Of two keys that would do, the one with more values is likelier to be a parent's, and to say more. */
   function featuresOf(own: readonly State[]): Feature[] {
     const places = [...own.keys()].sort((a, b) => variety(own[a]) - variety(own[b]));
     const wide = places.filter((place) => !keys.has(own[place].now) && !isFree(own[place]));
     const compared = [wide, wide.filter((place) => timers.has(own[place].now))].find(({ length }) => length <= MOST_STATES_COMPARED) ?? [];
-    const differences = compared.flatMap((place, count) => compared.slice(0, count).map((less) => ({ place, less, isKey: false })));
-    return [...places.map((place) => ({ place, isKey: keys.has(own[place].now) })), ...differences];
+    const differences = compared.flatMap((place, count) => compared.slice(0, count).map((less) => ({ place, less, isKey: false, reach })));
+    return [...places.map((place) => keys.has(own[place].now) ? { place, isKey: true, reach: Infinity } : { place, isKey: false, reach }), ...differences];
   }
 
   // The cheapest first: where the tree is, then its timers too, then all its numbers.

@@ -1,6 +1,6 @@
-import { ANY_WORD, type Bounds } from "../terms/arithmetic.js";
+import { ANY_WORD, Op, type Bounds } from "../terms/arithmetic.js";
 import type { Choices } from "./system.js";
-import { all, any, atMost, constant, equal, minus, type Term } from "../terms/terms.js";
+import { all, any, atMost, constant, equal, minus, choose, isConstant, type Term } from "../terms/terms.js";
 
 /** What a lemma can speak of: a state, by its place in the system, less another if one is given. */
 export interface Feature {
@@ -8,6 +8,8 @@ export interface Feature {
   readonly less?: number;
   /** It has few values, which are listed. Any other is only given a bound. */
   readonly isKey: boolean;
+  /** Beyond this, either way, one value is as good as another. So a clock that only grows gets no bound. */
+  readonly reach: number;
 }
 
 /** A state that is taken to be one that the robot can reach, and the last tick on the way there. */
@@ -32,8 +34,9 @@ interface Oddity {
   readonly side: "equal" | "high" | "low";
 }
 
-function valueOf({ place, less }: Feature, state: Int32Array): number {
-  return less === undefined ? state[place] : (state[place] - state[less]) | 0;
+function valueOf({ place, less, reach }: Feature, state: Int32Array): number {
+  const value = less === undefined ? state[place] : (state[place] - state[less]) | 0;
+  return Math.max(-reach, Math.min(reach, value));
 }
 
 /** How far a state is from having the oddity. It has it if that is not above 0. */
@@ -79,7 +82,7 @@ export class Lemmas {
   /** All of them, as a truth about these words. */
   about(words: readonly Term[]): Term {
     const isMet = ({ feature: { place, less }, bounds }: Claim): Term => {
-      const word = less === undefined ? words[place] : minus(words[place], words[less]);
+      const word = less === undefined ? words[place] : difference(words[place], words[less]);
       const isWithin = ({ min, max }: Bounds): Term =>
         min === max
           ? equal(word, constant(min))
@@ -164,4 +167,14 @@ function runsOf(values: readonly number[]): Bounds[] {
     runs.push({ min: runs.at(-1)?.max === value - 1 ? runs.pop()!.min : value, max: value });
   }
   return runs;
+}
+
+/** Two timers that both run on keep their distance, which is far easier to see here than bit by bit. */
+function difference(a: Term, b: Term): Term {
+  if (a.op === Op.Plus && b.op === Op.Plus && a.operands[1] === b.operands[1]) return minus(a.operands[0], b.operands[0]);
+  const reset = [a, b].find(({ op, operands }) => op === Op.Choose && operands.slice(1).some((each) => isConstant(each)));
+  if (!reset) return minus(a, b);
+  const [test, ...options] = reset.operands;
+  const [then, otherwise] = options.map((option) => (reset === a ? difference(option, b) : difference(a, option)));
+  return choose(test, then, otherwise);
 }
