@@ -9,6 +9,7 @@ import { lineFollower } from "./line-follower.js";
 import type { Measure } from "./measure.js";
 import { fastEncoders, slippingSquares, squares } from "./moves.js";
 import { pingCosts } from "./ping.js";
+import { largeProofs, proofTimes, ruleCosts } from "./proofs.js";
 import { cpuShare, reactionTimes, uploadTime } from "./reaction.js";
 import { firmwareMemory, linuxMemory } from "./memory.js";
 import { sizes } from "./size.js";
@@ -38,6 +39,9 @@ const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
   reaction: reactionTimes,
   input: inputDelays,
   upload: uploadTime,
+  rules: ruleCosts,
+  proofs: proofTimes,
+  "large-proofs": largeProofs,
   size: sizes,
   memory: firmwareMemory,
   linux: linuxMemory,

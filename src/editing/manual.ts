@@ -1,5 +1,5 @@
 /** The pages of `docs/` that editors quote. Of two that describe one name, the first counts. */
-export const MANUAL_PAGES = ["moves.md", "nodes.md", "language.md"] as const;
+export const MANUAL_PAGES = ["moves.md", "nodes.md", "language.md", "rules.md"] as const;
 
 /** In `text`, only backquotes have a meaning: they mark code. */
 export interface Note {

@@ -17,28 +17,39 @@ const MAIN = `tree main = go: ${GO}`;
 
 function findings(text, options = {}) {
   const { diagnostics } = checkFile(disk, "t.btc", SHAPE, { text, ...options });
-  return diagnostics.map(({ severity, span, message, hint }) => `${severity} ${span.line}:${span.column} ${message} ${hint}`);
+  return diagnostics.map(
+    ({ severity, span, message, hint }) =>
+      `${severity} ${span.line}:${span.column} ${message} ${hint}`,
+  );
 }
 
 describe.each(EMITTERS)("as %s", (emitter) => {
   function rigOf(rules, tree = MAIN) {
     const made = rig(emitter, `${rules}\n${tree}`);
-    return { ...made, counts: () => made.compiled.map.rules.map(({ count }) => made.run.pool[count]) };
+    return {
+      ...made,
+      counts: () => made.compiled.map.rules.map(({ count }) => made.run.pool[count]),
+    };
   }
 
-  test.each(["never crash: front < 100 && motors.left > 0", "always clear: front >= 100 || motors.left <= 0"])(
-    "a tick that breaks `%s` never reaches the wheels, and the next good one drives",
-    (rule) => {
-      const { tick, wheels, counts } = rigOf(rule);
-      const seen = [500, 99, 99, 100].map((front) => tick({ front }) && wheels()[0]);
-      expect([seen, counts()]).toEqual([[50, 0, 0, 50], [2]]);
-    },
-  );
+  test.each([
+    "never crash: front < 100 && motors.left > 0",
+    "always clear: front >= 100 || motors.left <= 0",
+  ])("a tick that breaks `%s` never reaches the wheels, and the next good one drives", (rule) => {
+    const { tick, wheels, counts } = rigOf(rule);
+    const seen = [500, 99, 99, 100].map((front) => tick({ front }) && wheels()[0]);
+    expect([seen, counts()]).toEqual([[50, 0, 0, 50], [2]]);
+  });
 
   test("every rule sees the request, whichever is broken first", () => {
-    const { tick, wheels, counts } = rigOf("never a: bumper\nnever b: bumper && motors.right == 50\nalways c: motors.left == 50");
+    const { tick, wheels, counts } = rigOf(
+      "never a: bumper\nnever b: bumper && motors.right == 50\nalways c: motors.left == 50",
+    );
     tick({ bumper: true });
-    expect([wheels(), counts()]).toEqual([[0, 0], [1, 1, 0]]);
+    expect([wheels(), counts()]).toEqual([
+      [0, 0],
+      [1, 1, 0],
+    ]);
     tick({ bumper: false });
     expect(wheels()).toEqual([50, 50]);
   });
@@ -61,7 +72,9 @@ describe.each(EMITTERS)("as %s", (emitter) => {
   });
 
   test("a start forgets the counts, and what was awaited", () => {
-    const { tick, ticks, run, counts } = rigOf("never n: bumper\nwhenever w: bumper then false within 40");
+    const { tick, ticks, run, counts } = rigOf(
+      "never n: bumper\nwhenever w: bumper then false within 40",
+    );
     tick({ bumper: true });
     run.start();
     tick({ bumper: false });
@@ -78,8 +91,14 @@ describe.each(EMITTERS)("as %s", (emitter) => {
 test("`running` is true of just the nodes that are shown as running, in random trees", () => {
   for (let seed = 0; seed < 40; seed++) {
     let labels = 0;
-    const labelled = randomTree(seed, 25).replace(/^(?=[A-Z]\w* [({]|Act$|Steer$)/gm, () => `n${labels++}: `);
-    const rules = Array.from({ length: labels }, (_, n) => `whenever n${n}: running(n${n}) then false within 0\n`);
+    const labelled = randomTree(seed, 25).replace(
+      /^(?=[A-Z]\w* [({]|Act$|Steer$)/gm,
+      () => `n${labels++}: `,
+    );
+    const rules = Array.from(
+      { length: labels },
+      (_, n) => `whenever n${n}: running(n${n}) then false within 0\n`,
+    );
     const shape = { ...RANDOM_ROBOT, leaves: randomLeaves(seed, []) };
     const compiled = compileFile(disk, "t.btc", shape, { text: rules.join("") + labelled });
     const robot = new MockRobot(shape);
@@ -91,15 +110,22 @@ test("`running` is true of just the nodes that are shown as running, in random t
       robot.set("bumper", roll(2) === 0);
       robot.time += 20;
       run.tick();
-      const shown = compiled.map.nodes.flatMap(({ label }, node) => (label && run.statuses[node] === "running" ? label : []));
-      expect(new Set(run.rules.breaches.map(({ rule }) => rule.name)), `seed ${seed}`).toEqual(new Set(shown));
+      const shown = compiled.map.nodes.flatMap(({ label }, node) =>
+        label && run.statuses[node] === "running" ? label : [],
+      );
+      expect(new Set(run.rules.breaches.map(({ rule }) => rule.name)), `seed ${seed}`).toEqual(
+        new Set(shown),
+      );
     }
   }
 });
 
 test("a breach names its readings, the request that won, and an assumption that failed", () => {
   const tree = `tree main = Parallel {\nDrive (left <- 30, right <- 30)\nRunningIsSuccess { ${GO} }\n}`;
-  const { tick, run } = rig("traced", `assume !bumper\nnever crash: front < 100 && !lamp && motors.left > 0\n${tree}`);
+  const { tick, run } = rig(
+    "traced",
+    `assume !bumper\nnever crash: front < 100 && !lamp && motors.left > 0\n${tree}`,
+  );
   tick({ front: 87, bumper: true });
   expect(run.rules.breaches[0].why).toBe(
     "`front` is 87 and `lamp` is false while the `Drive` at test.btc:4 asks for 30, 30 (`assume !bumper` did not hold)",
@@ -107,10 +133,19 @@ test("a breach names its readings, the request that won, and an assumption that 
 });
 
 test("the desk and the monitor refuse a value outside a param's range", () => {
-  const { run, compiled } = rig("js", "param near = 200 in 15cm..400\nparam kp = 0.5 in 0..1.5\ntree main = Pid (error <- near, kp <- kp, output -> x)");
-  expect(() => run.set("near", 149)).toThrow("149 is outside the range of `near`, which is 150 to 400.");
-  expect(parseAssignment("kp=1.500001", compiled.map)).toBe("1.500001 is outside the range of `kp`, which is 0 to 1.5.");
-  expect(["near=400", "kp=1.5"].map((line) => parseAssignment(line, compiled.map).word)).toEqual([400, 1_500_000]);
+  const { run, compiled } = rig(
+    "js",
+    "param near = 200 in 15cm..400\nparam kp = 0.5 in 0..1.5\ntree main = Pid (error <- near, kp <- kp, output -> x)",
+  );
+  expect(() => run.set("near", 149)).toThrow(
+    "149 is outside the range of `near`, which is 150 to 400.",
+  );
+  expect(parseAssignment("kp=1.500001", compiled.map)).toBe(
+    "1.500001 is outside the range of `kp`, which is 0 to 1.5.",
+  );
+  expect(["near=400", "kp=1.5"].map((line) => parseAssignment(line, compiled.map).word)).toEqual([
+    400, 1_500_000,
+  ]);
 });
 
 test.each([
@@ -119,7 +154,10 @@ test.each([
   ["never a: front", /^error 1:10 a rule needs a bool/],
   ["never a: front = 5", /^error 1:16 `=` assigns/],
   ["never a:\nfront < 5", /^error 1:8 Expected a value/],
-  ["never a: bumper\nalways a: bumper", /^error 2:8 there is a rule called `a` already, at t.btc:1:7/],
+  [
+    "never a: bumper\nalways a: bumper",
+    /^error 2:8 there is a rule called `a` already, at t.btc:1:7/,
+  ],
   ["never a: running(og)", /^error 1:18 no node has the label or the name `og`/],
   ["never a: running(1)", /^error 1:10 `running` takes the label or the name of one node/],
   ["Never a: bumper", /^error 1:1 .*Did you mean `never`/],
@@ -137,19 +175,27 @@ test.each([
   ["var p = 5 in 1..9", /^error 1:11 Only a `param` has a range/],
   ["tree other = x = running(go)", /^error 1:18 only a rule can use `running`/],
   ["tree other = tick.ms > 5", /^error 1:14 unknown variable `tick.ms`/],
-  [Array.from({ length: 101 }, (_, n) => `never r${n}: bumper`).join("\n"), /^error 101:7 there are over 100 rules/],
+  [
+    Array.from({ length: 101 }, (_, n) => `never r${n}: bumper`).join("\n"),
+    /^error 101:7 there are over 100 rules/,
+  ],
 ])("%j gets one finding", (text, finding) => {
   expect(findings(`${text}\n${MAIN}`)).toEqual([expect.stringMatching(finding)]);
 });
 
 test("a rule about a node that never runs gets a warning", () => {
-  expect(findings("never a: running(Stop)\ntree main = Stop")).toEqual([expect.stringMatching(/^warning 1:7 `running\(Stop\)` is never true/)]);
+  expect(findings("never a: running(Stop)\ntree main = Stop")).toEqual([
+    expect.stringMatching(/^warning 1:7 `running\(Stop\)` is never true/),
+  ]);
 });
 
 test("another tree keeps the rules that it can, and says which it cannot", () => {
   const text = `never a: running(go)\nnever b: bumper\n${MAIN}\ntree other = Stop`;
   const { map, warnings } = compileFile(disk, "t.btc", SHAPE, { text, tree: "other" });
-  expect([map.rules.map(({ name }) => name), warnings.map(({ message }) => message)]).toEqual([["b"], ["this is left out, as `other` has no `go`"]]);
+  expect([map.rules.map(({ name }) => name), warnings.map(({ message }) => message)]).toEqual([
+    ["b"],
+    ["this is left out, as `other` has no `go`"],
+  ]);
 });
 
 test("the new words are still names", () => {
@@ -168,7 +214,11 @@ assume tick.ms < 30
 
 tree main = "go home": ${GO}
 `;
-  const loose = tidy.replace("..", " .. ").replace("crash:", "crash  :").replace(" then", "\n  then").replace("running(", "running (");
+  const loose = tidy
+    .replace("..", " .. ")
+    .replace("crash:", "crash  :")
+    .replace(" then", "\n  then")
+    .replace("running(", "running (");
   expect(formatBtc("t.btc", loose)).toBe(tidy);
   expect(printDocument(readCleanly("t.btc", tidy))).toBe(tidy.replace("2 * 200", "400"));
 });

@@ -61,6 +61,16 @@ describeOnRp2040("a robot with the first release's firmware", () => {
     );
   });
 
+  test("holds its wheels for a rule, and asks for a flash before a range", async () => {
+    const rig = first.copy();
+    await rig.upload(`never fast: motors.left > 20\n${driveAt(30)}`);
+    expect(rig.drive().wheels).toEqual([0, 0]);
+    expect(await rig.talk(reportStatus)).toMatch(/^Rules +fast broken \d+ times/m);
+    await expect(rig.upload(`param p = 1 in 0..2\n${driveAt(30)}`)).rejects.toThrow(
+      /cannot keep a `param` to its range. Run `espalier flash`/,
+    );
+  });
+
   test("keeps its settings through a flash, which `doctor` asks for", async () => {
     const rig = first.copy();
     await writeBoardFile(new BoardConsole(rig.port()), "espalier.set1", built("espalier.set1"));

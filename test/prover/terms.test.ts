@@ -10,7 +10,20 @@ import { randomProgram } from "../ir/random-program.js";
 import { AWKWARD_NUMBERS, dice } from "../support/random-tree.js";
 import { z3 } from "./support.js";
 
-const BINARY = [Op.Less, Op.Equal, Op.Plus, Op.Minus, Op.Times, Op.Over, Op.Remainder, Op.And, Op.Or, Op.Xor, Op.Min, Op.Max];
+const BINARY = [
+  Op.Less,
+  Op.Equal,
+  Op.Plus,
+  Op.Minus,
+  Op.Times,
+  Op.Over,
+  Op.Remainder,
+  Op.And,
+  Op.Or,
+  Op.Xor,
+  Op.Min,
+  Op.Max,
+];
 
 /** Terms made of a few variables with odd bounds, each with the value that plain arithmetic gives it. */
 function randomTerms(seed, count) {
@@ -31,7 +44,10 @@ function randomTerms(seed, count) {
   };
   while (made.length < count) {
     const [[a, x], [b, y], [c, z]] = [part(), part(), part()];
-    const [op, bits] = [pick([...BINARY, Op.Left, Op.Right, Op.Choose, Op.Choose, Op.Not]), 1 + roll(31)];
+    const [op, bits] = [
+      pick([...BINARY, Op.Left, Op.Right, Op.Choose, Op.Choose, Op.Not]),
+      1 + roll(31),
+    ];
     if (op === Op.Choose) made.push([choose(truth(a), b, c), x ? y : z]);
     else if (op === Op.Not) made.push([not(a), Number(!x)]);
     else if (BINARY.includes(op)) made.push([operation(op, a, b), apply(op, x, y, 0)]);
@@ -44,7 +60,9 @@ test("folding changes no term's value, and every value is within its term's boun
   for (let seed = 0; seed < 3000; seed++) {
     const { given, made } = randomTerms(seed, 30);
     const value = valuation((term) => given.get(term));
-    const wrong = made.find(([term, own]) => value(term) !== own || own < term.min || own > term.max);
+    const wrong = made.find(
+      ([term, own]) => value(term) !== own || own < term.min || own > term.max,
+    );
     expect(wrong, `seed ${seed}`).toBeUndefined();
   }
 });
@@ -55,13 +73,16 @@ test("Z3 gives every term that value, and can give it no other", async () => {
     const is = ([term, value]) => equal(term, constant(value));
     const solver = new Solver(z3, Infinity, 60_000);
     const answer = async (...facts) => {
-      for (const work = solver.satisfy(...[...given].map(is), ...facts); ; ) {
+      for (const work = solver.satisfy(...[...given].map(is), ...facts); ;) {
         const { done, value } = await work.next();
         if (done) return value;
       }
     };
     expect(await answer(...made.map(is)), `seed ${seed}`).toBeDefined();
-    expect(await answer(not(made.map(is).reduce((a, b) => operation(Op.And, a, b)))), `seed ${seed}`).toBeUndefined();
+    expect(
+      await answer(not(made.map(is).reduce((a, b) => operation(Op.And, a, b)))),
+      `seed ${seed}`,
+    ).toBeUndefined();
     solver.close();
   }
 });
@@ -75,12 +96,15 @@ test("a step in terms leaves the pool as the reference interpreter does, for ran
     // A request answers with its number, and adds that to each slot that it may write.
     execute(program.main, pool, {
       request({ call, writes }, way) {
-        for (const slot of writes) pool.write(slot, operation(Op.Plus, pool.read(slot, way), constant(call)), way);
+        for (const slot of writes)
+          pool.write(slot, operation(Op.Plus, pool.read(slot, way), constant(call)), way);
         return constant(call);
       },
     });
     for (let round = 0; round < 5; round++) {
-      const words = Int32Array.from(before, () => (roll(2) ? roll(4) : AWKWARD_NUMBERS[roll(AWKWARD_NUMBERS.length)]));
+      const words = Int32Array.from(before, () =>
+        roll(2) ? roll(4) : AWKWARD_NUMBERS[roll(AWKWARD_NUMBERS.length)],
+      );
       const given = new Map(before.map((term, slot) => [term, words[slot]]));
       interpret(program, words, words[program.argumentSlot], {
         request({ call, writes }) {
@@ -89,7 +113,9 @@ test("a step in terms leaves the pool as the reference interpreter does, for ran
         },
         trace() {},
       });
-      expect(pool.words.map(valuation((term) => given.get(term))), `seed ${seed}`).toEqual([...words]);
+      expect(pool.words.map(valuation((term) => given.get(term))), `seed ${seed}`).toEqual([
+        ...words,
+      ]);
     }
   }
 });

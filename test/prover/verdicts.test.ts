@@ -20,14 +20,17 @@ const ROBOT = { ...RANDOM_ROBOT, leaves };
 const CRASH = "never crash: front < 100 && motors.left + motors.right > 0";
 const GO = "Drive (left <- 60, right <- 60)";
 const BACK = "Drive (left <- -50, right <- -50, ms <- 300)";
-const guarded = (limit, root = "ReactiveFallback") => `${root} { Sequence { front < ${limit}  ${BACK} } ${GO} }`;
+const guarded = (limit, root = "ReactiveFallback") =>
+  `${root} { Sequence { front < ${limit}  ${BACK} } ${GO} }`;
 
 /** Every run that breaks a rule must break it again when it is read from its file and replayed. */
 async function proofOf(declarations, tree, { seconds = 60, ...shape } = {}) {
   const compiled = compile(`${declarations}\ntree main = ${tree}\n`, { ...ROBOT, ...shape });
   const [proof] = await proofsOf(compiled, seconds);
   if (proof.recording) {
-    const lines = [proof.recording.header, ...proof.recording.ticks].map((line) => JSON.stringify(line));
+    const lines = [proof.recording.header, ...proof.recording.ticks].map((line) =>
+      JSON.stringify(line),
+    );
     const { header, ticks } = parseRecording("run.jsonl", lines.join("\n"));
     const player = new Player(compiled, header);
     expect(ticks.flatMap((each) => player.play(each).difference ?? [])).toEqual([]);
@@ -74,7 +77,11 @@ describe("each of these is proved, and is broken by one small change", () => {
       ["never blind: front.dead && motors.left > 0", `ReactiveSequence { !front.dead ${GO} }`],
       ["never blind: front.dead && motors.left > 0", `Sequence { !front.dead ${GO} }`],
     ],
-    ["whatever a leaf asks for", [CRASH, "ReactiveSequence { front > 99  Steer }"], [CRASH, "Steer"]],
+    [
+      "whatever a leaf asks for",
+      [CRASH, "ReactiveSequence { front > 99  Steer }"],
+      [CRASH, "Steer"],
+    ],
     [
       "whatever a leaf writes",
       ["never odd: m == 123456", "Sequence { Read  m = min(n, 123455) }"],
@@ -90,12 +97,26 @@ describe("each of these is proved, and is broken by one small change", () => {
       ["never negative: x < 0", "x = front * 1073741"],
       ["never negative: x < 0", "x = front * 1073742"],
     ],
-    ["division by zero, which gives 0", ["always zero: front != 0 || x == 0", "x = 700000 / front"], ["never zero: x == 0", "x = 700000 / front"]],
-    ["any random number", ["never seven: n == 7", "RandomInt (min <- 1, max <- 6, value -> n)"], ["never six: n == 6", "RandomInt (min <- 1, max <- 6, value -> n)"]],
+    [
+      "division by zero, which gives 0",
+      ["always zero: front != 0 || x == 0", "x = 700000 / front"],
+      ["never zero: x == 0", "x = 700000 / front"],
+    ],
+    [
+      "any random number",
+      ["never seven: n == 7", "RandomInt (min <- 1, max <- 6, value -> n)"],
+      ["never six: n == 6", "RandomInt (min <- 1, max <- 6, value -> n)"],
+    ],
     [
       "clean-up after a halt",
-      ["always honest: lamp == running(lit)", `ReactiveFallback { bumper  lit: Finally { Sequence { lamp = true  ${GO} } lamp = false } }`],
-      ["always honest: lamp == running(lit)", `ReactiveFallback { bumper  lit: Sequence { lamp = true  ${GO} } }`],
+      [
+        "always honest: lamp == running(lit)",
+        `ReactiveFallback { bumper  lit: Finally { Sequence { lamp = true  ${GO} } lamp = false } }`,
+      ],
+      [
+        "always honest: lamp == running(lit)",
+        `ReactiveFallback { bumper  lit: Sequence { lamp = true  ${GO} } }`,
+      ],
     ],
     [
       "a stop and a new start",
@@ -110,17 +131,32 @@ describe("each of these is proved, and is broken by one small change", () => {
     [
       "a fault in the middle of a tick",
       ["param p = 0\nnever half: seen == 1", "Sequence { seen = p  p = 1  p = 0 }"],
-      ["param p = 0\nnever half: seen == 1", "Sequence { seen = p  p = 1  ForceSuccess { RunningIsSuccess { Act } }  p = 0 }"],
+      [
+        "param p = 0\nnever half: seen == 1",
+        "Sequence { seen = p  p = 1  ForceSuccess { RunningIsSuccess { Act } }  p = 0 }",
+      ],
     ],
     [
       "an answer that comes just in time",
-      ["whenever w: running(Wait) then lamp within 5s", `Sequence { Wait (ms <- 5s)  lamp = true  ${GO} }`],
-      ["whenever w: running(Wait) then lamp within 4999", `Sequence { Wait (ms <- 5s)  lamp = true  ${GO} }`],
+      [
+        "whenever w: running(Wait) then lamp within 5s",
+        `Sequence { Wait (ms <- 5s)  lamp = true  ${GO} }`,
+      ],
+      [
+        "whenever w: running(Wait) then lamp within 4999",
+        `Sequence { Wait (ms <- 5s)  lamp = true  ${GO} }`,
+      ],
     ],
     [
       "late ticks",
-      ["assume tick.ms <= 30\nwhenever w: running(Wait) then lamp within 1s", `Sequence { Wait (ms <- 400)  Wait (ms <- 400)  lamp = true  ${GO} }`],
-      ["whenever w: running(Wait) then lamp within 1s", `Sequence { Wait (ms <- 400)  Wait (ms <- 400)  lamp = true  ${GO} }`],
+      [
+        "assume tick.ms <= 30\nwhenever w: running(Wait) then lamp within 1s",
+        `Sequence { Wait (ms <- 400)  Wait (ms <- 400)  lamp = true  ${GO} }`,
+      ],
+      [
+        "whenever w: running(Wait) then lamp within 1s",
+        `Sequence { Wait (ms <- 400)  Wait (ms <- 400)  lamp = true  ${GO} }`,
+      ],
     ],
     [
       "a count that is put back in time",
@@ -146,8 +182,13 @@ test("a tree that runs once is judged on its last tick, and not after it", async
 test("a reading may be 0 before its first answer, and one that overruns may be anything", async () => {
   const channel = { direction: "in", name: "level", type: "int", min: 5, max: 9 };
   const stale = { afterMs: 100, holdsMotors: false };
-  const resultWith = async (more) => (await proofOf("never low: level < 5", GO, placeChannels([{ ...channel, ...more }]))).result;
-  expect([await resultWith({}), await resultWith({ stale }), await resultWith({ overruns: true })]).toEqual(["proved", "broken", "broken"]);
+  const resultWith = async (more) =>
+    (await proofOf("never low: level < 5", GO, placeChannels([{ ...channel, ...more }]))).result;
+  expect([
+    await resultWith({}),
+    await resultWith({ stale }),
+    await resultWith({ overruns: true }),
+  ]).toEqual(["proved", "broken", "broken"]);
 });
 
 test("a broken rule's run has only what it takes, and names the node that asked", async () => {
@@ -162,12 +203,18 @@ test("a broken rule's run has only what it takes, and names the node that asked"
 
 test("ten events in order are found", async () => {
   const code = [731, 1204, 88, 1999, 405, 1650, 222, 973, 1311, 560];
-  const proof = await proofOf(CRASH, `Sequence { ${code.map((mm) => `WaitUntil { front == ${mm} }`).join(" ")} ${GO} }`);
+  const proof = await proofOf(
+    CRASH,
+    `Sequence { ${code.map((mm) => `WaitUntil { front == ${mm} }`).join(" ")} ${GO} }`,
+  );
   expect(told(proof)).toMatch(new RegExp(code.join("[^]*")));
 });
 
 test("a proof lists what it assumed", async () => {
-  const { assumed } = await proofOf(`param near = 200 in 100..400\nparam kp = 5\nassume !bumper\n${CRASH}`, guarded("near"));
+  const { assumed } = await proofOf(
+    `param near = 200 in 100..400\nparam kp = 5\nassume !bumper\n${CRASH}`,
+    guarded("near"),
+  );
   expect(assumed).toEqual([
     "`assume !bumper` holds on every tick",
     "`near` is from 100 to 400",
@@ -177,11 +224,17 @@ test("a proof lists what it assumed", async () => {
 });
 
 test("assumptions that contradict each other prove nothing, and are named", async () => {
-  expect(await proofOf(`assume front > 500\nassume bumper\nassume front < 400\n${CRASH}`, GO)).toMatchObject({
+  expect(
+    await proofOf(`assume front > 500\nassume bumper\nassume front < 400\n${CRASH}`, GO),
+  ).toMatchObject({
     result: "unknown",
-    warnings: [expect.stringMatching(/^`assume front > 500` and `assume front < 400` contradict each other/)],
+    warnings: [
+      expect.stringMatching(/^`assume front > 500` and `assume front < 400` contradict each other/),
+    ],
   });
-  expect((await proofOf(`assume front > 2000\n${CRASH}`, GO)).warnings[0]).toMatch(/`assume front > 2000` contradicts/);
+  expect((await proofOf(`assume front > 2000\n${CRASH}`, GO)).warnings[0]).toMatch(
+    /`assume front > 2000` contradicts/,
+  );
 });
 
 test("a trigger that cannot happen gets a warning", async () => {
@@ -194,11 +247,17 @@ test("a trigger that cannot happen gets a warning", async () => {
 test("a rule that breaks only after years is unknown, and says how far it looked", async () => {
   expect(await proofOf("never wraps: n < 0", "n += 1", { seconds: 3 })).toMatchObject({
     result: "unknown",
-    why: expect.stringMatching(/in 3 s\. (No run breaks it in its first \d+ ticks?|Not even the first)/),
+    why: expect.stringMatching(
+      /in 3 s\. (No run breaks it in its first \d+ ticks?|Not even the first)/,
+    ),
   });
 });
 
 test("a tick too large to write out is unknown at once", async () => {
-  const tree = "RepeatUntilFailure (num_cycles <- 40000, yield <- false) { Sequence { n += 1  front != n } }";
-  expect(await proofOf(CRASH, tree)).toMatchObject({ result: "unknown", why: expect.stringMatching(/shorter loops/) });
+  const tree =
+    "RepeatUntilFailure (num_cycles <- 40000, yield <- false) { Sequence { n += 1  front != n } }";
+  expect(await proofOf(CRASH, tree)).toMatchObject({
+    result: "unknown",
+    why: expect.stringMatching(/shorter loops/),
+  });
 });

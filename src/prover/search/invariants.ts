@@ -37,20 +37,43 @@ export async function* proveByInvariant(
   );
   const timers = new Set([...ages].map(({ now }) => now));
   // A sensor's age is compared with a limit that says nothing of the tree.
-  const reach = 1 + Math.max(...thresholdsOf(system).map(Math.abs).filter((each) => each < Limit.Age / 2));
+  const reach =
+    1 +
+    Math.max(
+      ...thresholdsOf(system)
+        .map(Math.abs)
+        .filter((each) => each < Limit.Age / 2),
+    );
 
   /** Of two keys that would do, the one with more values is likelier to be a parent's, and to say more. */
   function featuresOf(own: readonly State[]): Feature[] {
     const places = [...own.keys()].sort((a, b) => variety(own[a]) - variety(own[b]));
     const wide = places.filter((place) => !keys.has(own[place].now) && !isFree(own[place]));
-    const compared = [wide, wide.filter((place) => timers.has(own[place].now))].find(({ length }) => length <= MOST_STATES_COMPARED) ?? [];
-    const differences = compared.flatMap((place, count) => compared.slice(0, count).map((less) => ({ place, less, isKey: false, reach })));
-    return [...places.map((place) => keys.has(own[place].now) ? { place, isKey: true, reach: Infinity } : { place, isKey: false, reach }), ...differences];
+    const compared =
+      [wide, wide.filter((place) => timers.has(own[place].now))].find(
+        ({ length }) => length <= MOST_STATES_COMPARED,
+      ) ?? [];
+    const differences = compared.flatMap((place, count) =>
+      compared.slice(0, count).map((less) => ({ place, less, isKey: false, reach })),
+    );
+    return [
+      ...places.map((place) =>
+        keys.has(own[place].now)
+          ? { place, isKey: true, reach: Infinity }
+          : { place, isKey: false, reach },
+      ),
+      ...differences,
+    ];
   }
 
   // The cheapest first: where the tree is, then its timers too, then all its numbers.
-  const skeletons = [keys, ...(timers.size > 0 ? [new Set([...keys, ...timers])] : [])].map((kept) =>
-    skeletonOf(system, states.filter(({ now }) => kept.has(now)), isFree),
+  const skeletons = [keys, ...(timers.size > 0 ? [new Set([...keys, ...timers])] : [])].map(
+    (kept) =>
+      skeletonOf(
+        system,
+        states.filter(({ now }) => kept.has(now)),
+        isFree,
+      ),
   );
   for (const each of [...skeletons, system]) {
     const solver = newSolver();

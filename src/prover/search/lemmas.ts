@@ -1,6 +1,16 @@
 import { ANY_WORD, Op, type Bounds } from "../terms/arithmetic.js";
 import type { Choices } from "./system.js";
-import { all, any, atMost, constant, equal, minus, choose, isConstant, type Term } from "../terms/terms.js";
+import {
+  all,
+  any,
+  atMost,
+  constant,
+  equal,
+  minus,
+  choose,
+  isConstant,
+  type Term,
+} from "../terms/terms.js";
 
 /** What a lemma can speak of: a state, by its place in the system, less another if one is given. */
 export interface Feature {
@@ -144,9 +154,7 @@ export class Lemmas {
       const bounds = {
         equal: () => runsOf(values),
         high: () => [{ min: ANY_WORD.min, max: this.between(values.at(-1)!, value) }],
-        low: () => [
-          { min: 0 - this.between(0 - values[0], 0 - value), max: ANY_WORD.max },
-        ],
+        low: () => [{ min: 0 - this.between(0 - values[0], 0 - value), max: ANY_WORD.max }],
       }[side]();
       claims.push({ feature, bounds });
     });
@@ -171,10 +179,15 @@ function runsOf(values: readonly number[]): Bounds[] {
 
 /** Two timers that both run on keep their distance, which is far easier to see here than bit by bit. */
 function difference(a: Term, b: Term): Term {
-  if (a.op === Op.Plus && b.op === Op.Plus && a.operands[1] === b.operands[1]) return minus(a.operands[0], b.operands[0]);
-  const reset = [a, b].find(({ op, operands }) => op === Op.Choose && operands.slice(1).some((each) => isConstant(each)));
+  if (a.op === Op.Plus && b.op === Op.Plus && a.operands[1] === b.operands[1])
+    return minus(a.operands[0], b.operands[0]);
+  const reset = [a, b].find(
+    ({ op, operands }) => op === Op.Choose && operands.slice(1).some((each) => isConstant(each)),
+  );
   if (!reset) return minus(a, b);
   const [test, ...options] = reset.operands;
-  const [then, otherwise] = options.map((option) => (reset === a ? difference(option, b) : difference(a, option)));
+  const [then, otherwise] = options.map((option) =>
+    reset === a ? difference(option, b) : difference(a, option),
+  );
   return choose(test, then, otherwise);
 }

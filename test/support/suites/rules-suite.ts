@@ -8,7 +8,8 @@ const RECKLESS = `never crash: bumper && motors.left > 0
 whenever slow: bumper then motors.left == 0 within 1min
 tree main = Drive (left <- bumper ? 90 : 40, right <- bumper ? 90 : 40)`;
 
-const ranged = (range: string) => `param speed = 30 in ${range}\ntree main = Drive (left <- speed, right <- speed)`;
+const ranged = (range: string) =>
+  `param speed = 30 in ${range}\ntree main = Drive (left <- speed, right <- speed)`;
 
 /** Rules and ranges, on either the fake board or the real firmware. */
 export function rulesSuite(newRig: () => Rig): void {
@@ -31,12 +32,19 @@ export function rulesSuite(newRig: () => Rig): void {
   test("set refuses a value outside a range, and one stored for another tree is passed over", async () => {
     const rig = newRig();
     await rig.upload(ranged("10..80"));
-    await expect(set(rig, { params: ["speed=81"] })).rejects.toThrow("81 is outside the range of `speed`, which is 10 to 80.");
+    await expect(set(rig, { params: ["speed=81"] })).rejects.toThrow(
+      "81 is outside the range of `speed`, which is 10 to 80.",
+    );
     await set(rig, { params: ["speed=80"] });
-    for (const [range, speed] of [["10..79", 30], ["10..80", 80]] as const) {
+    for (const [range, speed] of [
+      ["10..79", 30],
+      ["10..80", 80],
+    ] as const) {
       await rig.upload(ranged(range));
       const { settings, tunable } = await rig.talk((client) => client.readSettings());
-      expect(describeOverrides(settings, tunable)[0]).toMatch(speed === 30 ? /no effect: 80 is outside/ : /is 80, as stored/);
+      expect(describeOverrides(settings, tunable)[0]).toMatch(
+        speed === 30 ? /no effect: 80 is outside/ : /is 80, as stored/,
+      );
       expect(rig.powerCycle().drive().wheels).toEqual([speed, speed]);
     }
   });
