@@ -46,7 +46,7 @@ export function driverCalls(project: Project, joints: Joints, sources: SourceFac
   const served = servedByMachineCode(project, devices, sources.names);
   const plan = logPlan(project, logBytesOf(project));
   const box = plan && boxCalls(plan, joints, served.length > 0 ? IS_IN_USE : undefined);
-  const openBox = box ? [box.answer, box.start] : [];
+  const openBox = box?.start ?? [];
   const shared = { trims: controls, report: box?.report ?? switchboard.reporterTo(board) };
   const codes = devices.map((device) => boardCodeOf(device, project, shared));
   const [stopWheels] = partsOf(codes, "stopWheels");

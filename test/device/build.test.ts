@@ -71,10 +71,10 @@ describe("the usual black box", () => {
   const picoWith = (board: object, pools = {}) =>
     projectOn("pico", { board: { like: "pico", name: "Cramped", ...board }, pools });
 
-  test("is there but for the smallest board", async () => {
+  test("is there but for the smallest boards", async () => {
     const ids = ["rp2040", "pico", "microbit2", "pixl", "esp8266"];
     const sizes = await Promise.all(ids.map((id) => fitted(projectOn(id))));
-    expect(sizes).toEqual([6144, 6144, 6144, 2048, 0]);
+    expect(sizes).toEqual([6144, 6144, 6144, 0, 0]);
   });
 
   test("gives way to a tree that needs its memory, its Storage or its time", async () => {

@@ -71,6 +71,25 @@ describeOnEach(KINDS, "the black box", (kind: RealKind) => {
   });
 
   if (kind.name.includes("2v25")) return;
+  test("obeys a start, and then a stop, that arrive in the middle of a save", async () => {
+    const rig = first.copy().drive();
+    const { board } = rig;
+    await rig.talk(async (client) => {
+      const writes = atEachFlashWrite(rig, () => rig.motorsLow);
+      for (const command of ["start", "stop"] as const) {
+        await client.console.pause(500);
+        const before = writes.length;
+        rig.bump().runUntil(() => writes.length > before, 1000, 0.2);
+        rig.bump(false);
+        await client[command]();
+        board.run(100);
+        expect(rig.wheels).toEqual(command === "start" ? [50, 50] : [0, 0]);
+      }
+      expect(new Set(writes)).toEqual(new Set([true]));
+    });
+    expect((await logOf(rig.powerCycle())).run.notes).toEqual([]);
+  });
+
   test("harms no tree and no settings, wherever the power is cut in a save", async () => {
     const whole = crash(first.copy().drive());
     const { image } = await whole.status();

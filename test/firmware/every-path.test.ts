@@ -6,12 +6,14 @@ import { buildFirmware } from "../../src/node/build/firmware.js";
 import { loadProject } from "../../src/node/project.js";
 import type { Config } from "../../src/robot/config.js";
 import type { Firmware } from "../../src/robot/firmware.js";
+import { Box } from "../../src/runtime/black-box/layout.js";
+import { Event, Op } from "../../src/runtime/protocol.js";
 import { RP2040 } from "../support/board-kinds.js";
 import type { Rp2040Board } from "../support/boards/index.js";
-import { markPaths, MARKS_ADDRESS } from "../support/coverage.js";
+import { functionsAddedTo, markPaths, MARKS_ADDRESS } from "../support/coverage.js";
 import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
 import { folderWith } from "../support/folders.js";
-import { Rig } from "../support/rig.js";
+import { Rig, testRobotFolder, withConfig } from "../support/rig.js";
 import { set } from "../support/suites/uploading-suite.js";
 
 // Espruino parses a function only as it runs it, so a path that no test takes may not even parse.
@@ -83,6 +85,8 @@ const common = {
   },
   button: { pin: RP2040.pins.button },
   statusLed: "D25",
+  // The black box has a shorter tour of its own.
+  pools: { log: 0 },
 } satisfies Partial<Config>;
 
 const CONFIGS: Config[] = [
@@ -103,6 +107,8 @@ const CONFIGS: Config[] = [
     },
   },
 ];
+
+const frame = (...parts: unknown[]) => `$E(${checksum(parts.join())},${JSON.stringify(parts)})`;
 
 /** Provokes all that the firmware can do, with no reset of the chip, and notes what comes of it. */
 async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
@@ -201,7 +207,6 @@ async function tour(rig: Rig<Rp2040Board>): Promise<string[]> {
   await step("robot", (client) => client.install(altered("tick", "tock")));
   await step("size", (client) => client.install(altered('"words":', '"words":99')));
   await step("line noise", () => {
-    const frame = (...parts: unknown[]) => `$E(${checksum(parts.join())},${JSON.stringify(parts)})`;
     for (const line of [
       "AT",
       'throw {stack:" at line 1"}',
@@ -288,7 +293,51 @@ function withCode(firmware: Firmware, code: string): Firmware {
   };
 }
 
+/** Provokes all that the black box can do. */
+async function boxTour(rig: Rig<Rp2040Board>): Promise<void> {
+  const { board } = rig;
+  const type = (line: string, ms = 120) => board.write(`\x10${line}\n`).run(ms).closePort();
+  const run = (body: string) => frame(++id, Op.Run, 0, btoa(body));
+  const failWith = (cause: string) => {
+    type(frame(++id, Op.Start, 0, btoa("1")), 200);
+    type(`${run('machine.fail("oops")')};${cause}`, 200);
+  };
+  let id = 1;
+
+  await rig.flash("tree main = Sequence { lamp = true\n Cruise (since -> since) }");
+  rig.press().board.run(200);
+  for (const line of ["$B(-1,1)", "$B($B.facts()[3]-9,3)"]) type(line, 200);
+  rig.sonar.connected = false;
+  board.run(400);
+  rig.press().board.run(300);
+  type(`$B.controls[${Box.Watched}]=0;$B(0,1)`);
+  failWith(run(`handle(${Event.Test})`));
+  failWith(`${frame(++id, Op.WriteStored, 0, btoa("{}"))};for(var t=getTime()+0.06;getTime()<t;);`);
+  failWith(`${STORAGE}.getStats=function(){return{freeBytes:0,trashBytes:0}}`);
+  failWith("Date.now=function(){return -1e9}");
+  type("reset()");
+  type(`eval(${STORAGE}.read(".bootcde"))`, 400);
+  expect([(await rig.status()).fault?.message, board.watchdogResets]).toEqual(["unclean reset", 0]);
+}
+
+const robotFolder = testRobotFolder();
+
 describeOnRp2040("the minified firmware", () => {
+  test("has every path of the black box run, with both kinds of driver", async () => {
+    const project = await loadProject({ from: robotFolder });
+    const firmware = await buildFirmware(project);
+    const pools = { ...project.config.pools, log: 0 };
+    const plain = await buildFirmware(withConfig(project, { pools }));
+    const { added, rest } = functionsAddedTo(plain.source, firmware.source);
+    const { code, paths } = markPaths(added);
+    const rigs = [0, 1].map(() => new Rig(RP2040, project, withCode(firmware, code + rest)));
+    rigs[1].board.evaluate(FAIL_SELF_CHECK);
+    for (const rig of rigs) await boxTour(rig);
+    const isRun = (i: number) => rigs.some(({ board }) => board.mcu.readUint8(MARKS_ADDRESS + i));
+    expect(paths.length).toBeGreaterThan(100);
+    expect(paths.filter((_, i) => !isRun(i))).toEqual([]);
+  });
+
   test("has every path run by the real interpreter", async () => {
     const missed: string[][] = [];
     for (const config of CONFIGS) {

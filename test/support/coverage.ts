@@ -37,3 +37,17 @@ export function markPaths(code: string): { code: string; paths: string[] } {
     paths,
   };
 }
+
+/** Splits a firmware into the functions that another lacks, whatever their names, and the rest. */
+export function functionsAddedTo(plain: string, source: string): { added: string; rest: string } {
+  const statementsOf = (code: string) =>
+    ts.createSourceFile("firmware.js", code, ts.ScriptTarget.ES5, true).statements;
+  const shapeOf = (node: ts.Node) => node.getText().replace(/[\w$]+/g, "x");
+  const known = new Set(statementsOf(plain).map(shapeOf));
+  const parts = { added: "", rest: "" };
+  for (const each of statementsOf(source)) {
+    const isAdded = ts.isFunctionDeclaration(each) && !known.has(shapeOf(each));
+    parts[isAdded ? "added" : "rest"] += each.getText();
+  }
+  return parts;
+}

@@ -12,12 +12,13 @@ const script = ownModule<typeof ScriptLog>("runtime/black-box/script-log");
 export interface BoxCalls {
   /** For the devices that start and stop the robot. */
   readonly report: Code<(event: Event) => void>;
-  /** Opens the box, and stands for the function that answers the host. */
+  /** For a tick in machine code to call, while the host is owed an answer. */
   readonly answer: Code<() => void>;
-  readonly start: Code;
+  /** Once the runtime has booted. */
+  readonly start: readonly Code[];
 }
 
-/** `inMachineCode` gives the test for whether machine code ticks, if the firmware has any. */
+/** `inMachineCode` is the test for whether machine code ticks, if the firmware has any. */
 export function boxCalls(
   plan: LogPlan,
   { board, robot }: Joints,
@@ -43,9 +44,10 @@ export function boxCalls(
     changes(plan.ports),
     changes(plan.commands),
   );
+  const opened = once(box.openBox(board, robot, memory, plan.size));
   return {
     report: box.pressReporter(board),
-    answer: once(box.openBox(board, robot, memory, plan.size)),
-    start: inMachineCode ? either(inMachineCode, [], [inScript]) : inScript,
+    answer: box.answerInTwoTicks(board, opened),
+    start: [opened, inMachineCode ? either(inMachineCode, [], [inScript]) : inScript],
   };
 }

@@ -4,6 +4,7 @@ import { cpuShare } from "../cpu-share.js";
 import type { Firmware } from "../firmware.js";
 import { buildDemands, exceeded, poolDemands, refuseExcess, VARIABLE_DEMAND } from "../fit.js";
 import type { Project } from "../project.js";
+import { logBytesOf } from "./plan.js";
 
 /** The share of memory that a box which nobody asked for must leave to the leaves' own data. */
 const LEFT_FREE = 0.1;
@@ -51,9 +52,7 @@ export function leastLogBytes({ image }: Pick<BuiltTree, "image">): number {
 export function describeBox(project: Project, { logBytes }: Firmware, tree: BuiltTree): string {
   if (logBytes === 0) {
     const cause =
-      project.config.pools.log === 0
-        ? "`pools.log` is 0"
-        : "the board has no room or time to spare";
+      logBytesOf(project) === 0 ? "`pools.log` is 0" : "the tree needs its room or time";
     return `none, as ${cause}. \`monitor\` and \`log\` need one`;
   }
   const least = leastLogBytes(tree);

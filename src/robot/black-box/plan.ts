@@ -1,4 +1,3 @@
-import { isCramped, type Board } from "../../chips/board.js";
 import { portSlots } from "../../compiler/leaf-glue.js";
 import { layoutOf, type RobotShape } from "../../compiler/shape.js";
 import { Slot } from "../../runtime/abi.js";
@@ -19,16 +18,14 @@ export interface LogPlan {
   readonly commands: readonly number[];
 }
 
+const USUAL_BYTES = 6144;
+/** On a board with fewer, the tree that `init` makes leaves little memory, and no stack, to spare. */
 const ROOMY_VARIABLES = 4000;
-
-function usualBytes(board: Board): number {
-  if (isCramped(board)) return 0;
-  return board.variables < ROOMY_VARIABLES ? 2048 : 6144;
-}
 
 /** The ring's size, in whole words. */
 export function logBytesOf({ config, board, omitsLog }: Project): number {
-  return omitsLog ? 0 : (config.pools.log ?? usualBytes(board)) & ~3;
+  const usual = board.variables < ROOMY_VARIABLES ? 0 : USUAL_BYTES;
+  return omitsLog ? 0 : (config.pools.log ?? usual) & ~3;
 }
 
 /** Nothing, for a robot with no black box. */

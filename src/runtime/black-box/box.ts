@@ -46,15 +46,19 @@ export function fixedMemory(board: Board, bytes: number): ArrayBuffer {
 
 /**
  * Saves the ring when a run ends badly, and lets the host read it. `size` is in halfwords. Returns
- * the function by which a tick in machine code answers the host.
+ * the function that makes the text of an answer to the host.
  */
-export function openBox(board: Board, robot: IRobot, ring: ArrayBuffer, size: number): () => void {
+export function openBox(
+  board: Board,
+  robot: IRobot,
+  ring: ArrayBuffer,
+  size: number,
+): () => string {
   const controls = board.controls;
   const show = robot.show;
   let image = 0;
   let wasRunning: number;
   let timer: number;
-  let answer: string;
   /** What ended the run, if it is worth saving: a fault, or else true. */
   let ending: Fault | boolean | undefined;
   let isSaved: boolean;
@@ -93,12 +97,6 @@ export function openBox(board: Board, robot: IRobot, ring: ArrayBuffer, size: nu
         ? btoa(bytesAt(ring, size, position, Math.min(toHead, Ring.Piece)))
         : board.id,
     ] satisfies Piece);
-  }
-
-  /** Making the text and printing it each take most of what a short tick leaves. */
-  function answerInTwoTicks(): void {
-    if (--controls[Box.Owed]) answer = piece();
-    else send(MessageId.Event, answer);
   }
 
   function save(): void {
@@ -159,8 +157,8 @@ export function openBox(board: Board, robot: IRobot, ring: ArrayBuffer, size: nu
       }
       controls[Box.Watched] = watchTicks;
     }
-    if (asking & Asking.AfterTick && isRunning && controls[Box.Memory]) controls[Box.Owed] = 2;
-    else send(MessageId.Event, piece());
+    controls[Box.Owed] = asking & Asking.AfterTick && isRunning && controls[Box.Memory] && 2;
+    if (!controls[Box.Owed]) send(MessageId.Event, piece());
   } as Door;
   const watchTicks = (Ring.WatchMs / board.build().tickMs) | 0;
   door.facts = facts;
@@ -170,5 +168,14 @@ export function openBox(board: Board, robot: IRobot, ring: ArrayBuffer, size: nu
   for (let word = Box.Head; word < Box.End; word++) controls[word] = 0;
   board.needsRoom = true;
   robot.show(fault ? Signal.Fault : Signal.Stopped);
-  return answerInTwoTicks;
+  return piece;
+}
+
+/** For two ticks to call, as making a text and printing it each take most of what a short one leaves. */
+export function answerInTwoTicks(board: Board, piece: () => string): () => void {
+  let text: string;
+  return function () {
+    if (--board.controls[Box.Owed]) text = piece();
+    else send(MessageId.Event, text);
+  };
 }
