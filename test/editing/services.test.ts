@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { UserError } from "../../src/base/errors.js";
 import { BUILT_INS } from "../../src/compiler/nodes/catalogue.js";
+import { DECLARING_WORDS } from "../../src/editing/btc-syntax.js";
 import { highlightsOf } from "../../src/editing/highlight.js";
 import { applyEdits, difference, savedLike } from "../../src/editing/text.js";
 import { FUNCTIONS } from "../../src/language/btc/operators.js";
@@ -114,7 +115,7 @@ describe("hover", () => {
   test("the manual describes every built-in node, function and declaration", () => {
     expect([...BUILT_INS.keys()].filter((name) => manual.node(name).length === 0)).toEqual([]);
     expect(
-      [...FUNCTIONS, "tree", "param", "var", "stored", "const", "node", "import"].filter(
+      [...FUNCTIONS, ...DECLARING_WORDS, "running", "tick.ms"].filter(
         (word) => !manual.word(word)?.notes.length,
       ),
     ).toEqual([]);
