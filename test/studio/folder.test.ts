@@ -68,6 +68,8 @@ describe("the studio's server", () => {
       "inner/espalier.config.ts": "",
       "inner/a.btc": "",
       "notes.txt": "",
+      "site/studio.js": "",
+      "site/studio.css": "",
     });
     symlinkSync(outside, join(folder, "linked"), "junction");
     symlinkSync(join(outside, "secret.btc"), join(folder, "alias.btc"));
@@ -106,6 +108,7 @@ describe("the studio's server", () => {
   test("a copy is not written over another site", () => {
     const folder = folderWith({ "index.html": "Mine" });
     expect(() => writeSite(folder)).toThrow("has index.html already");
+    expect(() => writeSite(join(folder, "index.html"))).toThrow("is a file");
     expect(textIn(folder, "index.html")).toBe("Mine");
   });
 });

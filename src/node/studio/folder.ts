@@ -16,6 +16,7 @@ import {
 import { disk, replaceFile } from "../disk.js";
 import { writingProblem } from "../file-problem.js";
 import { transpile } from "../transpile.js";
+import { isCopyOfSite } from "./site.js";
 
 const MOST_FILES = 1000;
 const CODE = /\.(m?[jt]s|json)$/;
@@ -107,7 +108,7 @@ export class ProjectFolder {
         const path = folder + entry.name;
         const isWanted = entry.isDirectory() || isDataFile(path) || CODE.test(path);
         if (!isWanted || !isPlainPath(path) || path === "package-lock.json") continue;
-        if (this.holds(join(this.root, path))) {
+        if (this.holds(join(this.root, path)) && !isCopyOfSite(join(this.root, path))) {
           if (entry.isDirectory()) folders.push(`${path}/`);
           else found.push(path);
         }

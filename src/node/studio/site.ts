@@ -2,11 +2,13 @@ import { copyFileSync, existsSync, mkdirSync, readdirSync, statSync } from "node
 import { createRequire } from "node:module";
 import { dirname, join, sep } from "node:path";
 import { UserError } from "../../base/errors.js";
+import { disk } from "../disk.js";
 import { writingProblem } from "../file-problem.js";
 import { packagePath } from "../package-path.js";
 
-/** A folder that has this file is a copy of the studio, which a newer may replace. */
-const SIGN_OF_A_COPY = "studio.js";
+export function isCopyOfSite(folder: string): boolean {
+  return ["studio.js", "studio.css"].every((name) => existsSync(join(folder, name)));
+}
 
 /** Where on the disk each of the site's files is. Z3 stays in its own package. */
 export function siteFiles(): Map<string, string> {
@@ -23,9 +25,10 @@ export function siteFiles(): Map<string, string> {
 
 /** Writes a copy for any web server. It takes the place of no file but an older copy's. */
 export function writeSite(folder: string): void {
+  if (disk.has(folder)) throw new UserError(`${folder} is a file. Choose a folder.`);
   const files = siteFiles();
   const inTheWay = [...files.keys()].find((name) => existsSync(join(folder, name)));
-  if (inTheWay && !existsSync(join(folder, SIGN_OF_A_COPY))) {
+  if (inTheWay && !isCopyOfSite(folder)) {
     throw new UserError(
       `${folder} has ${inTheWay} already, so nothing was written. Choose another folder.`,
     );

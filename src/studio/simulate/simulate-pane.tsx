@@ -82,7 +82,7 @@ function Tools() {
       >
         {[...own, ...BUILT_IN_ROOMS.keys()].map((name) => (
           <option key={name} value={name}>
-            {name}
+            {name.replace(/^rooms\//, "")}
           </option>
         ))}
       </select>
