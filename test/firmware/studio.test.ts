@@ -1,3 +1,4 @@
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
@@ -248,6 +249,10 @@ inChromium("the studio, with a robot on its cable", () => {
       expect(rig.motorsLow).toBe(true);
       await disconnect(page, cable);
       await expectFirmwareOf(project, board);
+
+      appendFileSync(join(folder, "leaves.ts"), "// An edit.\n");
+      await connect(page);
+      await says(panel, "The board's firmware is not for the robot as it is now.");
     });
   });
 });

@@ -31,9 +31,11 @@ const WEB_SERIAL = `
   if (sessionStorage.lastWords) void cable("write", JSON.parse(sessionStorage.lastWords));
   delete sessionStorage.lastWords;
   const sink = {
-    async write(bytes) {
+    // As in a browser, a write is over once its bytes are in a buffer.
+    write(bytes) {
+      if (isLost) throw failure("NetworkError");
       if (isLeaving) sessionStorage.lastWords = JSON.stringify([...bytes]);
-      else if (!(await cable("write", [...bytes]))) throw failure("NetworkError");
+      else void cable("write", [...bytes]);
     },
   };
   Object.defineProperties(port, {
@@ -148,7 +150,7 @@ export class Cable {
     return true;
   }
 
-  protected write(bytes: number[]): boolean {
+  protected write(bytes: number[]): void {
     const text = String.fromCharCode(...bytes);
     this.sent += text;
     const { awaited } = this;
@@ -158,7 +160,6 @@ export class Cable {
     }
     if (!this.isTooSoon(text)) this.toBoard.push(...bytes);
     this.deliver();
-    return this.isOpen;
   }
 
   protected async read(): Promise<number[] | string> {

@@ -6,6 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { UserError } from "../../base/errors.js";
 import { checked, object, optional, text } from "../../base/schema.js";
 import { packFirmware } from "../../firmware/packed.js";
+import { isStale, rememberFirmware } from "../../link/records.js";
 import { CONFLICT, FOLDER_META } from "../../views/studio-folder.js";
 import { buildFirmware } from "../build/firmware.js";
 import { begin, serveOnLoopback, urlOf, type Served } from "../loopback.js";
@@ -47,8 +48,13 @@ const ROUTES: Readonly<Record<string, Route>> = {
   async "POST /firmware"({ configFile }, { headers }, response) {
     const omitsLog = headers["omits-log"] === "true";
     const project = { ...(await loadProject({ config: configFile })), omitsLog };
-    const body = JSON.stringify(packFirmware(project, await buildFirmware(project)));
-    begin(response, 200, "application/json").end(body);
+    const firmware = await buildFirmware(project);
+    rememberFirmware(project, firmware);
+    begin(response, 200, "application/json").end(JSON.stringify(packFirmware(project, firmware)));
+  },
+  async "POST /stale"({ configFile }, { headers }, response) {
+    const answer = isStale(await loadProject({ config: configFile }), Number(headers.build));
+    begin(response, 200, "application/json").end(String(answer));
   },
 };
 

@@ -1,7 +1,6 @@
 import { effect } from "@preact/signals";
 import { UserError } from "../../base/errors.js";
 import { unpackFirmware, type PackedFirmware } from "../../firmware/packed.js";
-import { isStale } from "../../link/records.js";
 import { firmwareProgram } from "../../robot/firmware-program.js";
 import { firmwareId, type Firmware } from "../../robot/firmware.js";
 import type { Project } from "../../robot/project.js";
@@ -17,8 +16,10 @@ function hasOwnCode(project: Project): boolean {
 }
 
 /** Whether a flash would give a board that has this build another. */
-export function differsFrom(project: Project, build: number): boolean {
-  return hasOwnCode(project) ? isStale(project, build) : firmwareId(project, []) !== build;
+export async function differsFrom(project: Project, build: number): Promise<boolean> {
+  if (!hasOwnCode(project)) return firmwareId(project, []) !== build;
+  await saved();
+  return (await askFolder("stale", { method: "POST", headers: { Build: `${build}` } })).json();
 }
 
 /** The same firmware as `espalier flash` makes. Only a project's own code takes Node. */

@@ -1,4 +1,4 @@
-import { computed } from "@preact/signals";
+import { computed, effect, signal, untracked } from "@preact/signals";
 import { makeImage } from "../../compiler/image.js";
 import { vetBoard } from "../../link/vet.js";
 import type { Project } from "../../robot/project.js";
@@ -24,11 +24,21 @@ const caveat = (text: string, next?: Standing["next"]): Standing => ({
   next,
 });
 
-/** These two are dear, and so are kept apart. */
-const isOutOfDate = computed(() => {
-  const build = connection.session.value?.survey.value?.firmware?.build;
-  const now = project.value;
-  return !!now && build !== undefined && (attempt(() => differsFrom(now, build)).value ?? true);
+const build = computed(() => connection.session.value?.survey.value?.firmware?.build);
+
+/** Nothing, until that has been found out. */
+const isOutOfDate = signal<boolean | undefined>(undefined);
+
+effect(() => {
+  const [now, onBoard] = [project.value, build.value];
+  let isLatest = true;
+  isOutOfDate.value = undefined;
+  if (now && onBoard !== undefined) {
+    // What keeps us from knowing would keep a flash from working too, and is told then.
+    const answer = untracked(() => differsFrom(now, onBoard)).catch(() => false);
+    void answer.then((differs) => isLatest && (isOutOfDate.value = differs));
+  }
+  return () => void (isLatest = false);
 });
 
 const imageId = computed(() => {
@@ -58,6 +68,7 @@ function standingOf(session: Session, { board }: Project): Standing {
     );
   }
   if (!firmware.boots) return caveat("The last flash did not finish. Flash again.", "flash");
+  if (isOutOfDate.value === undefined) return {};
   if (isOutOfDate.value) {
     return caveat("The board's firmware is not for the robot as it is now. Flash it.", "flash");
   }

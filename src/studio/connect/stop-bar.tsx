@@ -31,8 +31,8 @@ function listenToWindow(): void {
     const { isConnected, busy, status } = connection;
     if (isConnected && (busy.value || status.stop)) event.preventDefault();
   });
-  // Stop is about to go with the page.
-  addEventListener("pagehide", () => connection.mayBeDriving && connection.stop());
+  // Stop is about to go with the page, and the robot's button may have been pressed just now.
+  addEventListener("pagehide", () => connection.state && connection.session.value?.stop());
   navigator.serial?.addEventListener("connect", ({ target }) =>
     connection.notePluggedIn(target as SerialPort),
   );

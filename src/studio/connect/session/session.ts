@@ -24,6 +24,7 @@ const RESET_ROUND_MS = 6000;
 /** A flash that was cut short may have sent `reset()`, and until that is done the firmware still answers. */
 const RESET_MS = 60;
 const REST_MS = 250;
+const LONGEST_TICK_MS = 500;
 const BREATH_MS = 20;
 
 const CONFIRMED = "The board confirmed the stop.";
@@ -72,8 +73,8 @@ export class Session {
   private isClosing = false;
   private stopAskedAt = 0;
   private mustAskChip = false;
-  /** The ticks that come are from before the last stop or job, and must not undo what that has confirmed. */
-  private isCatchingUp = false;
+  /** Since when ticks may be from before a stop or a job, and so must not undo what that has confirmed. */
+  private catchesUpSince?: number;
   /** The tree and the project with which watching last failed. */
   private tried?: { image: number; project?: Project };
 
@@ -183,10 +184,11 @@ export class Session {
     const { run } = this.job!;
     this.job = undefined;
     this.mustAskChip = false;
-    this.isWorking = this.isCatchingUp = true;
+    this.isWorking = true;
     this.yieldWhen(() => this.isClosing || this.status.value.stop !== undefined);
     await run();
     this.isWorking = false;
+    this.catchesUpSince = this.line.now();
   }
 
   private dropJob(): void {
@@ -212,7 +214,7 @@ export class Session {
       return this.rest();
     }
     this.mustAskChip = this.client !== undefined;
-    this.isCatchingUp = true;
+    this.catchesUpSince = this.line.now();
     if (this.state.value && !isAtRest(this.state.value)) this.state.value = STOPPED;
     this.update({ stop: undefined });
     this.listener.stopped(text);
@@ -323,8 +325,11 @@ export class Session {
     const state = frames.at(-1)?.state;
     if (!state) return;
     this.listener.frames(frames);
-    this.isCatchingUp &&= monitor.isBehind && !ticks.some(({ key }) => key?.dropped);
-    if (!this.isCatchingUp) this.noteState(state);
+    const isRecent = !monitor.isBehind || ticks.some(({ key }) => key?.dropped);
+    if (isRecent && this.line.now() - (this.catchesUpSince ?? 0) > LONGEST_TICK_MS)
+      this.catchesUpSince = undefined;
+    const agrees = this.state.value && isAtRest(this.state.value) === isAtRest(state);
+    if (agrees || this.catchesUpSince === undefined) this.noteState(state);
   }
 
   /** So that what fails at once cannot keep the page busy. */
