@@ -8,8 +8,8 @@ import { attempt } from "./outcome.js";
 import { config, powerUp, project } from "./robot.js";
 import { stubs, work } from "./work.js";
 
-/** Long enough that steady typing starts few runs. */
-const SETTLE_MS = 100;
+/** The editor shows a keystroke and its mistakes first. */
+const SETTLE_MS = 60;
 
 /** The file that is simulated, proved and sent to the robot. */
 export const treeFile = computed(() => {
