@@ -99,7 +99,7 @@ export async function* studioFigures(): AsyncGenerator<Measure> {
   );
   for (const [name, tree] of [
     ["the avoider", AVOIDER],
-    ["200 nodes", withGuards(56)],
+    ["200 nodes", withGuards(57)],
   ]) {
     const ms = await inStudio(`${tree}\nparam edited = 1`, editTime);
     yield atMost(`A good edit to the new run moving, ${name} (ms)`, ms, 300);
