@@ -8,7 +8,7 @@ import type { Project } from "./project.js";
 
 const WATCHDOG_MS = 1000 * Watchdog.Seconds;
 /** A robot at half a metre a second covers over 10 cm in this time. */
-const WORRYING_MS = 250;
+export const WORRYING_MS = 250;
 /** For the estimate's own error, and for chips that need fewer cycles than the RP2040. */
 const CERTAINTY = 2.5;
 

@@ -86,6 +86,9 @@ describe("the usual black box", () => {
       await fitted(inScript(20), undefined, 0),
     ];
     expect(sizes).toEqual([0, 6144]);
+    const slow =
+      "var n = 0\ntree main = RepeatUntilFailure (num_cycles <- 1000, yield <- false) { n += 1 }";
+    expect(await fitted(inScript(20), slow, 0)).toBe(0);
   });
 
   test("never gives way once the config asks for it", async () => {

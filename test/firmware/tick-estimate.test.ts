@@ -35,7 +35,9 @@ describeOnRp2040("the estimate of a tick's cycles", () => {
     ["js", 50],
     ["thumb", 10_000],
   ] as const)("is near what the firmware takes, for %s", async (emitter, rounds) => {
-    const rig = (await flashedRigs({ ...RP2040, emitter }, folder))();
+    // The estimate is of the tree alone. The usual black box gives way to one that is slow.
+    const pools = { nodes: 128, blackboard: 64, refs: 8, code: 12_288, log: 0 };
+    const rig = (await flashedRigs({ ...RP2040, emitter }, folder, { pools }))();
     const { board } = rig;
     for (const [kind, body] of Object.entries(TREES)) {
       const text = `var x = 1\ntree main = Forever { Sequence { lamp = !lamp\n ${body(rounds)} } }`;

@@ -4,6 +4,7 @@ import { cpuShare } from "../cpu-share.js";
 import type { Firmware } from "../firmware.js";
 import { buildDemands, exceeded, poolDemands, refuseExcess, VARIABLE_DEMAND } from "../fit.js";
 import type { Project } from "../project.js";
+import { WORRYING_MS } from "../slow-tick.js";
 import { logBytesOf } from "./plan.js";
 
 /** The share of memory that a box which nobody asked for must leave to the leaves' own data. */
@@ -38,9 +39,12 @@ function takesRoom(project: Project, firmware: Firmware, tree: BuiltTree): boole
 
 /** Only in JavaScript does logging take enough to matter. */
 function takesTime(project: Project, firmware: Firmware, tree: BuiltTree): boolean {
-  const keepsUp = (logBytes: number): boolean =>
-    cpuShare(project, { ...firmware, logBytes }, tree).busiest <= 1;
-  return !firmware.machineCodeBytes && keepsUp(0) && !keepsUp(firmware.logBytes);
+  if (firmware.machineCodeBytes) return false;
+  const [without, logged] = [0, firmware.logBytes].map(
+    (logBytes) => cpuShare(project, { ...firmware, logBytes }, tree).busiest,
+  );
+  // A tick that is very long already must not be brought nearer to the watchdog.
+  return logged > 1 && (without <= 1 || logged * project.config.tickMs > WORRYING_MS);
 }
 
 /** The least `pools.log` with which a tree is logged. */
