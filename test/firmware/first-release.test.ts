@@ -64,7 +64,7 @@ describeOnRp2040("a robot with the first release's firmware", () => {
   test("holds its wheels for a rule, and asks for a flash before a range", async () => {
     const rig = first.copy();
     await rig.upload(`never fast: motors.left > 20\n${driveAt(30)}`);
-    expect(rig.drive().wheels).toEqual([0, 0]);
+    expect(rig.press(50).board.run(500) && rig.motorsLow).toBe(true);
     expect(await rig.talk(reportStatus)).toMatch(/^Rules +fast broken \d+ times/m);
     await expect(rig.upload(`param p = 1 in 0..2\n${driveAt(30)}`)).rejects.toThrow(
       /cannot keep a `param` to its range. Run `espalier flash`/,
