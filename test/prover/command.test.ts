@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { desk, prove, replay, simulate } from "espalier/testing";
 import { expect, test } from "vitest";
 import { espalier } from "../support/command.js";
@@ -34,7 +35,9 @@ test("prove tells a run that breaks a rule, replay shows it, and the mended tree
   expect(replayed.stdout).toMatch(
     /does what the robot did[^]*the rule `crash` is broken[^]*► Drive \(left <- 60, right <- 60/,
   );
-  expect(readFileSync(join(cwd, "run.html"), "utf8")).toContain('"kind":"rule"');
+  const [, packed] = /id="run"[^>]*>([^<]*)/.exec(readFileSync(join(cwd, "run.html"), "utf8"));
+  const { frames } = JSON.parse(gunzipSync(Buffer.from(packed, "base64")).toString());
+  expect(frames.at(-1)).toMatchObject({ state: { kind: "held" }, events: [{ kind: "rule" }] });
 
   mend();
   const { code, stdout } = await run("prove", "--json");

@@ -24,7 +24,7 @@ const EXAMPLES = {
   ],
   patrol: ["        }\n        lamp = false", "        }\n        horn = false"],
   "pid-follower": ["follow: ReactiveSequence", "follow: Sequence"],
-  square: ["(degrees <- 90)", "(degrees <- 90)\nDrive (left <- 30, right <- 30, ms <- 200)"],
+  square: ["side:", "Drive (left <- 30, right <- 30, ms <- 200)\nside:"],
   sumo: ["edgeLeft || edgeRight\n", "edgeLeft && edgeRight\n"],
   "wall-follower": ["in 10cm..1m", "in 2cm..1m"],
 };
