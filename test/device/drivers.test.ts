@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { rawChannel } from "../../src/devices/line/layout.js";
 import { resolveProject } from "../../src/node/project.js";
 import { BOARDS, findBoard } from "../../src/robot/boards.js";
 import type { Config } from "../../src/robot/config.js";
@@ -151,4 +152,21 @@ test("named inputs and outputs, four sonars in turn, and a tree that runs once",
   board.setInput("D7", false).run(40);
   expect(pins()).toEqual([100, 10, 3, 0]);
   expect(await rig.powerCycle().status()).toMatchObject({ fault: undefined });
+});
+
+test("an analog reading that noise takes below 0 stays within its channel's range", async () => {
+  const { rig, board, project } = await flashed(
+    {
+      ...defaultConfig(),
+      inputs: { battery: { type: "analog", pin: "D26", min: 0, max: 9900 } },
+      devices: { line: { type: "analog-line", pins: ["D27", "D28"], invert: true } },
+    },
+    "tree main = Stop",
+  );
+  for (const pin of ["D26", "D27", "D28"]) board.setAnalog(pin, -0.004);
+  board.run(100);
+  const { words } = await rig.status();
+  const { sensors } = project.shape;
+  const read = (name: string) => words[sensors.find((each) => each.name === name)!.slot];
+  expect(["battery", rawChannel("line", 0)].map(read)).toEqual([0, 1000]);
 });

@@ -18,5 +18,6 @@ export function sampleVoltage(
   span: number,
   min: number,
 ): void {
-  readings[place] = Math.round(analogRead(pin) * span) + min;
+  // Noise can take an nRF52's reading below 0, and proofs rely on a channel's range.
+  readings[place] = Math.round(Math.max(0, analogRead(pin)) * span) + min;
 }

@@ -69,7 +69,9 @@ export function locate(line: LineSensors, readings: Int32Array, place: number): 
   let count = 0;
   let raw, weight;
   for (let i = 0; i <= last; i++) {
-    raw = Math.abs(line.flip - ((line.readPin(line.inputs[i]) * line.fullScale + 0.5) | 0));
+    raw = (line.readPin(line.inputs[i]) * line.fullScale + 0.5) | 0;
+    // Noise can take an nRF52's reading below 0.
+    raw = raw < 0 ? line.flip : Math.abs(line.flip - raw);
     readings[place + Place.FirstRaw + i] = raw;
     weight = line.overFloor[i];
     weight = ((((raw - weight) * Line.Full) / (line.overLine[i] - weight)) | 0) - Line.Noise;
