@@ -153,6 +153,12 @@ test.each([
   ["never a: fornt < 100", /^error 1:10 unknown variable `fornt` Did you mean `front`/],
   ["never a: front", /^error 1:10 a rule needs a bool/],
   ["never a: front = 5", /^error 1:16 `=` assigns/],
+  ["never a: bumper and lamp", /^error 1:17 `and` is not an operator. Write `&&`/],
+  ["whenever a: not bumper then lamp within 5", /^error 1:13 `not` is not an operator. Write `!`/],
+  ["never a: bumper\n  && lamp", /^error 2:3 A line cannot begin with `&&`. A line break ends/],
+  ["never a: bumper within 5", /^error 1:17 Expected the end of the rule, but found `within`/],
+  ["never a: go", /^error 1:10 `go` is a node, but a rule needs a value Write `running\(go\)`/],
+  ["whenever a: bumper then Drive within 5", /^error 1:25 `Drive` is a node/],
   ["never a:\nfront < 5", /^error 1:8 Expected a value/],
   [
     "never a: bumper\nalways a: bumper",

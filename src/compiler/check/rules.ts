@@ -86,6 +86,7 @@ export class RuleChecker {
     const stated = new Map<string, CheckedRule>();
     const assumptions = [];
     for (const rule of rules) {
+      if (this.reportNodesAsValues(rule)) continue;
       if (rule.kind === "assume") {
         const { condition } = rule;
         assumptions.push({ text: printExpression(condition), condition: this.truth(condition) });
@@ -100,6 +101,22 @@ export class RuleChecker {
     }
     const { watched, tickLength } = this;
     return { stated: [...stated.values()], assumptions, watched, tickLength };
+  }
+
+  /** Gives whether the rule names a node where it must have a value, as in `then Stop`. */
+  private reportNodesAsValues(rule: Rule): boolean {
+    const isNamedOrActs = ({ label, type }: CheckedNode): boolean =>
+      label !== undefined || type.kind !== "condition";
+    const strays = expressionsInRule(rule)
+      .flatMap(mentionsIn)
+      .filter(({ name, isNode }) => !isNode && !this.scope.knows(name))
+      .filter(({ name }) => this.nodes.get(name)?.some(isNamedOrActs));
+    for (const { name, span } of strays) {
+      const hint = `Write \`${RUNNING}(${name})\`, or say what it does, as in \`motors.left == 0\`.`;
+      const message = `\`${name}\` is a node, but a rule needs a value`;
+      this.tools.findings.error("type-clash", span, message, hint);
+    }
+    return strays.length > 0;
   }
 
   private rule(rule: Exclude<Rule, { kind: "assume" }>): CheckedRule {
