@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { Player } from "../../src/desk/recording/player.js";
 import { parseRecording } from "../../src/desk/recording/parse.js";
@@ -199,6 +200,23 @@ test("a broken rule's run has only what it takes, and names the node that asked"
     expect.stringMatching(/^1000 .*the `Drive` at main.btc:6 runs$/),
     "1000 `front` is 87 while the `Drive` at main.btc:6 asks for 20, 20",
   ]);
+});
+
+test("a run has no late tick that it can do without, and says when a trigger went unanswered", async () => {
+  const blind = await proofOf("never blind: front.dead && motors.left > 0", GO);
+  expect(told(blind)).not.toMatch(/between ticks/);
+  const tree = `ReactiveFallback { avoid: Sequence { front < 200  ${BACK} } ${GO} }`;
+  const backs = await proofOf("whenever backs: front < 200 then running(avoid) within 100", tree);
+  expect(told(backs)).not.toMatch(/between ticks/);
+  expect(told(backs)).toMatch(/\n300 `front < 200` holds, and has no answer yet\n[^]*\n400 /);
+});
+
+test("the manual's rules are broken by its forward move, and proved without it", async () => {
+  const [, text] = /```btc\n([^`]*)/.exec(readFileSync("docs/rules.md", "utf8"));
+  const resultsOf = async (each) =>
+    (await proofsOf(compile(each, ROBOT))).map(({ result }) => result);
+  expect(await resultsOf(text)).toEqual(["broken", "broken"]);
+  expect(await resultsOf(text.replace(/Drive \(left <- 20.*/, ""))).toEqual(["proved", "proved"]);
 });
 
 test("ten events in order are found", async () => {

@@ -7,6 +7,8 @@ export interface Breach {
   readonly rule: MappedRule;
   /** Such as "`front` is 87 while the `Drive` at main.btc:9 asks for 20, 20". */
   readonly why: string;
+  /** For a `whenever`: how long ago its trigger held. */
+  readonly waitedMs: number;
   /** The tick before did not break this rule. */
   readonly isNew: boolean;
 }
@@ -50,6 +52,7 @@ export class RuleWatch {
       return {
         rule,
         why: this.explain(rule, words),
+        waitedMs: words.at(-1)!,
         isNew: !before.some((each) => each.rule === rule),
       };
     });

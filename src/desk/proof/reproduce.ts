@@ -114,15 +114,13 @@ class Rehearsal {
       if (sensor.stale) pool[sensor.stale.ageSlot] = ages[sensor.name] = age;
     }
     return {
-      ...{
-        dropped: 0,
-        running: true,
-        clock: this.clock,
-        ticks: 0,
-        ms: 0,
-        seed: pool[Slot.Seed],
-        ages,
-      },
+      dropped: 0,
+      running: true,
+      clock: this.clock,
+      ticks: 0,
+      ms: 0,
+      seed: pool[Slot.Seed],
+      ages,
       values: valuesAt(
         [...compiled.shape.sensors, ...ownVariables(compiled)],
         pool,

@@ -62,8 +62,14 @@ export class Story {
     if (events.length > 0) this.moments.push({ ms: this.ms, text: listOf(events, "and") });
   }
 
-  end({ why }: Breach): Moment[] {
-    const all = [...this.moments, { ms: this.ms!, text: why || "the rule is broken" }];
+  end({ rule, why, waitedMs }: Breach): Moment[] {
+    const ms = this.ms!;
+    const trigger = { ms: ms - waitedMs, text: `\`${rule.trigger}\` holds, and has no answer yet` };
+    const all = [
+      ...this.moments,
+      ...(waitedMs > 0 ? [trigger] : []),
+      { ms, text: why || "the rule is broken" },
+    ].sort((a, b) => a.ms - b.ms);
     const spare = all.length - MOST_MOMENTS;
     if (spare <= 1) return all;
     const at = MOST_MOMENTS / 2;

@@ -2,19 +2,8 @@ import { alwaysReturns } from "../../ir/build.js";
 import type { Block, Expr, Loop, Operator, Request, Routine, Statement } from "../../ir/types.js";
 import { Op } from "../terms/arithmetic.js";
 import { Way, type Pool } from "./pool.js";
-import {
-  all,
-  any,
-  atMost,
-  choose,
-  constant,
-  equal,
-  FALSE,
-  less,
-  minus,
-  not,
-} from "../terms/terms.js";
-import { operation, TRUE, truth, type Term } from "../terms/terms.js";
+import { all, any, atMost, choose, constant, equal, FALSE, less } from "../terms/terms.js";
+import { minus, not, operation, TRUE, truth, type Term } from "../terms/terms.js";
 
 /** The world outside a program. */
 export interface Surroundings {

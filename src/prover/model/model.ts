@@ -9,19 +9,8 @@ import { ANY_WORD, TRUTH, type Bounds } from "../terms/arithmetic.js";
 import { boundsOfType, Calls, type LeafCall } from "./calls.js";
 import { execute } from "./execute.js";
 import { Pool, Way } from "./pool.js";
-import {
-  all,
-  any,
-  choose,
-  constant,
-  equal,
-  FALSE,
-  not,
-  plus,
-  TRUE,
-  truth,
-} from "../terms/terms.js";
-import { variable, type Term } from "../terms/terms.js";
+import { all, any, choose, constant, equal, FALSE, not } from "../terms/terms.js";
+import { plus, TRUE, truth, variable, type Term } from "../terms/terms.js";
 
 /* A robot's life as a machine with one kind of move: a tick, and perhaps a stop and a new start.
    All that the world decides is a variable. `desk/proof/reproduce.ts` does the same with real values. */

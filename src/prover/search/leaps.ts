@@ -10,27 +10,9 @@ import {
   type Run,
   type System,
 } from "./system.js";
-import {
-  all,
-  any,
-  atMost,
-  choose,
-  constant,
-  equal,
-  FALSE,
-  minus,
-  not,
-  operation,
-} from "../terms/terms.js";
-import {
-  plus,
-  TRUE,
-  truth,
-  variable,
-  type Substitution,
-  type Term,
-  type Valuation,
-} from "../terms/terms.js";
+import { all, any, atMost, choose, constant, equal, FALSE, minus } from "../terms/terms.js";
+import { not, operation, plus, TRUE, truth, variable } from "../terms/terms.js";
+import type { Substitution, Term, Valuation } from "../terms/terms.js";
 
 /** A state with fewer values is no clock and no counter. */
 const LEAST_VALUES_OF_A_COUNTER = 2 ** 16;

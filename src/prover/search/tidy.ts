@@ -1,11 +1,13 @@
 import { dequal } from "dequal";
 import { Stepper } from "./stepper.js";
 import type { Choices, Run, Stretch, System } from "./system.js";
-import type { Term } from "../terms/terms.js";
+import { constant, substitution, type Term } from "../terms/terms.js";
+import { Wanderer } from "./wander.js";
 
 /** About a second's worth. */
 const MOST_WORK = 100_000_000;
 const ROUNDS = 3;
+const WORK_FOR_A_PUNCTUAL_RUN = 3_000_000;
 
 function changed(choices: Choices, input: Term, value?: number): Choices {
   const copy = new Map(choices);
@@ -18,8 +20,22 @@ function unusual(choices: Choices): Choices {
   return new Map([...choices].filter(([input, value]) => value !== input.usual));
 }
 
-/** Takes out of a run whatever it does not need to meet its goal, so that what is left is the cause. */
+/** The plainest run that it can soon make. Late ticks would be taken for the cause, so it tries to do without. */
 export function tidy(system: System, found: Run, gap: Term): Run {
+  const run = pared(system, found, gap);
+  if (!run.stretches.some(({ choices }) => choices.has(gap))) return run;
+  const onTime = substitution((term) => (term === gap ? constant(gap.usual!) : undefined));
+  const punctual = new Wanderer({
+    states: system.states.map((state) => ({ ...state, next: onTime(state.next) })),
+    ages: new Set(),
+    allowed: onTime(system.allowed),
+    goal: onTime(system.goal),
+  }).wander(WORK_FOR_A_PUNCTUAL_RUN);
+  return punctual ? pared(system, punctual, gap) : run;
+}
+
+/** Takes out of a run whatever it does not need to meet its goal, so that what is left is the cause. */
+function pared(system: System, found: Run, gap: Term): Run {
   const stepper = new Stepper(system);
   let run: Run = {
     start: unusual(found.start),
