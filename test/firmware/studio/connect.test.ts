@@ -2,16 +2,16 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
 import { expect, test } from "vitest";
-import { checksum } from "../../src/base/checksum.js";
-import { replayOn } from "../../src/desk/recording/replay.js";
-import { buildToFit } from "../../src/node/build/build.js";
-import { readRecording } from "../../src/node/desk/recordings.js";
-import { loadProject, resolveProject } from "../../src/node/project.js";
-import { writeSite } from "../../src/node/studio/site.js";
-import { buildTree } from "../../src/robot/built-tree.js";
-import type { Project } from "../../src/robot/project.js";
-import { Cable } from "../studio/cable.js";
-import { connect, PATIENCE, press, robotBar, says, start } from "../studio/connecting.js";
+import { checksum } from "../../../src/base/checksum.js";
+import { replayOn } from "../../../src/desk/recording/replay.js";
+import { buildToFit } from "../../../src/node/build/build.js";
+import { readRecording } from "../../../src/node/desk/recordings.js";
+import { loadProject, resolveProject } from "../../../src/node/project.js";
+import { writeSite } from "../../../src/node/studio/site.js";
+import { buildTree } from "../../../src/robot/built-tree.js";
+import type { Project } from "../../../src/robot/project.js";
+import { Cable } from "../../studio/cable.js";
+import { connect, PATIENCE, press, robotBar, says, start } from "../../studio/connecting.js";
 import {
   emptyProfile,
   hosted,
@@ -20,13 +20,13 @@ import {
   served,
   startWith,
   write,
-} from "../studio/studio.js";
-import { MICROBIT, PICO } from "../support/board-kinds.js";
-import { attachI2c } from "../support/boards/i2c.js";
-import type { EmulatedBoard } from "../support/boards/index.js";
-import { folderWith } from "../support/folders.js";
-import { MaqueenChip } from "../support/i2c-chips/maqueen.js";
-import { blankRig, driveAt, testRobotFolder } from "../support/rig.js";
+} from "../../studio/studio.js";
+import { MICROBIT, PICO } from "../../support/board-kinds.js";
+import { attachI2c } from "../../support/boards/i2c.js";
+import type { EmulatedBoard } from "../../support/boards/index.js";
+import { folderWith } from "../../support/folders.js";
+import { MaqueenChip } from "../../support/i2c-chips/maqueen.js";
+import { blankRig, driveAt, testRobotFolder } from "../../support/rig.js";
 
 const TUNABLE = "param speed = 30\ntree main = Drive (left <- speed, right <- -20)\n";
 const THIRD_PART_OF_FIRMWARE = /\$W\(306,/;
