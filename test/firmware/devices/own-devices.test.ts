@@ -1,11 +1,11 @@
 import { beforeAll, expect, test } from "vitest";
-import { examine } from "../../src/link/doctor.js";
-import { reportStatus } from "../../src/link/status.js";
-import { buildFirmware } from "../../src/node/build/firmware.js";
-import { loadProject } from "../../src/node/project.js";
-import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../support/board-kinds.js";
-import { attachI2c } from "../support/boards/i2c.js";
-import { Rig, testRobotFolder } from "../support/rig.js";
+import { examine } from "../../../src/link/doctor.js";
+import { reportStatus } from "../../../src/link/status.js";
+import { buildFirmware } from "../../../src/node/build/firmware.js";
+import { loadProject } from "../../../src/node/project.js";
+import { describeOnEach, MICROBIT, onBattery, PICO, RP2040 } from "../../support/board-kinds.js";
+import { attachI2c } from "../../support/boards/i2c.js";
+import { Rig, testRobotFolder } from "../../support/rig.js";
 
 const countOf = (lux: number) => [(lux * 1.2) >> 8, (lux * 1.2) & 255];
 
