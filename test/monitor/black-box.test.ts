@@ -157,6 +157,14 @@ describe("a save", () => {
     }
   });
 
+  test("is not put off by a timer that throws again and again", async () => {
+    const rig = (await doomed()).drive();
+    rig.board.evaluate('void setInterval(function(){throw Error("again")},10)');
+    rig.board.run(300);
+    expect(await faultLine(rig.powerCycle())).toBe("Error: again");
+    expect((await logOf(rig)).origin).toBe("saved at a fault");
+  });
+
   test("wears the flash little, however often the button is pressed, and still comes for a fault", async () => {
     const rig = await doomed();
     fillStorage(rig, 20_000);

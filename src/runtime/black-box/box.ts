@@ -130,6 +130,8 @@ export function openBox(
     controls[Box.Due] = 0;
     controls[Box.Cause] = Cause.Break;
     controls[Box.Fault] = latest ? latest.node + 2 : 0;
+    // What throws again and again must not put the save off for ever.
+    if (timer && latest && latest === fault) return;
     if (timer) clearTimeout(timer);
     if (latest && latest !== fault) {
       fault = latest;
