@@ -20,7 +20,6 @@ export async function run(
     });
     const terminal = { input: process.stdin, output: process.stdout };
     const ticks = await runSession(monitor, terminal, { ...options, signal: interrupt.signal });
-    await monitor.detach();
     if (options.record) console.log(`Recorded ${ticks} ticks in ${options.record}.`);
     console.log(`The robot is ${await askState(client, await client.status())}.`);
   });

@@ -63,8 +63,19 @@ describeOnRp2040("the monitor on real firmware", () => {
   describe.each(["thumb", "js"] as const)("with the %s emitter", (emitter) => {
     let makeRig: () => Rig<Rp2040Board>;
     beforeAll(async () => void (makeRig = await wanderers(emitter)));
-    // In JavaScript this tree and its log take most of a tick, so an answer can make one late.
-    const mostLate = emitter === "js" ? 3 : 0;
+
+    /** In JavaScript, a tick that starts a leaf leaves no time for an answer. No other makes one late. */
+    function expectPunctual({ ticks, monitor }: Watcher) {
+      const overran = ticks.filter(({ clock }, i) => {
+        const next = ticks.at(i + 1);
+        return next && !next.key && next.clock - clock > 1.5 * TICK_MS;
+      });
+      const excused = overran.filter(
+        ({ leaves }) => emitter === "js" && leaves?.some(({ call }) => call === "start"),
+      );
+      expect(overran).toEqual(excused);
+      expect(monitor.vitals).toMatchObject({ running: true, lateTicks: excused.length });
+    }
 
     test("a recorded run replays at the desk with the same motor commands on every tick", async () => {
       const rig = makeRig();
@@ -79,8 +90,7 @@ describeOnRp2040("the monitor on real firmware", () => {
       const replayed = ticks.map(({ motors }) => `${motors.left},${motors.right}`);
       expect(replayed.filter((speeds, i) => speeds !== replayed[i - 1])).toEqual(wheels);
       expect(wheels).toContain("-50,-50");
-      expect(watcher.monitor.vitals.running).toBe(true);
-      expect(watcher.monitor.vitals.lateTicks).toBeLessThanOrEqual(mostLate);
+      expectPunctual(watcher);
       expect(watcher.monitor.vitals.tickTookMs).toBeGreaterThan(0);
     });
 
@@ -93,7 +103,7 @@ describeOnRp2040("the monitor on real firmware", () => {
       expect(watcher.events.filter((event) => !event.startsWith("gap"))).toEqual([]);
       expect(watcher.value("near")).toBe(2000);
       expect(watcher.frames.slice(-20).map(({ motors }) => motors.left)).toContain(-50);
-      expect(watcher.monitor.vitals.lateTicks).toBeLessThanOrEqual(mostLate);
+      expectPunctual(watcher);
     });
 
     test("a leaf's fault is shown with its line", async () => {
@@ -141,8 +151,8 @@ describeOnRp2040("the monitor on real firmware", () => {
       await startWatched(rig);
       expectOnTime(await timeTicks(() => rig.board.closePort().run(6000)), 6000);
       expect(rig.wheels).toEqual([50, 50]);
-      // The link keeps its last reply, and the black box what it knows of the run.
-      expect(usage() - before).toBeLessThan(20);
+      // The link keeps its last reply, whose length varies.
+      expect(usage() - before).toBeLessThan(12);
     });
 
     test("when it stalls with the port open and an answer unread, and it then takes up again", async () => {

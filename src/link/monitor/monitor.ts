@@ -198,9 +198,4 @@ export class Monitor {
     const pause = wasRunning ? " The robot stopped for that, and its tree has begun again." : "";
     return printable(`Stored ${tuned.join(", ")}.${pause}`);
   }
-
-  /** The board needs no telling: it stops logging a stopped robot once the requests cease. */
-  detach(): Promise<void> {
-    return Promise.resolve();
-  }
 }
