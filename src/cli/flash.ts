@@ -3,8 +3,8 @@ import { buildToFit } from "../node/build/build.js";
 import { console } from "../node/console.js";
 import { requireProject } from "../node/project.js";
 import { withPort, type PortOptions } from "../node/serial/connect.js";
+import { fallbackWarnings } from "../robot/black-box/fit.js";
 import { buildTree } from "../robot/built-tree.js";
-import { fallbackOf } from "../robot/machine-code/describe.js";
 import { refuseSlowTick } from "../robot/slow-tick.js";
 import { checkWiring } from "../robot/wiring/check.js";
 import {
@@ -33,8 +33,7 @@ export async function run(
       onProgress: progressBar("Flashing"),
     });
     console.log(`Flashed and verified ${firmware.size} bytes of firmware, and ${tree.file}.`);
-    const fallback = fallbackOf((await client.status()).drivers);
-    if (fallback) warn([`The drivers are in ${fallback}.`]);
+    warn(fallbackWarnings(project, firmware, tree, (await client.status()).drivers));
     await warnAboutStoredParams(client);
   });
   const button = project.config.button ? "press its button or " : "";

@@ -5,15 +5,17 @@ import { describeCost } from "../../src/node/build/build.js";
 import { buildFirmware } from "../../src/node/build/firmware.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { resolveProject } from "../../src/node/project.js";
-import { fittedFirmware } from "../../src/robot/black-box/fit.js";
+import { fallbackWarnings, fittedFirmware } from "../../src/robot/black-box/fit.js";
 import { logBytesOf } from "../../src/robot/black-box/plan.js";
 import { BOARDS, findBoard } from "../../src/robot/boards.js";
 import { buildTree } from "../../src/robot/built-tree.js";
 import type { Config } from "../../src/robot/config.js";
+import { cpuShare } from "../../src/robot/cpu-share.js";
 import { firmwareId } from "../../src/robot/firmware.js";
 import { buildDemands, refuseExcess } from "../../src/robot/fit.js";
 import { defaultConfig, type Project } from "../../src/robot/project.js";
 import { LEAST_FIRMWARE } from "../../src/robot/too-large.js";
+import { Drivers } from "../../src/runtime/abi.js";
 import { folderWith } from "../support/folders.js";
 import { guards } from "../support/suites/uploading-suite.js";
 import * as initLeaves from "../../templates/leaves.js";
@@ -72,9 +74,9 @@ describe("the usual black box", () => {
     projectOn("pico", { board: { like: "pico", name: "Cramped", ...board }, pools });
 
   test("is there but for the smallest boards", async () => {
-    const ids = ["rp2040", "pico", "microbit2", "pixl", "esp8266"];
+    const ids = ["rp2040", "pico", "microbit2", "pixl", "mdbt42q", "puck", "esp8266"];
     const sizes = await Promise.all(ids.map((id) => fitted(projectOn(id))));
-    expect(sizes).toEqual([6144, 6144, 6144, 0, 0]);
+    expect(sizes).toEqual([6144, 6144, 6144, 1024, 1024, 0, 0]);
   });
 
   test("gives way to a tree that needs its memory, its Storage or its time", async () => {
@@ -89,6 +91,28 @@ describe("the usual black box", () => {
     const slow =
       "var n = 0\ntree main = RepeatUntilFailure (num_cycles <- 1000, yield <- false) { n += 1 }";
     expect(await fitted(inScript(20), slow, 0)).toBe(0);
+  });
+
+  test("gives way to a tree whose quiet ticks keep up, though its busiest never did", async () => {
+    const robotAt = (tickMs: number) => projectOn("rp2040", { emitter: "js", tickMs });
+    const inScript = { ...firmware, machineCodeBytes: 0 };
+    const shareOf = (robot: Project) =>
+      cpuShare(robot, inScript, buildTree(robot, "main.btc", { text: guards(2) }));
+    const robot = robotAt(Math.ceil(5 * shareOf(robotAt(5)).quiet));
+    const { quiet, busiest } = shareOf(robot);
+    expect([quiet < 1, busiest > 1]).toEqual([true, true]);
+    expect(await fitted(robot, guards(2), 0)).toBe(0);
+  });
+
+  test("is warned of if it slows a board that has fallen back to JavaScript", () => {
+    const said = (tickMs: number, drivers: Drivers) => {
+      const robot = projectOn("pico", { tickMs });
+      const tree = buildTree(robot, "main.btc", { text: guards(7) });
+      return fallbackWarnings(robot, { ...firmware, logBytes: 6144 }, tree, drivers).join("\n");
+    };
+    expect(said(10, Drivers.NoTimerModule)).toMatch(/2v29[^]*set `pools.log` to 0/);
+    expect(said(20, Drivers.NoTimerModule)).toMatch(/^The drivers are in JavaScript.*later\.$/);
+    expect(said(10, Drivers.MachineCode)).toBe("");
   });
 
   test("never gives way once the config asks for it", async () => {

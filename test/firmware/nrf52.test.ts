@@ -1,8 +1,15 @@
 import { expect, test } from "vitest";
+import { initProject } from "../../src/node/init/init.js";
+import { loadProject } from "../../src/node/project.js";
+import { logBytesOf } from "../../src/robot/black-box/plan.js";
+import { findBoard } from "../../src/robot/boards.js";
 import type { Config } from "../../src/robot/config.js";
+import { halt, logOf } from "../support/black-box.js";
 import { describeOnEach, MICROBIT, MICROBIT_2V25 } from "../support/board-kinds.js";
 import { configuredRig } from "../support/configured-rig.js";
-import { driveAt } from "../support/rig.js";
+import { folderWith } from "../support/folders.js";
+import { Watcher } from "../support/monitoring.js";
+import { blankRig, driveAt, withConfig } from "../support/rig.js";
 
 const STORAGE = 'require("Storage")';
 const PIXL_STACK_BYTES = 7700;
@@ -89,6 +96,23 @@ describeOnEach([MICROBIT, MICROBIT_2V25], "an nRF52", (kind) => {
     ...kind,
     make: (options) => kind.make({ ...options, stackBytes: PIXL_STACK_BYTES }),
   };
+
+  test("with a Pixl's stack and its ring, runs and logs the project that `init` makes", async () => {
+    const from = folderWith();
+    initProject(from, findBoard(kind.id));
+    const loaded = await loadProject({ from });
+    const { sonars, button, pools } = loaded.config;
+    const log = logBytesOf({ ...loaded, board: findBoard("pixl") });
+    const pins = { ...kind.pins, ...sonars.front, button: button!.pin };
+    const rig = await blankRig({ ...pixl, pins }, withConfig(loaded, { pools: { ...pools, log } }));
+    await rig.flash();
+    rig.powerCycle().press().board.run(2500);
+    const watcher = await (await Watcher.attach(rig)).watch(1000);
+    expect([watcher.monitor.vitals.running, watcher.events]).toEqual([true, []]);
+    const { origin, run } = await logOf(halt(rig).powerCycle());
+    expect([origin, run.notes]).toEqual(["saved at a press of the button", []]);
+  });
+
   const nested = (depth: number): string =>
     depth ? `[1, 2].map((n) => n + ${nested(depth - 1)})[0]` : "20";
   const DEPTHS = [1, 2, 3, 4, 5, 6, 7, 8];

@@ -1,8 +1,10 @@
+import type { Drivers } from "../../runtime/abi.js";
 import { Ring } from "../../runtime/black-box/layout.js";
 import type { BuiltTree } from "../built-tree.js";
 import { cpuShare } from "../cpu-share.js";
 import type { Firmware } from "../firmware.js";
 import { buildDemands, exceeded, poolDemands, refuseExcess, VARIABLE_DEMAND } from "../fit.js";
+import { fallbackOf } from "../machine-code/describe.js";
 import type { Project } from "../project.js";
 import { WORRYING_MS } from "../slow-tick.js";
 import { logBytesOf } from "./plan.js";
@@ -40,11 +42,34 @@ function takesRoom(project: Project, firmware: Firmware, tree: BuiltTree): boole
 /** Only in JavaScript does logging take enough to matter. */
 function takesTime(project: Project, firmware: Firmware, tree: BuiltTree): boolean {
   if (firmware.machineCodeBytes) return false;
-  const [without, logged] = [0, firmware.logBytes].map(
-    (logBytes) => cpuShare(project, { ...firmware, logBytes }, tree).busiest,
+  const [without, logged] = [0, firmware.logBytes].map((logBytes) =>
+    cpuShare(project, { ...firmware, logBytes }, tree),
   );
-  // A tick that is very long already must not be brought nearer to the watchdog.
-  return logged > 1 && (without <= 1 || logged * project.config.tickMs > WORRYING_MS);
+  // A tree may seldom take its busiest way, and keep up well enough though that overruns.
+  const ways = ["quiet", "withoutLeaves", "busiest"] as const;
+  return (
+    ways.some((way) => logged[way] > 1 && without[way] <= 1) ||
+    // A tick that is very long already must not be brought nearer to the watchdog.
+    (logged.busiest > 1 && logged.busiest * project.config.tickMs > WORRYING_MS)
+  );
+}
+
+/** What `flash` says of a board that is not using its firmware's machine code. */
+export function fallbackWarnings(
+  project: Project,
+  firmware: Firmware,
+  tree: BuiltTree,
+  drivers: Drivers | undefined,
+): string[] {
+  const fallback = fallbackOf(drivers);
+  if (!fallback) return [];
+  const warnings = [`The drivers are in ${fallback}.`];
+  if (firmware.logBytes > 0 && takesTime(project, { ...firmware, machineCodeBytes: 0 }, tree)) {
+    warnings.push(
+      "With those drivers the black box may make ticks late. If `espalier status` counts many, set `pools.log` to 0.",
+    );
+  }
+  return warnings;
 }
 
 /** The least `pools.log` with which a tree is logged. */

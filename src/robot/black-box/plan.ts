@@ -18,13 +18,15 @@ export interface LogPlan {
   readonly commands: readonly number[];
 }
 
-const USUAL_BYTES = 6144;
-/** On a board with fewer, the tree that `init` makes leaves little memory, and no stack, to spare. */
-const ROOMY_VARIABLES = 4000;
+/** The usual ring on a board with at least so many variables. With fewer, `init`'s tree needs them all. */
+const USUAL = [
+  { variables: 4000, bytes: 6144 },
+  { variables: 2950, bytes: 1024 },
+];
 
 /** The ring's size, in whole words. */
 export function logBytesOf({ config, board, omitsLog }: Project): number {
-  const usual = board.variables < ROOMY_VARIABLES ? 0 : USUAL_BYTES;
+  const usual = USUAL.find(({ variables }) => board.variables >= variables)?.bytes ?? 0;
   return omitsLog ? 0 : (config.pools.log ?? usual) & ~3;
 }
 

@@ -8,8 +8,7 @@ import { uploadTree } from "../../link/upload.js";
 import { vetBoard } from "../../link/vet.js";
 import { buildTree, type BuiltTree } from "../../robot/built-tree.js";
 import { cpuShare, cpuWarnings } from "../../robot/cpu-share.js";
-import { fittedFirmware } from "../../robot/black-box/fit.js";
-import { fallbackOf } from "../../robot/machine-code/describe.js";
+import { fallbackWarnings, fittedFirmware } from "../../robot/black-box/fit.js";
 import type { Project } from "../../robot/project.js";
 import { refuseSlowTick, slowTickWarnings } from "../../robot/slow-tick.js";
 import { checkWiring } from "../../robot/wiring/check.js";
@@ -80,12 +79,12 @@ export const FLASH: Task = {
       begin("Flashing", "The board may have no program until it is flashed again.");
       session.forgetBoard();
       const client = await flashBoard(board, project, firmware, tree, { onProgress });
-      const fallback = fallbackOf((await client.status()).drivers);
+      const fallback = fallbackWarnings(project, firmware, tree, (await client.status()).drivers);
       const text = `Flashed and verified ${firmware.size} bytes of firmware, and ${tree.file}. The robot is stopped.`;
       return [
         { tone: "good", text },
         ...caveats([selfStart(project), ...wiring, ...firmware.moduleWarnings, ...pace]),
-        ...caveats([fallback && `The drivers are in ${fallback}.`, ...(await overrides(client))]),
+        ...caveats([...fallback, ...(await overrides(client))]),
       ];
     });
   },
