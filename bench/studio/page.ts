@@ -12,6 +12,12 @@ import { atMost, ensure, median, noted, type Measure } from "../measure.js";
 const EDITS = 15;
 const AVOIDER = readFileSync(packagePath("trees/avoider/main.btc"), "utf8");
 
+/** The avoider's, with pools that hold 200 nodes. */
+export const CONFIG = readFileSync(packagePath("trees/avoider/espalier.config.ts"), "utf8").replace(
+  "defineConfig({",
+  "$& pools: { nodes: 512, code: 12000 },",
+);
+
 /** The avoider, with guards of three nodes each ahead of its cruising. */
 export function withGuards(count: number): string {
   const guards = Array.from(
@@ -31,7 +37,7 @@ export async function inStudio<Result>(
   ensure(chromiumPath !== undefined, "Chromium on PATH");
   const folder = mkdtempSync(join(tmpdir(), "espalier-bench-"));
   const configFile = join(folder, "espalier.config.ts");
-  writeFileSync(configFile, readFileSync(packagePath("trees/avoider/espalier.config.ts")));
+  writeFileSync(configFile, CONFIG);
   writeFileSync(join(folder, "main.btc"), tree ?? "");
   const server = await serveStudio(tree === undefined ? {} : { configFile });
   const browser = await launchChromium();

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Page } from "playwright-core";
@@ -8,10 +8,9 @@ import { packagePath } from "../../src/node/package-path.js";
 import { loadProject } from "../../src/node/project.js";
 import { startEditor } from "../../test/editing/lsp-client.js";
 import { atMost, ensure, median, type Measure } from "../measure.js";
-import { inStudio, withGuards } from "./page.js";
+import { CONFIG, inStudio, withGuards } from "./page.js";
 
 const ROUNDS = 21;
-const CONFIG = packagePath("trees/avoider/espalier.config.ts");
 /** A key at its end makes a mistake, and deleting that mends it. A mended tree is checked furthest. */
 const TREE = `${withGuards(57)}\ntree Spare = Stop`;
 
@@ -27,7 +26,7 @@ async function slowerKind(timeOf: (isMistake: boolean) => Promise<number>): Prom
 
 async function overProtocol(): Promise<number> {
   const folder = mkdtempSync(join(tmpdir(), "espalier-bench-"));
-  copyFileSync(CONFIG, join(folder, "espalier.config.ts"));
+  writeFileSync(join(folder, "espalier.config.ts"), CONFIG);
   const editor = await startEditor(folder);
   try {
     await editor.open("main.btc", TREE);
@@ -74,7 +73,7 @@ async function inPage(page: Page, url: string): Promise<number> {
 }
 
 export async function* typingTimes(): AsyncGenerator<Measure> {
-  const { shape } = await loadProject({ config: CONFIG });
+  const { shape } = await loadProject({ from: packagePath("trees/avoider") });
   ensure(compileFile(disk, "main.btc", shape, { text: TREE }).map.nodes.length >= 200, "200 nodes");
   yield atMost(
     "A keystroke to diagnostics at 200 nodes, by the language server (ms)",

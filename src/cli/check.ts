@@ -1,10 +1,11 @@
 import { formatDiagnostic, hasErrors, type Diagnostic } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { shortPath } from "../base/paths.js";
+import { startOf } from "../base/span.js";
 import { counted } from "../base/words.js";
 import { checkFile } from "../compiler/check.js";
 import { compiledOf } from "../compiler/compile.js";
-import { console, printJson } from "../node/console.js";
+import { console, keepOutputClear, printJson } from "../node/console.js";
 import { disk } from "../node/disk.js";
 import { loadProject, requireProject } from "../node/project.js";
 import { sizeProblem } from "../robot/too-large.js";
@@ -22,6 +23,7 @@ interface Report {
 }
 
 export async function run(given: string[], options: Options): Promise<number> {
+  if (options.json) keepOutputClear();
   const files = given.length ? given : [await defaultTree(options)];
   const reports: Report[] = [];
   for (const file of files) reports.push(await check(file, options));
@@ -55,12 +57,11 @@ async function check(file: string, { config, stubs, tree }: Options): Promise<Re
     return { diagnostics: diagnostics.concat(tooLarge ?? []), sources };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const span = { file, line: 1, column: 1, length: 0 };
     const diagnostic: Diagnostic = {
       severity: "error",
       code: "unreadable",
       message: error.message,
-      span,
+      span: startOf(file),
     };
     return { diagnostics: [diagnostic], sources: new Map() };
   }

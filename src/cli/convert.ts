@@ -5,7 +5,7 @@ import { shortPath } from "../base/paths.js";
 import { convertFile } from "../compiler/convert/convert.js";
 import { printPalette } from "../compiler/convert/palette.js";
 import { dialectOf } from "../language/source.js";
-import { console, printableLines } from "../node/console.js";
+import { console, keepOutputClear, printableLines } from "../node/console.js";
 import { disk, writeText } from "../node/disk.js";
 import { loadProject } from "../node/project.js";
 
@@ -26,6 +26,7 @@ export async function run(given: string | undefined, options: Options): Promise<
   if (output !== undefined && existsSync(output) && !force) {
     throw new UserError(`${output} exists already. Add --force to replace it.`);
   }
+  if (output === undefined) keepOutputClear();
   const project = await loadProject({ from: given, config });
   const { text, notes, sources } = palette
     ? { text: printPalette(project.shape), notes: [], sources: new Map() }

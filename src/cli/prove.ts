@@ -1,5 +1,5 @@
 import { formatDiagnostic } from "../base/diagnostics.js";
-import { console, printJson } from "../node/console.js";
+import { console, keepOutputClear, printJson } from "../node/console.js";
 import { proveAndTell, type ProveOptions } from "../node/desk/prove.js";
 import { proofLines, summaryLines } from "../views/proof-text.js";
 import { wantsColour } from "./terminal/colour.js";
@@ -8,8 +8,7 @@ export async function run(
   file: string | undefined,
   { json, ...options }: ProveOptions & { readonly json?: boolean },
 ): Promise<number> {
-  // What a project's code prints as it loads must not get into the JSON.
-  if (json) globalThis.console = new globalThis.console.Console(process.stderr);
+  if (json) keepOutputClear();
   const print = (lines: readonly string[]): unknown =>
     json || process.stdout.write(`${lines.join("\n")}\n`);
   const proofs = await proveAndTell(file, options, {

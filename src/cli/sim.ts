@@ -8,7 +8,7 @@ import {
 } from "../desk/simulation/report.js";
 import { Simulation } from "../desk/simulation/simulation.js";
 import { filmRun, runTrial, simulatedScene, type Trial } from "../desk/simulation/trial.js";
-import { console, printJson } from "../node/console.js";
+import { console, keepOutputClear, printJson } from "../node/console.js";
 import { paramsIn } from "../node/desk/sweep.js";
 import { planTrial, type SimulateOptions } from "../node/desk/simulate.js";
 import { writeText } from "../node/disk.js";
@@ -30,8 +30,7 @@ interface Options extends SimulateOptions {
 
 export async function run(file: string | undefined, options: Options): Promise<number> {
   const { json, html, param } = options;
-  // What a leaf prints must not get into the JSON.
-  if (json) globalThis.console = new globalThis.console.Console(process.stderr);
+  if (json) keepOutputClear();
   const trial = await planTrial(file, { ...options, params: param && paramsIn(param) });
   const { warnings, sources } = trial.compiled;
   for (const warning of warnings) console.error(`${formatDiagnostic(warning, sources)}\n`);

@@ -2,9 +2,7 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import { Cursor } from "../language/btc/cursor.js";
 import { parseFile } from "../language/btc/declarations.js";
 import { tokenise, type Token } from "../language/btc/lexer.js";
-import { ARROWS } from "../language/btc/operators.js";
 import { RULE_KEYWORDS } from "../language/btc/rules.js";
-import type { Direction } from "../language/model.js";
 import { emptyContents, FreeWords, Problems, type FileContents } from "../language/reader.js";
 import { refuseIfTooDeep } from "../language/walk.js";
 import type { Range } from "./text.js";
@@ -50,14 +48,6 @@ export function isCode({ kind }: Token): boolean {
 
 export function rangeOf(first: Token, last = first): Range {
   return { from: first.offset, to: last.offset + last.span.length };
-}
-
-const DIRECTIONS = new Map(
-  Object.entries(ARROWS).map(([direction, arrow]) => [arrow, direction as Direction]),
-);
-
-export function directionOf(arrow?: Token): Direction | undefined {
-  return arrow?.kind === "symbol" ? DIRECTIONS.get(arrow.text) : undefined;
 }
 
 export const DECLARING_WORDS = [

@@ -2,16 +2,9 @@
 
 import { TYPE_NAMES } from "../compiler/check/type.js";
 import type { Token } from "../language/btc/lexer.js";
-import { ARROWS, FUNCTIONS, RUNNING } from "../language/btc/operators.js";
+import { ARROWS, directionOf, FUNCTIONS, RUNNING } from "../language/btc/operators.js";
 import { RULE_KEYWORDS } from "../language/btc/rules.js";
-import {
-  DECLARING_WORDS,
-  directionOf,
-  isCode,
-  PARAMETER_WORDS,
-  rangeOf,
-  tokensOf,
-} from "./btc-syntax.js";
+import { DECLARING_WORDS, isCode, PARAMETER_WORDS, rangeOf, tokensOf } from "./btc-syntax.js";
 import { Offers, type Completion, type Offer } from "./offers.js";
 import type { Program } from "./program.js";
 import { ONLY_IN_RULES, type NodeInfo } from "./vocabulary.js";

@@ -26,7 +26,7 @@ export function usageOfPort({
   return `${name}${optional} ${ARROWS[direction]} ${type ?? "any"}${given}`;
 }
 
-export function usageOfNode({ name, ports, mostChildren }: NodeInfo): string {
+function usageOfNode({ name, ports, mostChildren }: NodeInfo): string {
   const list = ports.length > 0 ? ` (${ports.map(usageOfPort).join(", ")})` : "";
   return (
     name + list + (mostChildren === 0 ? "" : mostChildren === 1 ? " { child }" : " { children }")

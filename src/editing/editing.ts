@@ -28,6 +28,8 @@ import {
 } from "./text.js";
 import { isOfUse, type NodeInfo } from "./vocabulary.js";
 
+export const PAUSE_MS = 250;
+
 /** A diagnostic at one of its places. */
 export interface Problem extends Place, Pick<Diagnostic, "severity" | "code" | "message" | "hint"> {
   fixes(): QuickFix[];
@@ -94,6 +96,16 @@ export class Editing {
         };
       }),
     );
+  }
+
+  /**
+   * That the tree does not fit the board, if so. Finding out can take longer than all of `problems`,
+   * so it is for a pause of `PAUSE_MS` in the typing.
+   */
+  sizeProblem(file: string): Problem | undefined {
+    const { program } = this.open(file);
+    const found = program.sizeProblem();
+    return found && { ...found, ...program.placeOf(found.span), fixes: () => [] };
   }
 
   /** The files that `problems` speaks of. */

@@ -98,7 +98,7 @@ export function quickFix(program: Program, place: Place, fix: Fix): QuickFix | u
     case "respell":
       return respell(site, fix.written, fix.meant, fix.at !== undefined);
     case "replace":
-      return site.fix(fix.text ? `Write \`${fix.text}\`` : "Remove it", {
+      return site.fix(fix.text.trim() ? `Write \`${fix.text}\`` : "Remove it", {
         ...place,
         insert: fix.text,
       });

@@ -1,16 +1,9 @@
 import { isTypeName } from "../compiler/check/type.js";
 import type { Token } from "../language/btc/lexer.js";
-import { FUNCTIONS, RUNNING } from "../language/btc/operators.js";
+import { directionOf, FUNCTIONS, RUNNING } from "../language/btc/operators.js";
 import { RULE_KEYWORDS } from "../language/btc/rules.js";
 import { dialectOf } from "../language/source.js";
-import {
-  DECLARING_WORDS,
-  directionOf,
-  isCode,
-  PARAMETER_WORDS,
-  rangeOf,
-  tokensOf,
-} from "./btc-syntax.js";
+import { DECLARING_WORDS, isCode, PARAMETER_WORDS, rangeOf, tokensOf } from "./btc-syntax.js";
 import type { Range } from "./text.js";
 
 export type Look =
@@ -44,7 +37,7 @@ function lookOfName(code: readonly Token[], index: number, depth: number): Look 
   if (after?.text === "(" && (FUNCTIONS.includes(text) || text === RUNNING)) return "function";
   if (
     after?.text === ":" &&
-    (breaksBefore > 0 || ["{", "=", ...RULE_KEYWORDS].includes(before.text))
+    (breaksBefore > 0 || ["{", "=", ...RULE_KEYWORDS].includes(before?.text))
   )
     return "label";
   return /^[A-Z]/.test(text) || before?.text === "tree" ? "node" : undefined;

@@ -1,10 +1,13 @@
+import type { Diagnostic } from "../base/diagnostics.js";
 import type { Files } from "../base/files.js";
 import type { Span } from "../base/span.js";
 import { checkFile, namesIn, type Checked } from "../compiler/check.js";
+import { compiledOf } from "../compiler/compile.js";
 import type { RobotShape } from "../compiler/shape.js";
 import type { Document } from "../language/model.js";
 import { dialectOf, type Dialect } from "../language/source.js";
 import { takenNames } from "../language/taken-names.js";
+import { excessOver, type Limits } from "../robot/too-large.js";
 import { parseBtc, type BtcSyntax } from "./btc-syntax.js";
 import type { Manual } from "./manual.js";
 import { btcGrammar } from "./structure/btc.js";
@@ -20,6 +23,8 @@ export interface Setting {
   /** Those that may import each other. Of several that import one, the first counts. */
   readonly treeFiles: readonly string[];
   readonly shape: RobotShape;
+  /** Without them, any tree fits. */
+  readonly limits?: Limits;
   readonly manual: Manual;
   readonly stubs?: boolean;
   /** Where the channels and the leaves are defined. */
@@ -44,13 +49,20 @@ export class Program {
 
   constructor(
     readonly setting: Setting,
-    readonly root: string,
+    root: string,
   ) {
     const { files, shape, stubs } = setting;
     const { document, ...checked } = checkFile(files, root, shape, { stubs });
     this.checked = checked;
     this.document = document;
     this.readings = readingsOf(document, shape);
+  }
+
+  /** That the tree does not fit the board, if so. */
+  sizeProblem(): Diagnostic | undefined {
+    const { limits, shape } = this.setting;
+    const { entry } = this.checked;
+    return limits && entry && excessOver(limits, shape, compiledOf(entry, this.document.sources));
   }
 
   /** What it calls a file, if that is one of its own. */

@@ -79,12 +79,6 @@ export function difference(before: string, after: string): TextEdit {
   return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
 }
 
-/** A source with the line ends and the byte-order mark of the text that it came from. */
-export function savedLike(original: string, source: string): string {
-  const mark = original.startsWith("\uFEFF") ? "\uFEFF" : "";
-  return mark + (original.includes("\r\n") ? source.replaceAll("\n", "\r\n") : source);
-}
-
 /** Where a word or a sign first stands in a range, other than as a part of a longer word. */
 export function findWord(source: string, word: string, { from, to }: Range): Range | undefined {
   const joins = (one = "", other = ""): boolean => /^\w\w$/.test(one + other);

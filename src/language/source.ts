@@ -26,6 +26,11 @@ export function asSource(file: string, text: string): string {
   return normalised(text);
 }
 
+/** A source with the line ends of the text that it is to replace. */
+export function withLineEndsOf(saved: string, source: string): string {
+  return saved.includes("\r\n") ? source.replaceAll("\n", "\r\n") : source;
+}
+
 function normalised(text: string): string {
   return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 }

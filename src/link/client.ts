@@ -22,6 +22,7 @@ import type { PoolSizes } from "../robot/config.js";
 import { BoardConsole, type Identity, type Message } from "./console.js";
 import { sendInParts, SMALLEST_PART, type Progress } from "./parts.js";
 import type { Port } from "./port.js";
+import { asWritten, decoded, encoded } from "./settings.js";
 
 export interface FirmwareInfo {
   build: number;
@@ -78,9 +79,6 @@ const REFUSALS = new Map<string, string>([
   ],
   [Refusal.NoTree, "The board has no such tree stored. Run `espalier upload`."],
 ]);
-
-const encoded = (value: unknown) => (typeof value === "string" ? encodeURIComponent(value) : value);
-const decoded = (value: unknown) => (typeof value === "string" ? decodeURIComponent(value) : value);
 
 function translated(
   values: KeptValues,
@@ -192,16 +190,7 @@ export class BoardClient {
     return {
       settings: { ...settings, params: rekeyed(settings.params, fromBoardKey) },
       rules: listed.filter(isRule).map(([key, slot]) => [key.slice(RULE_MARK.length), slot, 0]),
-      tunable: listed
-        .filter((each) => !isRule(each))
-        .map(([key, slot, fallback, choices, isStored, ...range]) => [
-          fromBoardKey(key),
-          slot,
-          fallback,
-          isStored ? choices?.map(decoded) : choices,
-          isStored,
-          ...range,
-        ]),
+      tunable: listed.filter((each) => !isRule(each)).map(asWritten),
       stored:
         stored === undefined
           ? undefined

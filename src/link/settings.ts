@@ -1,3 +1,4 @@
+import { fromBoardKey } from "../base/board-keys.js";
 import { UserError } from "../base/errors.js";
 import { didYouMean, printable } from "../base/words.js";
 import { DECIMAL_RANGE, decimalKey, decimalOfWord, isDecimalKey } from "../compiler/decimal.js";
@@ -18,6 +19,18 @@ export interface SettingChanges {
 
 const LONGEST_NAME = 32;
 const LARGEST_INT = 2 ** 31 - 1;
+
+/** A stored variable's value as a board holds it, and the way back. */
+export const encoded = (value: unknown): unknown =>
+  typeof value === "string" ? encodeURIComponent(value) : value;
+export const decoded = (value: unknown): unknown =>
+  typeof value === "string" ? decodeURIComponent(value) : value;
+
+/** With its key and its texts as the tree has them, where an image has both encoded. */
+export function asWritten([key, slot, fallback, choices, isStored, ...range]: Tunable): Tunable {
+  const texts = isStored ? choices?.map(decoded) : choices;
+  return [fromBoardKey(key), slot, fallback, texts, isStored, ...range];
+}
 
 export function nameOf({ name }: Settings): string | undefined {
   return name && decodeURIComponent(name);

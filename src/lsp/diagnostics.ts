@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import { DiagnosticSeverity, type Connection, type Diagnostic } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { UserError } from "../base/errors.js";
-import type { Problem } from "../editing/editing.js";
+import { PAUSE_MS, type Problem } from "../editing/editing.js";
 import type { OpenTree } from "./workspace.js";
 
 const SOURCE = "espalier";
@@ -23,8 +23,13 @@ function onFirstLine(code: string, message: string): Diagnostic {
   return { range, severity: DiagnosticSeverity.Error, code, source: SOURCE, message };
 }
 
+/** With no robot, every sensor and leaf would be taken for a mistake. */
+export function problemsOf({ file, editing, project }: OpenTree): Problem[] {
+  return editing.problems(file).filter(({ code }) => project.robot || code === "syntax");
+}
+
 /** Those of a tree and of the files that are checked with it, by their URIs. */
-function diagnosticsOf(tree: OpenTree): Map<string, Diagnostic[]> {
+function diagnosticsOf(tree: OpenTree, withSize: boolean): Map<string, Diagnostic[]> {
   const { file, editing, files, project } = tree;
   const own =
     project.problem === undefined
@@ -33,10 +38,8 @@ function diagnosticsOf(tree: OpenTree): Map<string, Diagnostic[]> {
   const found = new Map([[files.uriOf(file), own]]);
   try {
     for (const each of editing.filesCheckedWith(file)) project.imported.add(each);
-    // With no robot, every sensor and leaf would be taken for a mistake.
-    for (const problem of editing
-      .problems(file)
-      .filter(({ code }) => project.robot || code === "syntax")) {
+    const tooLarge = withSize ? editing.sizeProblem(file) : undefined;
+    for (const problem of problemsOf(tree).concat(tooLarge ?? [])) {
       const uri = files.uriOf(problem.file);
       if (!found.has(uri)) found.set(uri, []);
       found.get(uri)!.push(diagnosticOf(problem, tree));
@@ -63,12 +66,18 @@ export class Publisher {
 
   /** A round that is still under way is given up. */
   refresh(): void {
-    this.publish(++this.round).catch((error: Error) =>
+    this.publishTwice(++this.round).catch((error: Error) =>
       this.connection.console.error(error.stack ?? String(error)),
     );
   }
 
-  private async publish(round: number): Promise<void> {
+  private async publishTwice(round: number): Promise<void> {
+    await this.publish(round, false);
+    await pause(PAUSE_MS);
+    if (round === this.round) await this.publish(round, true);
+  }
+
+  private async publish(round: number, withSize: boolean): Promise<void> {
     const documents = this.documents().toSorted(
       (a, b) => Number(b.uri === this.focus) - Number(a.uri === this.focus),
     );
@@ -82,7 +91,7 @@ export class Publisher {
       await pause();
       const tree = round === this.round ? await this.open(document.uri) : undefined;
       if (round !== this.round) return;
-      for (const [uri, diagnostics] of tree ? diagnosticsOf(tree) : []) {
+      for (const [uri, diagnostics] of tree ? diagnosticsOf(tree, withSize) : []) {
         if (uri === document.uri) send(uri, diagnostics, document.version);
         else if (!done.has(uri) && !documents.some((other) => other.uri === uri))
           send(uri, diagnostics);

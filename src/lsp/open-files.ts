@@ -5,7 +5,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { utf8 } from "../base/bytes.js";
 import { readText, type Files } from "../base/files.js";
 import type { FileEdit, Place } from "../editing/text.js";
-import { loadSource } from "../language/source.js";
+import { loadSource, withLineEndsOf } from "../language/source.js";
 import { disk } from "../node/disk.js";
 
 /** There is none for a document that is not a file of this machine. */
@@ -79,11 +79,8 @@ export class OpenFiles implements Files {
   }
 
   editOf(edit: FileEdit): lsp.TextEdit {
-    const hasCrlf = edit.insert.includes("\n") && readText(this, edit.file).includes("\r\n");
-    return {
-      range: this.rangeOf(edit),
-      newText: hasCrlf ? edit.insert.replaceAll("\n", "\r\n") : edit.insert,
-    };
+    const newText = withLineEndsOf(readText(this, edit.file), edit.insert);
+    return { range: this.rangeOf(edit), newText };
   }
 
   changesOf(edits: readonly FileEdit[]): lsp.WorkspaceEdit {

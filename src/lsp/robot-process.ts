@@ -10,10 +10,12 @@ import { projectIn, type Body } from "../desk/project-code.js";
 import { disk } from "../node/disk.js";
 import { packagePath } from "../node/package-path.js";
 import { moduleLoader } from "../node/user-modules.js";
+import { limitsOf, type Limits } from "../robot/too-large.js";
 import type { Leaf } from "../runtime/leaf.js";
 
 export interface Robot {
   readonly shape: RobotShape;
+  readonly limits?: Limits;
   readonly leavesFile?: string;
   readonly mainTree?: string;
 }
@@ -45,14 +47,15 @@ export function reportRobot(configFile: string): void {
   const bodies = new Map<string, Body>();
   let outcome: Omit<Loaded, "modules">;
   try {
-    const { shape, config } = projectIn(
-      disk,
-      configFile,
-      moduleLoader(dirname(configFile), bodies),
-    );
-    outcome = {
-      robot: withMethods({ shape, leavesFile: config.leaves, mainTree: config.tree }, true),
+    const project = projectIn(disk, configFile, moduleLoader(dirname(configFile), bodies));
+    const { shape, config } = project;
+    const robot = {
+      shape,
+      limits: limitsOf(project),
+      leavesFile: config.leaves,
+      mainTree: config.tree,
     };
+    outcome = { robot: withMethods(robot, true) };
   } catch (error) {
     outcome = { problem: error instanceof Error ? error.message : String(error) };
   }

@@ -1,7 +1,7 @@
 import * as lsp from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { UserError } from "../base/errors.js";
-import { diagnosticOf, Publisher } from "./diagnostics.js";
+import { diagnosticOf, problemsOf, Publisher } from "./diagnostics.js";
 import { itemOf, markupOf } from "./presentation.js";
 import { Workspace, type OpenTree } from "./workspace.js";
 
@@ -127,8 +127,14 @@ export function serve(connection: lsp.Connection): void {
   );
 
   const rename = about(
-    (tree, { position, newName }: lsp.RenameParams) =>
-      tree.files.changesOf(tree.editing.rename(tree.file, offsetIn(tree, position), newName)),
+    (tree, { position, newName }: lsp.RenameParams) => {
+      // A sensor's or a leaf's name would pass for a free one.
+      if (!tree.project.robot)
+        throw new UserError("Nothing is renamed until the project can be loaded.");
+      return tree.files.changesOf(
+        tree.editing.rename(tree.file, offsetIn(tree, position), newName),
+      );
+    },
     { explains: true },
   );
   connection.onRenameRequest((request) => {
@@ -145,10 +151,9 @@ export function serve(connection: lsp.Connection): void {
 
   connection.onCodeAction(
     about((tree, { range }) => {
-      const { file, files, editing } = tree;
+      const { file, files } = tree;
       const [from, to] = [offsetIn(tree, range.start), offsetIn(tree, range.end)];
-      return editing
-        .problems(file)
+      return problemsOf(tree)
         .filter(
           (problem) =>
             files.uriOf(problem.file) === files.uriOf(file) &&

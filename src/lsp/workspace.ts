@@ -92,7 +92,7 @@ export class Workspace {
   }
 
   private servicesFor(project: WatchedProject, files: OpenFiles): Editing {
-    const { shape = BARE_ROBOT, leavesFile, mainTree } = project.robot ?? {};
+    const { shape = BARE_ROBOT, limits, leavesFile, mainTree } = project.robot ?? {};
     const isMain = (file: string): number =>
       Number(!!mainTree && disk.identityOf(file) === disk.identityOf(mainTree));
     const open = this.openTrees.filter((file) => this.projectOf(file) === project);
@@ -103,6 +103,7 @@ export class Workspace {
       files,
       treeFiles,
       shape,
+      limits,
       leavesFile,
       configFile: project.configFile,
       manual: this.manual,

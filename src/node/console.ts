@@ -14,6 +14,11 @@ export const console = {
   error: (...parts: unknown[]): void => globalThis.console.error(printableLines(format(...parts))),
 };
 
+/** For a command whose output is a document: what a project's code prints goes to standard error. */
+export function keepOutputClear(): void {
+  globalThis.console = new globalThis.console.Console(process.stderr);
+}
+
 /** JSON loses nothing, as it can spell out the control characters that `stringify` leaves. */
 export function printJson(value: unknown): void {
   const escape = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;

@@ -5,12 +5,13 @@ import { chipOf } from "../chips/chips.js";
 import { placeInReadings, readingAtRest, type Sensor } from "../compiler/channels.js";
 import { binderSource } from "../compiler/leaf-glue.js";
 import { partsOf } from "../compiler/parts.js";
-import { layoutOf } from "../compiler/shape.js";
+import { layoutOf, type RobotShape } from "../compiler/shape.js";
 import { Code, exported, once, ownModule, pin, returning, verbatim } from "../devices/code.js";
 import { isOwnDevice } from "../devices/own-device.js";
 import { Limit } from "../runtime/abi.js";
 import type { Board, Build } from "../runtime/board.js";
 import type { IRobot, RobotExtension } from "../runtime/robot.js";
+import type { PoolSizes } from "./config.js";
 import { READINGS } from "./device-code.js";
 import { driverCalls, type DriverCalls } from "./driver-calls.js";
 import { imported, linked, type Program, type Step } from "./linker.js";
@@ -30,7 +31,7 @@ const system = ownModule<typeof System>("runtime/pins/system");
 const supervisor = ownModule<typeof Supervise>("runtime/supervise");
 
 /** The words of the pool that the firmware allocates. */
-export function poolWords({ shape, config: { pools } }: Project): number {
+export function poolWords(shape: RobotShape, pools: PoolSizes): number {
   return layoutOf(shape).firstFree + pools.blackboard + pools.nodes;
 }
 
@@ -127,7 +128,7 @@ function boot(
 ) {
   const { config, shape } = project;
   const { nodes, blackboard, refs, code } = config.pools;
-  const words = poolWords(project);
+  const words = poolWords(shape, config.pools);
   const engine =
     config.emitter === "thumb"
       ? engines.thumbEngine(words, 4 * words + code)

@@ -1,6 +1,7 @@
 import { UserError } from "../base/errors.js";
 import type { Board } from "../chips/board.js";
 import { chipOf } from "../chips/chips.js";
+import type { RobotShape } from "../compiler/shape.js";
 import { hasStored } from "../compiler/tree-map.js";
 import { devicesOf, type Device } from "../devices/devices.js";
 import { Space } from "../runtime/protocol.js";
@@ -143,26 +144,51 @@ function boxVariables(project: Project, { logBytes = 0 }: FirmwareSize, { image 
 
 export const storedSize = (bytes: number): number => bytes + Space.PerFile;
 
+/** What a robot with a certain firmware has for a tree. It is plain data. */
+export interface Capacity {
+  readonly board: Board;
+  readonly pools: PoolSizes;
+  readonly firmwareBytes: number;
+  /** For the runtime, the drivers and the modules. */
+  readonly firmwareVariables: number;
+}
+
+export function capacityWith(project: Project, firmware: FirmwareSize): Capacity {
+  return {
+    board: project.board,
+    pools: project.config.pools,
+    firmwareBytes: firmware.size,
+    firmwareVariables:
+      VARIABLES.runtime +
+      driverVariables(project, firmware) +
+      (firmware.modules ?? []).reduce((sum, module) => sum + module.variables, 0),
+  };
+}
+
 /** What a whole build asks of a board with empty Storage. Leaves' own data is not counted. */
 export function buildDemands(project: Project, firmware: FirmwareSize, tree: Tree): Demand[] {
-  const { board, config, shape } = project;
-  const poolBytes = 4 * poolWords(project) + (config.emitter === "thumb" ? config.pools.code : 0);
+  const capacity = capacityWith(project, firmware);
+  const firmwareVariables = capacity.firmwareVariables + boxVariables(project, firmware, tree);
+  return demandsOn({ ...capacity, firmwareVariables }, project.shape, tree);
+}
+
+export function demandsOn(capacity: Capacity, shape: RobotShape, tree: Tree): Demand[] {
+  const { board, pools } = capacity;
+  const { emitter } = tree.image;
+  const poolBytes = 4 * poolWords(shape, pools) + (emitter === "thumb" ? pools.code : 0);
   const variables =
-    VARIABLES.runtime +
-    driverVariables(project, firmware) +
-    boxVariables(project, firmware, tree) +
-    (firmware.modules ?? []).reduce((sum, module) => sum + module.variables, 0) +
+    capacity.firmwareVariables +
     VARIABLES.perLeaf * shape.leaves.size +
-    2 * config.pools.refs +
+    2 * pools.refs +
     Math.ceil(poolBytes / board.variableBytes) +
     // The tree that it replaces is still there, and as JavaScript it lies outside the pools.
-    (config.emitter === "js" ? textVariables(tree.image.emitted.code.length, board) : 0) +
+    (emitter === "js" ? textVariables(tree.image.emitted.code.length, board) : 0) +
     loadingVariables(tree, board);
   return [
-    ...poolDemands(tree, config.pools),
+    ...poolDemands(tree, pools),
     {
       what: "bytes of Storage",
-      needed: storageFor(firmware, tree),
+      needed: storageFor({ size: capacity.firmwareBytes }, tree),
       available: board.storageBytes,
       cure: `${SMALLER}, or leave out some leaves`,
     },

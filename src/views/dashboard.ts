@@ -28,7 +28,7 @@ function variables({ scene, frame }: View): [name: string, text: string][] {
   );
 }
 
-export function timingOf({ ticks, lateTicks, droppedTicks, tickMs, tickTookMs }: Vitals): string {
+function timingOf({ ticks, lateTicks, droppedTicks, tickMs, tickTookMs }: Vitals): string {
   return `tick ${ticks} took ${tickTookMs.toFixed(1)} of ${tickMs} ms, ${lateTicks} late, ${droppedTicks} not seen`;
 }
 

@@ -6,7 +6,7 @@ import { treeLines } from "./tree-text.js";
 
 type Nodes = readonly MappedNode[];
 
-export const GRAPH_FORMATS = {
+const GRAPH_FORMATS = {
   text: (nodes: Nodes): string[] => treeLines(nodes),
   dot: graphDot,
   mermaid: graphMermaid,

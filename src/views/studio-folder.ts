@@ -1,4 +1,4 @@
-import { extname } from "pathe";
+import { TREE_ENDINGS } from "../editing/tree-files.js";
 
 /** What the studio's page and `espalier studio` agree on. Paths are from the project's folder. */
 
@@ -26,7 +26,6 @@ export interface Save {
 /** The status of an answer to a `Save` whose `was` is out of date. */
 export const CONFLICT = 409;
 
-const DATA_ENDINGS = [".btc", ".xml", ".btproj", ".yaml", ".yml"];
 const LONGEST_PATH = 200;
 
 /** Whether a path stays within a project on any system, and is of no hidden or installed file. */
@@ -38,9 +37,5 @@ export function isPlainPath(path: string): boolean {
 
 /** A tree or a room. */
 export function isDataFile(path: string): boolean {
-  return isPlainPath(path) && hasDataEnding(path);
-}
-
-export function hasDataEnding(path: string): boolean {
-  return DATA_ENDINGS.includes(extname(path).toLowerCase());
+  return isPlainPath(path) && TREE_ENDINGS.test(path);
 }

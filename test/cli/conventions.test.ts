@@ -137,3 +137,16 @@ describe.skipIf(process.platform === "win32")("no control character reaches the 
     expect(JSON.parse(stdout)[0].file).toBe(`${odd}.btc`);
   });
 });
+
+test.each([[["check", "--json"]], [["graph", "--format", "dot"]], [["convert"]]])(
+  "what a config prints stays out of the output of %j",
+  async (args) => {
+    const cwd = folderWith({
+      "espalier.config.ts": 'console.log("loading");\nexport default { kit: "car" };',
+      "trees/main.btc": "tree main = Stop",
+    });
+    const { stdout, stderr } = await espalier(args, { cwd });
+    expect(stdout).toMatch(/^(?:\[|digraph|<)/);
+    expect(stderr).toContain("loading");
+  },
+);

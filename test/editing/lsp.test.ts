@@ -135,6 +135,9 @@ console.log("Content-Length: 5\\r\\n\\r\\n"); writeSync(1, "noise"); setInterval
     message: expect.stringContaining("espalier.config.ts"),
   });
   expect(others).toEqual([]);
+  await expect(editor.ask("rename", main, { ...at(1, 7), newName: "front" })).rejects.toThrow(
+    "until the project can be loaded",
+  );
 
   editor.save("espalier.config.ts", config(noisy));
   await said().toBe("");
@@ -142,6 +145,16 @@ console.log("Content-Length: 5\\r\\n\\r\\n"); writeSync(1, "noise"); setInterval
   await said().toContain("`Beep` has no port `hz`");
   editor.save("espalier.config.ts", config("process.exit(3);"));
   await said().toMatch(/ended the process, with the status 3[^]*no port `hz`/);
+});
+
+test("a tree that does not fit the board is told, by the config as it is now", async () => {
+  const withPool = (nodes: number) => `export default { kit: "xrp", pools: { nodes: ${nodes} } };`;
+  const editor = await editorIn({ ...PROJECT, "espalier.config.ts": withPool(1) });
+  const said = () => expect.poll(() => editor.messages("trees/main.btc"), WAIT);
+  await editor.open("trees/main.btc", MAIN);
+  await said().toMatch(/does not fit the .* words of the nodes pool, and there are 1\n.*raise/);
+  editor.save("espalier.config.ts", withPool(2));
+  await said().toContain("words of the nodes pool, and there are 2");
 });
 
 test("XML and YAML are checked only if they hold trees, and are left to other formatters", async () => {

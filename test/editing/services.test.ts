@@ -4,7 +4,7 @@ import { UserError } from "../../src/base/errors.js";
 import { BUILT_INS } from "../../src/compiler/nodes/catalogue.js";
 import { DECLARING_WORDS } from "../../src/editing/btc-syntax.js";
 import { highlightsOf } from "../../src/editing/highlight.js";
-import { applyEdits, difference, savedLike } from "../../src/editing/text.js";
+import { applyEdits, difference } from "../../src/editing/text.js";
 import { FUNCTIONS } from "../../src/language/btc/operators.js";
 import { TOUR } from "../language/support.js";
 import { manual, project } from "./support.js";
@@ -269,6 +269,7 @@ describe("quick fixes", () => {
     ["tree main = Drive (left <- 1)", "tree main = Drive (left <- 1, right <- 50)"],
     ["tree main = if (now = 1) { Stop }", "tree main = if (now == 1) { Stop }"],
     ["tree main = Sequence { Stop; }", "tree main = Sequence { Stop }"],
+    ["tree main = Sequence { Stop,Stop }", "tree main = Sequence { Stop Stop }"],
     ["tree main = Wait (ms ← 1)", "tree main = Wait (ms <- 1)"],
     ["tree main = Log (text <- “hi”)", 'tree main = Log (text <- "hi")'],
     ["tree main = Stop // now", "tree main = Stop # now"],
@@ -312,9 +313,12 @@ test("a word is coloured as a keyword only where it is one", () => {
   );
 });
 
-test("an edit parts no character, and a file keeps its line ends and its mark", () => {
+test("a file may start with a comment of another language", () => {
+  expect(highlightsOf("a.btc", "/* a */ b:").map(({ look }) => look)).toEqual(["comment", "sign"]);
+});
+
+test("an edit parts no character", () => {
   expect(difference("a😀b", "a😁b")).toEqual({ from: 1, to: 3, insert: "😁" });
-  expect(savedLike("\uFEFFa\r\n", "b\nc\n")).toBe("\uFEFFb\r\nc\r\n");
   const text = fc.string({ unit: fc.constantFrom("a", "b", "😀", "😁", "🈀") });
   fc.assert(
     fc.property(

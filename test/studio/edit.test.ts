@@ -219,3 +219,12 @@ inChromium("the studio's editors", () => {
     expect(await page.locator(".pane img[src]").count()).toBe(0);
   });
 });
+
+inChromium("a tree that does not fit the board", () => {
+  test("is among the mistakes", async () => {
+    const { mistakes } = await editing({
+      "espalier.config.ts": 'export default { kit: "car", pools: { nodes: 0 } };',
+    });
+    await eventually(() => mistakes.innerText()).toMatch(/Line 4\s+The tree does not fit/);
+  });
+});

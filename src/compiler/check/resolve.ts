@@ -25,8 +25,6 @@ const ROLES = {
   const: "variable",
 } as const;
 
-export const RULE_LEFT_OUT = "rule-left-out";
-
 /** Resolves some trees of a document against one blackboard, and judges them together. */
 export class Resolver {
   private readonly tools: Tools;
@@ -75,7 +73,7 @@ export class Resolver {
       const lack = isOther && checker.lackOf(rule);
       if (!lack) return true;
       const message = `this is left out, as \`${tree.name}\` has no \`${lack}\``;
-      findings.warn(RULE_LEFT_OUT, rule.span, message);
+      findings.warn("rule-left-out", rule.span, message);
       return false;
     });
     const { variables } = blackboard;

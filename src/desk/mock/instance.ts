@@ -3,8 +3,9 @@ import type { CompiledTree } from "../../compiler/compile.js";
 import { RESULT_NAMES } from "../../compiler/lower/code.js";
 import { Slot } from "../../runtime/abi.js";
 import type { IRobot } from "../../runtime/robot.js";
+import type { Motors } from "../scene.js";
 import { faultError } from "./fault.js";
-import { MockRobot, wordFor, type Motors } from "./mock-robot.js";
+import { MockRobot, wordFor } from "./mock-robot.js";
 import { onlyKeys } from "../../base/only-keys.js";
 import { TreeRun } from "./tree-run.js";
 

@@ -6,12 +6,8 @@ import { holderAmong } from "../../compiler/parts.js";
 import type { RobotShape } from "../../compiler/shape.js";
 import { Limit } from "../../runtime/abi.js";
 import type { IRobot } from "../../runtime/robot.js";
+import type { Motors } from "../scene.js";
 import { MockWheels } from "./mock-wheels.js";
-
-export interface Motors {
-  readonly left: number;
-  readonly right: number;
-}
 
 /** A robot whose clock and readings are whatever they were last set to. */
 export class MockRobot implements IRobot {
@@ -89,6 +85,12 @@ export class MockRobot implements IRobot {
     this.drive(0, 0);
     this.shape.outputs.forEach(({ safe }, index) => this.output(index, safe));
   }
+}
+
+/** A clock and no more, for a run whose readings are put straight into its pool. */
+export function robotWithClock(now: () => number): IRobot {
+  const ignore = (): void => undefined;
+  return { now, attach: ignore, drive: ignore, output: ignore, stop: ignore };
 }
 
 /** Gives the tree a fresh reading. */

@@ -2,7 +2,7 @@ import type { CompiledTree } from "../../compiler/compile.js";
 import type { MappedRule, MappedVariable } from "../../compiler/tree-map.js";
 import type { ScriptedStart, ScriptedStep, ScriptedTick } from "../../prover/script.js";
 import { Slot } from "../../runtime/abi.js";
-import type { IRobot } from "../../runtime/robot.js";
+import { robotWithClock } from "../mock/mock-robot.js";
 import { TreeRun } from "../mock/tree-run.js";
 import type { Keyframe, Recording, Tick, Values } from "../recording/format.js";
 import { headerOf, ownVariables, sentOutputs, valueOfWord, valuesAt } from "../recording/words.js";
@@ -47,14 +47,7 @@ class Rehearsal {
   private clock = 0;
 
   constructor(private readonly compiled: CompiledTree) {
-    const ignore = (): void => undefined;
-    const robot: IRobot = {
-      now: () => this.clock,
-      attach: ignore,
-      drive: ignore,
-      output: ignore,
-      stop: ignore,
-    };
+    const robot = robotWithClock(() => this.clock);
     this.leaves = new ScriptedLeaves(compiled);
     this.run = new TreeRun(compiled, robot, { leaves: this.leaves.leaves });
   }

@@ -1,8 +1,8 @@
 import type { CompiledTree } from "../../compiler/compile.js";
 import { outlastsStart } from "../../compiler/tree-map.js";
 import { Limit, Slot } from "../../runtime/abi.js";
-import type { IRobot } from "../../runtime/robot.js";
 import { describeFault, frameOf } from "../frames.js";
+import { robotWithClock } from "../mock/mock-robot.js";
 import { TreeRun } from "../mock/tree-run.js";
 import type { Frame, RunEvent } from "../scene.js";
 import type { Header, Keyframe, RecordedFault, Tick, Values } from "./format.js";
@@ -52,14 +52,12 @@ export class Player {
     this.own = headerOf(compiled, header.tree);
     this.isEdited = this.own.source !== header.source;
     this.recordedLeaves = new RecordedLeaves(compiled.shape.leaves);
-    const ignore = (): void => undefined;
     const now = (): number => this.clock;
-    const robot: IRobot = { now, attach: ignore, drive: ignore, output: ignore, stop: ignore };
     if (realLeaves) {
       this.realLeaves = new RealLeaves(compiled.shape.leaves, this.recordedLeaves.leaves, now);
     }
     const { leaves } = this.realLeaves ?? this.recordedLeaves;
-    this.run = new TreeRun(compiled, robot, { leaves });
+    this.run = new TreeRun(compiled, robotWithClock(now), { leaves });
     this.numberLeafTexts();
   }
 

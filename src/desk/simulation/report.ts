@@ -1,7 +1,7 @@
 import type { Collision } from "../../world/chassis.js";
 import type { BrokenRule } from "../broken-rules.js";
 
-export const REPORT_VERSION = 1;
+const REPORT_VERSION = 1;
 
 /** Whole millimetres from the room's bottom left corner, and degrees anticlockwise from its x axis. */
 export interface Position {

@@ -7,9 +7,10 @@ import type { RobotExtension } from "../../runtime/robot.js";
 import { blaming, explainFault } from "../extension.js";
 import { logText, shownValue } from "../frames.js";
 import { MockFlash } from "../mock/mock-flash.js";
-import { MockRobot, type Motors } from "../mock/mock-robot.js";
+import { MockRobot } from "../mock/mock-robot.js";
 import { describeBreach } from "../mock/rule-watch.js";
 import { TreeRun } from "../mock/tree-run.js";
+import type { Motors } from "../scene.js";
 import { DEAD, inTurn, type Reading, type Script } from "./scripts.js";
 import type { Stub, Stubs } from "./stubs.js";
 

@@ -8,14 +8,8 @@ import { compileFile, type CompiledTree } from "../../compiler/compile.js";
 import { BUILT_INS } from "../../compiler/nodes/catalogue.js";
 import type { RobotShape } from "../../compiler/shape.js";
 import { isBlank } from "../../language/loose-text.js";
-import type {
-  CallNode,
-  Document,
-  Expression,
-  PortDeclaration,
-  TreeNode,
-} from "../../language/model.js";
-import { childrenOf } from "../../language/walk.js";
+import type { CallNode, Document, Expression, PortDeclaration } from "../../language/model.js";
+import { nodesIn } from "../../language/walk.js";
 import { SUCCESS, type Leaf, type Port, type PortType } from "../../runtime/leaf.js";
 import { isVerdict } from "./stubs.js";
 
@@ -44,7 +38,9 @@ export function compileWithStubs(
   // Other errors may be mended by the stubs, and are reported in the end if they are not.
   if (!first.learnt) throw new TreeError(first.diagnostics, document.sources);
 
-  const calls = document.trees.flatMap(({ root }) => callsIn(root));
+  const calls = document.trees
+    .flatMap(({ root }) => nodesIn(root))
+    .filter((node) => node.kind === "call");
   const standIns = new Map(
     names.map((name) => [name, standInFor(name, stubs[name], calls, document)]),
   );
@@ -140,10 +136,6 @@ function leafWith(
 function isVariable(value: Expression, { sensors }: RobotShape): boolean {
   if (value.kind !== "name" || value.name === "now" || value.name.includes(".")) return false;
   return sensors.every(({ name }) => name !== value.name);
-}
-
-function callsIn(node: TreeNode): CallNode[] {
-  return [...(node.kind === "call" ? [node] : []), ...childrenOf(node).flatMap(callsIn)];
 }
 
 function isPortType(type: string | undefined): type is PortType {

@@ -1,9 +1,7 @@
 import { unquote, type Token } from "../../language/btc/lexer.js";
-import { ARROWS, isName } from "../../language/btc/operators.js";
-import { printExpression } from "../../language/btc/print.js";
-import { literal } from "../../language/model.js";
-import { startOf } from "../../base/span.js";
-import { directionOf, isCode, parseBtc, rangeOf, type BtcSyntax } from "../btc-syntax.js";
+import { ARROWS, directionOf, isName } from "../../language/btc/operators.js";
+import { printLabel } from "../../language/btc/print.js";
+import { isCode, parseBtc, rangeOf, type BtcSyntax } from "../btc-syntax.js";
 import { at, type Range } from "../text.js";
 import type { Grammar, Item, Outline, WrittenPort } from "./outline.js";
 
@@ -147,10 +145,10 @@ export function btcGrammar(file: string, isFree: (word: string) => boolean): Gra
       return { from: called.to, to: head.to, insert: "" };
     },
 
-    setLabel({ from, head }, label) {
-      const isPlain = isName(label) && !["else", "true", "false"].includes(label);
-      const written = isPlain ? label : printExpression(literal(label, startOf(file)));
-      return { from, to: head.from, insert: label && `${written}: ` };
-    },
+    setLabel: ({ from, head }, label) => ({
+      from,
+      to: head.from,
+      insert: label && printLabel(label),
+    }),
   };
 }

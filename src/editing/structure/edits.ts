@@ -168,7 +168,7 @@ function amend(draft: Draft, edit: Amendment): void {
     case "set-port": {
       const { name, value } = edit.port;
       if (!isName(name)) refuse(name, "a port's name");
-      draft.rewrite(path, grammar.setPort(item, edit.port, source));
+      draft.rewrite(path, grammar.setPort(item, edit.port));
       const written = hasSpilt()
         ? undefined
         : draft.item(path).ports.findLast((port) => port.name === name);

@@ -47,7 +47,7 @@ export interface Grammar {
   readonly sequence: { readonly opening: string; readonly closing: string };
   /** Gives a node that has no `inside` an empty one. */
   addInside(item: Item, source: string): TextEdit;
-  setPort(item: Item, port: PortSetting, source: string): TextEdit;
+  setPort(item: Item, port: PortSetting): TextEdit;
   removePort(item: Item, port: WrittenPort, source: string): TextEdit;
   /** The empty label is none. */
   setLabel(item: Item, label: string, source: string): TextEdit;

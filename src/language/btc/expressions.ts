@@ -4,7 +4,7 @@ import { guessAt, replaceBy, withFix, type Hint } from "../../base/advice.js";
 import { inBaseUnits, notationOf } from "../units.js";
 import type { Cursor } from "./cursor.js";
 import { unquote, type Token } from "./lexer.js";
-import { FUNCTIONS, PRECEDENCE, RUNNING, YIELDING_FUNCTIONS } from "./operators.js";
+import { directionOf, FUNCTIONS, PRECEDENCE, RUNNING, YIELDING_FUNCTIONS } from "./operators.js";
 
 /**
  * Parses a node that starts with a name or a bracket. Absent where only a value may stand.
@@ -141,7 +141,7 @@ function parseFunction(cursor: Cursor): Expression {
 export function opensPorts(cursor: Cursor, ahead: number): boolean {
   const [opener, name, arrow] = [0, 1, 2].map((step) => cursor.peek(ahead + step));
   if (opener.text !== "(") return false;
-  return name.text === ")" || (name.kind === "name" && ["<-", "->", "<->"].includes(arrow.text));
+  return name.text === ")" || (name.kind === "name" && !!directionOf(arrow));
 }
 
 export function inBrackets<T>(cursor: Cursor, parse: () => T): T {

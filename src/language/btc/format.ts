@@ -1,6 +1,6 @@
 import { FreeWords, Problems, type FileContents } from "../reader.js";
 import { TreeError, UserError } from "../../base/errors.js";
-import { asSource } from "../source.js";
+import { asSource, withLineEndsOf } from "../source.js";
 import { refuseIfTooDeep } from "../walk.js";
 import { Cursor } from "./cursor.js";
 import { parseFile } from "./declarations.js";
@@ -31,7 +31,7 @@ export function formatBtc(file: string, text: string): string {
     const cause = "Is a node or a variable named like a keyword?";
     throw new UserError(`${file} is left as it is: a new layout would read differently. ${cause}`);
   }
-  return text.includes("\r\n") ? formatted.replaceAll("\n", "\r\n") : formatted;
+  return withLineEndsOf(text, formatted);
 }
 
 function parse(

@@ -218,8 +218,11 @@ function parseBlock(cursor: Cursor): TreeNode[] {
 /** Reports and skips a `,` or `;` where a line break would do. */
 export function skipSeparator(cursor: Cursor): boolean {
   if (!cursor.at(",", ";")) return false;
-  const { text, span } = cursor.peek();
-  const hint = withFix("Remove it: a line break is enough.", replaceBy(""));
+  const { text, span, offset } = cursor.peek();
+  const after = cursor.peek(1);
+  // `A,B` must not become `AB`.
+  const gap = after.offset === offset + 1 && after.breaksBefore === 0 ? " " : "";
+  const hint = withFix("Remove it: a line break is enough.", replaceBy(gap));
   cursor.report(span, `No \`${text}\` is needed here.`, hint);
   cursor.next();
   return true;

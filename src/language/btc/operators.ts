@@ -22,6 +22,15 @@ export const PRECEDENCE: Readonly<Record<BinaryOperator, number>> = {
 
 export const ARROWS: Readonly<Record<Direction, string>> = { in: "<-", out: "->", inout: "<->" };
 
+const DIRECTIONS = new Map(
+  Object.entries(ARROWS).map(([direction, arrow]) => [arrow, direction as Direction]),
+);
+
+/** Nothing, for a token that is no arrow. */
+export function directionOf(token?: { readonly text: string }): Direction | undefined {
+  return token && DIRECTIONS.get(token.text);
+}
+
 /** The functions whose names a program may have for something else: see `FreeWords`. */
 export const YIELDING_FUNCTIONS = ["sign", "map"];
 

@@ -1,10 +1,10 @@
 import { respell, withFix } from "../../base/advice.js";
-import type { Direction, PortMapping } from "../model.js";
+import type { PortMapping } from "../model.js";
 import { isUnit } from "../units.js";
 import type { Cursor } from "./cursor.js";
 import { opensPorts, parseValue } from "./expressions.js";
 import { unquote } from "./lexer.js";
-import { ARROWS, isName } from "./operators.js";
+import { ARROWS, directionOf, isName } from "./operators.js";
 
 const PORT_HINT = "Ports are written `(input <- value, output -> variable)`.";
 
@@ -36,17 +36,13 @@ export function parsePorts(cursor: Cursor): PortMapping[] | undefined {
 
 /** Whether the line looks like the next child, after a port list that was left open. */
 function atNextChild(cursor: Cursor): boolean {
-  if (!cursor.atLineStart || directionOf(cursor.peek(1).text)) return false;
+  if (!cursor.atLineStart || directionOf(cursor.peek(1))) return false;
   return cursor.previous.text !== "," && cursor.previous.text !== "(";
-}
-
-function directionOf(arrow: string): Direction | undefined {
-  return (Object.keys(ARROWS) as Direction[]).find((direction) => ARROWS[direction] === arrow);
 }
 
 function parseMapping(cursor: Cursor): PortMapping {
   const { text: port, span } = cursor.name("a port's name", PORT_HINT);
-  const direction = directionOf(cursor.peek().text);
+  const direction = directionOf(cursor.peek());
   if (!direction) {
     const hint = `Write \`${port} <- value\` or \`${port} -> variable\`.`;
     cursor.unexpected("an arrow", cursor.at("=") ? withFix(hint, respell("=", "<-")) : hint);

@@ -104,9 +104,13 @@ function printBlock(children: readonly TreeNode[], margin: Margin): string {
 
 function printNode(node: TreeNode, margin: Margin): string {
   const text = printUnlabelled(node, margin);
-  if (node.label === undefined) return text;
-  const plain = isName(node.label) && !["else", "true", "false"].includes(node.label);
-  return `${plain ? node.label : quote(node.label)}: ${text}`;
+  return node.label === undefined ? text : printLabel(node.label) + text;
+}
+
+/** All that stands before a node that has this label. */
+export function printLabel(label: string): string {
+  const plain = isName(label) && !["else", "true", "false"].includes(label);
+  return `${plain ? label : quote(label)}: `;
 }
 
 function printUnlabelled(node: TreeNode, margin: Margin): string {

@@ -1,6 +1,5 @@
 /** Values for a tree's `param`s in the simulator, and every combination of them. */
 
-import { fromBoardKey } from "../../base/board-keys.js";
 import { UserError } from "../../base/errors.js";
 import { inspect } from "../../base/inspect.js";
 import { unknown } from "../../base/only-keys.js";
@@ -10,7 +9,7 @@ import { decimalOfWord, isDecimalKey, nameInKey } from "../../compiler/decimal.j
 import { tunableParams } from "../../compiler/image.js";
 import type { Params } from "../../desk/simulation/report.js";
 import type { Trial } from "../../desk/simulation/trial.js";
-import { parseOfType, parseValue } from "../../link/settings.js";
+import { asWritten, parseOfType, parseValue } from "../../link/settings.js";
 import type { Tunable } from "../../runtime/protocol.js";
 
 type Value = Params[string];
@@ -38,7 +37,11 @@ export function paramsIn(assignments: readonly string[]): Sweep {
 /** The last name changes fastest. With no names there is no sweep. */
 export function sweepOf(given: Sweep = {}, { compiled, seeds }: Trial): Params[] | undefined {
   if (!isRecord(given)) refuse("`params` takes values by name, such as { speed: [40, 60] }.");
-  const tunable = new Map(tunableParams(compiled).map(asWritten));
+  const tunable = new Map(
+    tunableParams(compiled)
+      .map(asWritten)
+      .map((param) => [nameInKey(param[0]), param]),
+  );
   const axes = Object.entries(given).map(([name, values]) => {
     const param = tunable.get(name);
     if (!param) throw unknown("param", name, [...tunable.keys()]);
@@ -58,14 +61,6 @@ export function sweepOf(given: Sweep = {}, { compiled, seeds }: Trial): Params[]
       sofar.flatMap((params) => values.map((value) => ({ ...params, [name]: value }))),
     [{}],
   );
-}
-
-/** By its name, and with its texts as the tree has them, where the board has both encoded. */
-function asWritten([key, slot, word, choices, isStored, ...range]: Tunable): [string, Tunable] {
-  const texts = choices?.map((each) =>
-    isStored && typeof each === "string" ? decodeURIComponent(each) : each,
-  );
-  return [fromBoardKey(nameInKey(key)), [key, slot, word, texts, 0, ...range]];
 }
 
 function valuesIn(param: Tunable, given: Value): Value[] {

@@ -3,16 +3,11 @@ import { lstatSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSyn
 import { basename, dirname, join, relative, sep } from "node:path";
 import { UserError } from "../../base/errors.js";
 import { readText, refuseIfTooLarge } from "../../base/files.js";
+import { TREE_ENDINGS } from "../../editing/tree-files.js";
 import { readDocument } from "../../language/read.js";
-import { loadSource } from "../../language/source.js";
+import { loadSource, withLineEndsOf } from "../../language/source.js";
 import { CONFIG_FILE } from "../../desk/project-code.js";
-import {
-  hasDataEnding,
-  isDataFile,
-  isPlainPath,
-  type Folder,
-  type Save,
-} from "../../views/studio-folder.js";
+import { isDataFile, isPlainPath, type Folder, type Save } from "../../views/studio-folder.js";
 import { disk, replaceFile } from "../disk.js";
 import { writingProblem } from "../file-problem.js";
 import { transpile } from "../transpile.js";
@@ -84,11 +79,7 @@ export class ProjectFolder {
       throw new UserError(
         `${path} is left as it is: some of its characters could not be read. Save it as UTF-8.`,
       );
-    } else
-      replaceFile(
-        file,
-        readText(disk, file).includes("\r\n") ? text.replaceAll("\n", "\r\n") : text,
-      );
+    } else replaceFile(file, withLineEndsOf(readText(disk, file), text));
     return true;
   }
 
@@ -132,7 +123,7 @@ export class ProjectFolder {
     return Object.fromEntries(
       sources
         .map(([file, text]) => [relative(this.root, file).replaceAll(sep, "/"), text])
-        .filter(([path]) => !own.has(path) && hasDataEnding(path)),
+        .filter(([path]) => !own.has(path) && TREE_ENDINGS.test(path)),
     );
   }
 

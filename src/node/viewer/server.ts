@@ -14,8 +14,6 @@ export interface LiveViewer {
   readonly url: string;
   push(frame: Frame): void;
   showStatus(status: LinkStatus): void;
-  /** Forgets the frames so far, as when the tree has been swapped. */
-  restart(scene: Scene): void;
   close(): Promise<void>;
 }
 
@@ -31,7 +29,7 @@ export async function serveViewer(
   scene: Scene,
   { port = 0, robot }: LiveOptions = {},
 ): Promise<LiveViewer> {
-  let frames: Frame[] = [];
+  const frames: Frame[] = [];
   const pages = new Set<ServerResponse>();
 
   const broadcast = (message: Message): void => pages.forEach((page) => send(page, message));
@@ -66,11 +64,6 @@ export async function serveViewer(
       commands.noteState(frame.state);
     },
     showStatus: (status) => commands.noteStatus(status),
-    restart(next) {
-      scene = next;
-      frames = [];
-      broadcast({ scene, frames });
-    },
     async close() {
       clearInterval(heart);
       // Lets the news of a last stop go out.

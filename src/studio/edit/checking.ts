@@ -1,12 +1,13 @@
 import { computed, effect, signal } from "@preact/signals";
 import { TreeError } from "../../base/errors.js";
-import { Editing, type Problem } from "../../editing/editing.js";
+import { Editing, PAUSE_MS, type Problem } from "../../editing/editing.js";
 import { Lines } from "../../editing/text.js";
 import { isTreeFile, TREE_ENDINGS } from "../../editing/tree-files.js";
+import { limitsOf } from "../../robot/too-large.js";
 import { parseRoom } from "../../world/room-file.js";
 import { configFile, dataFiles, files, isRoom, pathOf, texts } from "../state/files.js";
 import { attempt } from "../state/outcome.js";
-import { configError, shape } from "../state/robot.js";
+import { configError, project, shape } from "../state/robot.js";
 import { treeFile } from "../state/tree.js";
 import { openFile } from "../state/view.js";
 import { stubs } from "../state/work.js";
@@ -19,6 +20,7 @@ export const editing = computed(() => {
     files,
     treeFiles: [...new Set([treeFile.value, ...trees])],
     shape: shape.value,
+    limits: project.value && limitsOf(project.value),
     stubs: stubs.value,
     configFile: configFile.value,
     manual,
@@ -66,14 +68,16 @@ function check(file: string, source: string): Omit<Checked, "file" | "source"> {
   const services = editing.peek();
   const { value, error } = attempt(() => services.problems(file));
   if (!value) return { problems: problemsIn(error, file, source) };
-  const problems = value
-    .map((problem) => ({ ...problem, file: pathOf(problem.file) }))
-    .sort(
-      (a, b) =>
-        Number(b.file === file) - Number(a.file === file) ||
-        (a.file === b.file ? a.from - b.from : 0),
-    );
-  return { problems, services };
+  const problems = value.map((problem) => ({ ...problem, file: pathOf(problem.file) }));
+  return { problems: inOrder(problems, file), services };
+}
+
+function inOrder(problems: readonly Problem[], file: string): Problem[] {
+  return problems.toSorted(
+    (a, b) =>
+      Number(b.file === file) - Number(a.file === file) ||
+      (a.file === b.file ? a.from - b.from : 0),
+  );
 }
 
 /** What the text shows. It follows an edit at once, but lets the keystroke be drawn first. */
@@ -91,6 +95,15 @@ function checkText(): void {
   const [file, source] = [openFile.peek(), openSource.peek()];
   checked.value = { file, source, ...check(file, source) };
   setTimeout(() => (drawn.value = checked.peek()));
+  setTimeout(checkSize, PAUSE_MS, checked.peek());
+}
+
+function checkSize(before: Checked): void {
+  if (before !== checked.peek()) return;
+  const { value: found } = attempt(() => before.services?.sizeProblem(before.file));
+  if (!found) return;
+  const problems = [...before.problems, { ...found, file: pathOf(found.file) }];
+  drawn.value = checked.value = { ...before, problems: inOrder(problems, before.file) };
 }
 
 /** Brings both up to date. */
