@@ -1,5 +1,6 @@
 import { adviceOf, respell, withFix, type Hint } from "../../base/advice.js";
 import { formatSpan, type Span } from "../../base/span.js";
+import { ARROWS, isName } from "../../language/btc/operators.js";
 import { isBlank, looksLikeEnum } from "../../language/loose-text.js";
 import type { Direction, PortMapping } from "../../language/model.js";
 import { DECIMAL_RANGE } from "../decimal.js";
@@ -10,7 +11,6 @@ import { listNames, type Findings } from "./findings.js";
 import { reportMissingPort, valueOf, type Scope } from "./scope.js";
 import { article, Type } from "./type.js";
 
-const ARROWS: Record<Direction, string> = { in: "<-", out: "->", inout: "<->" };
 const ROLES: Record<Direction, string> = { in: "an input", out: "an output", inout: "two-way" };
 
 export interface PortUse {
@@ -223,7 +223,7 @@ export class PortBinder {
         place,
       );
     } else {
-      const name = value.kind === "text" && /^[A-Za-z_]\w*$/.test(value.value) ? value.value : port;
+      const name = value.kind === "text" && isName(value.value) ? value.value : port;
       // Version 3 reads the text of a two-way port, so there only a name is taken for a key.
       if (spec.direction === "out" || (value.kind === "text" && value.value === name)) {
         this.findings.learnt.outputs.add(formatSpan(value.span));

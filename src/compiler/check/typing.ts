@@ -1,4 +1,5 @@
 import type { Span } from "../../base/span.js";
+import { isName } from "../../language/btc/operators.js";
 import { meaningOf } from "../../language/loose-text.js";
 import type { Expression } from "../../language/model.js";
 import { notationOf, withoutUnit } from "../../language/units.js";
@@ -84,14 +85,14 @@ export class Typing {
       this.findings.error(code, span, `${shown} cannot be a gain`, `Use ${DECIMAL_RANGE}.`);
     } else if (type.settled !== "int" || typeof number !== "number" || Number.isNaN(number)) {
       const message = `${article(type.settled)} is needed here, but ${shown} is not one`;
-      const isName = typeof written === "string" && /^[A-Za-z_]\w*$/.test(written);
+      const isVariable = typeof written === "string" && isName(written);
       const spelling = this.findings.spellingAt(span);
       const hints: Partial<Record<PortType, string>> = {
         int: withoutUnit(String(written)),
         bool: spelling.writeBool,
         symbol: spelling.writeText,
       };
-      const hint = isName ? spelling.readVariable?.(written) : undefined;
+      const hint = isVariable ? spelling.readVariable?.(written) : undefined;
       this.findings.error("type-clash", span, message, hint ?? hints[type.settled]);
     } else if (Math.abs(number) >= 2 ** 31) {
       const hint = "An int holds -2147483648 to 2147483647.";
