@@ -1,7 +1,6 @@
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { IDLE_MS } from "../../src/link/monitor/tap.js";
 import { FAKE } from "../support/board-kinds.js";
 import { espalier } from "../support/command.js";
 import { WANDERER, Watcher } from "../support/monitoring.js";
@@ -46,7 +45,8 @@ describeInChromium("a replay's page", () => {
 
   test("has the terminal's caveats, and leads to both sets of motors where they part", async () => {
     const watcher = await record();
-    watcher.rig.board.run(3 * IDLE_MS);
+    // Nobody reads the ring until it has been written over, which leaves a gap.
+    watcher.rig.board.run(60_000);
     await watcher.watch(2000);
     const { page, left, stdout, notes, legend, ofTree, ofRobot } = await replayThrough(
       watcher,
