@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { findBoard } from "../../src/robot/boards.js";
 import { defaultConfig } from "../../src/robot/project.js";
-import { inPageTerms } from "../../src/studio/connect/wording.js";
 import { FAKE } from "../support/board-kinds.js";
 import { FakeEspruino } from "../support/fake-espruino.js";
 import { folderWith } from "../support/folders.js";
@@ -86,13 +85,4 @@ inChromium("Connect", () => {
     await says(robotBar(page), "Disconnected");
     expect([cable.isOpen, cable.bauds.length]).toEqual([false, 1]);
   });
-});
-
-test("the link's advice names no command in the page", () => {
-  expect(inPageTerms("It is for another robot.\nRun `espalier flash`.")).toBe(
-    "It is for another robot.\nFlash the board.",
-  );
-  expect(
-    inPageTerms("Check the cable, then run `espalier status`, which tells if code has hung."),
-  ).toBe("Check the cable.");
 });

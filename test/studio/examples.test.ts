@@ -24,6 +24,7 @@ test.each(ROBOTS)("every example that %j is offered drives, and hits nothing", (
   if (robot.board === "esp32") expect(names).not.toContain("Square");
   if (robot.kit) expect(names[0]).toBe(examplesFor(robot)[0].title);
   for (const { bundle, trial } of offered) {
+    expect.soft(bundle.files["trees/main.btc"], bundle.name).not.toContain("`espalier ");
     const { collisions, faults, distanceMm, runs } = runTrial(trial);
     const { brokenRules = [], offLineMm } = runs[0];
     expect

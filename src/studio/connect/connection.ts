@@ -6,6 +6,7 @@ import type { LinkStatus, Outcome } from "../../link/monitor/link-status.js";
 import { STOP_BY_HAND } from "../../views/alarm.js";
 import type { RobotHandle } from "../../views/page/live/robot-bar.js";
 import { Player } from "../../views/page/player.js";
+import { inPageTerms } from "../parts/wording.js";
 import { tell, type Notice } from "../state/notices.js";
 import { configError } from "../state/robot.js";
 import { panesInSight } from "../state/view.js";
@@ -16,7 +17,6 @@ import { areAlike, choosePort, openSerialPort } from "./serial-port.js";
 import { CutShort } from "./session/line.js";
 import { Session, type Listener } from "./session/session.js";
 import { clientOf, type Task } from "./tasks.js";
-import { inPageTerms } from "./wording.js";
 
 /** For a project whose config is wrong, as a stop must not depend on that. */
 const USUAL_BAUD = 9600;
@@ -198,7 +198,7 @@ export class Connection extends EventTarget implements RobotHandle {
     try {
       const project = linkedProject.peek();
       if (!project) throw new UserError(configError.peek()?.message);
-      const reports = await run({
+      this.reports.value = await run({
         session,
         project,
         signal,
@@ -212,7 +212,6 @@ export class Connection extends EventTarget implements RobotHandle {
             share: sent < total ? sent / total : undefined,
           }),
       });
-      this.reports.value = reports.map((each) => ({ ...each, text: inPageTerms(each.text) }));
     } catch (error) {
       const text = session.isLost
         ? `${LOST} during the ${noun}. ${standing}\n${TRY_AGAIN}`
@@ -264,7 +263,7 @@ export class Connection extends EventTarget implements RobotHandle {
       return await give(this.session.value!);
     } catch (error) {
       const text = error instanceof CutShort ? "It was cut short by a stop." : explain(error);
-      return { isDone: false, text };
+      return { isDone: false, text: inPageTerms(text) };
     } finally {
       this.isOrdering.value = false;
     }
@@ -286,7 +285,7 @@ export class Connection extends EventTarget implements RobotHandle {
 }
 
 function explain(error: unknown): string {
-  if (error instanceof UserError) return inPageTerms(error.message);
+  if (error instanceof UserError) return error.message;
   console.error(error);
   return `The studio has met a fault of its own: ${error}`;
 }

@@ -4,9 +4,9 @@ import { describeLog } from "../../views/log-text.js";
 import { Player } from "../../views/page/player.js";
 import { offerFile } from "../keep/download.js";
 import { RunView } from "../parts/run-view.js";
+import { inPageTerms } from "../parts/wording.js";
 import { fetchedLog, logFetching } from "./black-box.js";
 import { connection } from "./connection.js";
-import { inPageTerms } from "./wording.js";
 
 /** The black box's run, in words and in the viewer. It opens at its end, where the trouble is. */
 export function LogView({ log }: { readonly log: FetchedLog }) {

@@ -9,7 +9,6 @@ import { built, treeError } from "../state/tree.js";
 import { connection } from "./connection.js";
 import { differsFrom } from "./firmware.js";
 import type { Session } from "./session/session.js";
-import { inPageTerms } from "./wording.js";
 
 /** How the board stands to the project, and what to do about that. */
 export interface Standing {
@@ -60,7 +59,7 @@ function standingOf(session: Session, { board }: Project): Standing {
     );
   }
   const { error } = attempt(() => vetBoard(board, identity));
-  if (error) return { notice: { tone: "bad", text: inPageTerms(error.message) } };
+  if (error) return { notice: { tone: "bad", text: error.message } };
   if (!firmware) {
     return caveat(
       "This board is not running Espalier's firmware. Flash puts that on it with your tree, and erases any program that it has.",
@@ -75,7 +74,7 @@ function standingOf(session: Session, { board }: Project): Standing {
   const hasThisTree = session.image.value === imageId.value;
   const next = hasThisTree ? undefined : "upload";
   const why = session.whyUnwatched.value;
-  if (why) return caveat(`The robot cannot be watched. ${inPageTerms(why)}`, next);
+  if (why) return caveat(`The robot cannot be watched. ${why}`, next);
   if (hasThisTree) return { remark: "It has this tree." };
   const goesOn = connection.mayBeDriving ? " After an upload it drives on, with this one." : "";
   return { remark: `It has another tree.${goesOn}`, next };

@@ -109,8 +109,10 @@ function News() {
     const lacksNodes =
       error instanceof TreeError &&
       error.diagnostics.some(
-        ({ code, span }) =>
-          code === UNWRITTEN_LEAF || (code === "unknown-node" && dialectOf(span.file) !== "btc"),
+        ({ code, span, hint }) =>
+          code === UNWRITTEN_LEAF ||
+          hint?.includes("`--stubs`") ||
+          (code === "unknown-node" && dialectOf(span.file) !== "btc"),
       );
     return (
       <Trouble error={error} after={after}>

@@ -109,6 +109,13 @@ function configFor(robot: Robot, own: string | undefined): string {
     : configText({ ...defaultConfig(board) });
 }
 
+/** A template's comments speak of the command line. */
+function withoutCommands(tree: string): string {
+  return tree
+    .replace(/^# After an edit here.*\n(#.*\n)*\n/, "")
+    .replace("`espalier prove`", "Prove");
+}
+
 /** The example as a project for this robot, and a run of it. A `UserError` says why there is none. */
 export function exampleOn(
   robot: Robot,
@@ -120,11 +127,7 @@ export function exampleOn(
     [CONFIG_FILE, configFor(robot, shipped.get(CONFIG_FILE))],
     ...[...shipped]
       .filter(([name]) => name.endsWith(".btc"))
-      // A template's first comment is about the command line.
-      .map(
-        ([name, text]) =>
-          [`trees/${name}`, text.replace(/^# After an edit here.*\n(#.*\n)*\n/, "")] as const,
-      ),
+      .map(([name, text]) => [`trees/${name}`, withoutCommands(text)] as const),
   ]);
   const config = readConfig(texts.get(CONFIG_FILE)!);
   const project = {

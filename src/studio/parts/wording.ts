@@ -1,10 +1,10 @@
-/** The link speaks of the command line. What it says is put in the page's terms. */
-const TERMS: readonly [RegExp, string][] = [
+/** The checker and the link speak of the command line. What they say is put in the page's terms. */
+export const TERMS: readonly [RegExp, string][] = [
   [/Run `espalier flash`/g, "Flash the board"],
   [/run `espalier flash`/g, "flash the board"],
   [/Run `espalier upload`(, or name the board's tree)?/g, "Upload this project's tree"],
   [/, then run `espalier status`[^.]*/g, ""],
-  [/see `espalier wiring`/g, "see the Robot tab"],
+  [/see `espalier wiring`/g, "see What to connect, under Robot"],
   [/`monitor` and `log` read/g, "watching needs"],
   [/ `espalier status` works without one\./g, ""],
   [/ Start the monitor again\./g, ""],
@@ -17,6 +17,12 @@ const TERMS: readonly [RegExp, string][] = [
     "Set it below and press Store to change that.",
   ],
   [/ Store it again with `espalier set`\./g, " Set it below and press Store."],
+  [
+    /Export a leaf of that name from the project's leaves, or check with `--stubs`/g,
+    "Write a tree or a leaf of that name, or let unknown nodes succeed, under Simulate",
+  ],
+  [/use `--stubs`, or `stubs` in `desk\(\)`/g, "let unknown nodes succeed, under Simulate"],
+  [/ Or choose a tree with `--tree`[^.]*\./g, ""],
 ];
 
 export function inPageTerms(message: string): string {
