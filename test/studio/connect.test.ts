@@ -69,6 +69,32 @@ inChromium("Connect", () => {
     expect(rig.motorsLow).toBe(true);
   });
 
+  test("a project's own code is not simulated beside a robot, and Stop follows that robot to another tab", async () => {
+    const rig = makeRig().drive();
+    const page = await emptyProfile();
+    const cable = await Cable.between(page, rig.board);
+    await page.goto(await served(robotFolder));
+    const simulated = page.locator(".simulate-pane .robot");
+    await simulated.waitFor();
+    const panel = await connect(page);
+    await says(robotBar(page), "running");
+    await says(await pane(page, "Simulate"), "The simulation is off while a robot is connected");
+    expect(await simulated.count()).toBe(0);
+    await pane(page, "Connect");
+    await press(panel, "Disconnect");
+    await simulated.waitFor({ state: "attached" });
+
+    cable.isBusy = true;
+    const second = await page.context().newPage();
+    await Cable.between(second, rig.board);
+    await second.goto(page.url());
+    await connect(second);
+    await says(robotBar(second), "running");
+    await page.keyboard.press("Escape");
+    await says(robotBar(page), "In another tab: The board confirmed the stop.");
+    expect(rig.motorsLow).toBe(true);
+  });
+
   test("a stop on a port where nobody answers can be dismissed, and the port left", async () => {
     const page = await emptyProfile();
     const cable = await Cable.between(page, new FakeEspruino());

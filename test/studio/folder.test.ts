@@ -193,7 +193,7 @@ inChromium("the studio on a folder", () => {
     const page = await openStudio(folder);
     await page
       .locator(".over-room")
-      .getByText(/Think.*a loop did not end/)
+      .getByText(/Think.*a loop did not end within 0.2 s/)
       .waitFor();
     writeFileSync(join(folder, "leaves.ts"), `\n\nmissing();${leaves("")}`);
     await page.locator(".over-room").getByText("leaves.ts:3: missing is not defined").waitFor();

@@ -1,14 +1,10 @@
 import { UserError } from "../../base/errors.js";
 import { Silence, type BoardConsole } from "../console.js";
-import type { LinkStatus, Outcome } from "./link-status.js";
+import { LOST_MS, STOP_ROUND_MS, type LinkStatus, type Outcome } from "./link-status.js";
 import type { Monitor, Polled } from "./monitor.js";
 
-/** A board that says nothing for this long, or leaves a stop unconfirmed, is taken to be lost. */
-const LOST_MS = 1000;
 /** On a bad line, messages may come and yet make up no tick. This is four of the longest. */
 const NO_TICK_MS = 2000;
-/** A request is repeated ever more slowly, so a stop is begun anew this often. */
-const STOP_ROUND_MS = 1500;
 
 export interface Listener {
   status(status: LinkStatus): void;

@@ -133,12 +133,17 @@ export class Connection extends EventTarget implements RobotHandle {
     void this.session.value?.close();
   }
 
+  /** A robot that this tab has let go of may be another's by now. */
   stop(): void {
+    this.stopOwnRobot();
+    if (!this.isConnected) this.askOtherTabs();
+  }
+
+  stopOwnRobot(): void {
     this.stopping.abort();
     const [session, adrift] = [this.session.value, this.adrift.value];
     if (session) session.stop();
     else if (adrift) this.adrift.value = { ...adrift, owesStop: true };
-    else this.askOtherTabs();
     this.lastNews.value =
       session || adrift ? "" : `Nothing was stopped, as no robot is connected. ${STOP_BY_HAND}`;
   }

@@ -1,19 +1,15 @@
 import { effect } from "@preact/signals";
 import { UserError } from "../../base/errors.js";
 import { unpackFirmware, type PackedFirmware } from "../../firmware/packed.js";
-import { firmwareProgram } from "../../robot/firmware-program.js";
 import { firmwareId, type Firmware } from "../../robot/firmware.js";
 import type { Project } from "../../robot/project.js";
 import { askFolder } from "../keep/folder.js";
 import { saving } from "../keep/saving.js";
+import { hasOwnCode } from "../state/own-code.js";
 import { work } from "../state/work.js";
 import type { FirmwareOrder, FirmwareReply } from "../workers/firmware.js";
 
 const LONGEST_SAVE_MS = 3000;
-
-function hasOwnCode(project: Project): boolean {
-  return firmwareProgram(project, 0).projectModules.length > 0;
-}
 
 /** Whether a flash would give a board that has this build another. */
 export async function differsFrom(project: Project, build: number): Promise<boolean> {

@@ -4,8 +4,9 @@ import type { RobotHandle } from "../../views/page/live/robot-bar.js";
 
 type Message = { readonly asksStop: true } | { readonly news: string };
 
-interface Holder extends Pick<RobotHandle, "status" | "news" | "stop"> {
+interface Holder extends Pick<RobotHandle, "status" | "news" | "isConnected"> {
   readonly hasRobot: boolean;
+  stopOwnRobot(): void;
 }
 
 /** Only one tab can have the port, but Stop is in all. Gives the function that asks the others. */
@@ -15,9 +16,9 @@ export function shareStops(holder: Holder, hear: (news: string) => void): () => 
   const timesAsked = signal(0);
 
   channel.onmessage = ({ data }: MessageEvent<Message>) => {
-    if ("news" in data) return void (holder.hasRobot || hear(data.news));
+    if ("news" in data) return void (holder.isConnected || hear(data.news));
     if (!holder.hasRobot) return;
-    holder.stop();
+    holder.stopOwnRobot();
     timesAsked.value++;
   };
   effect(() => {

@@ -1,4 +1,4 @@
-import { batch, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { CompiledTree } from "../../compiler/compile.js";
 import { decimalOfWord } from "../../compiler/decimal.js";
 import type { MappedVariable } from "../../compiler/tree-map.js";
@@ -8,9 +8,11 @@ import { Simulation } from "../../desk/simulation/simulation.js";
 import { simulatedScene, type Trial } from "../../desk/simulation/trial.js";
 import { nodeTitle } from "../../views/marks.js";
 import { LIVE_FRAMES } from "../../views/pack.js";
+import { connection } from "../connect/connection.js";
 import { breakpoints } from "../state/breakpoints.js";
 import { restartLoopClock } from "../state/loop-guard.js";
 import { attempt } from "../state/outcome.js";
+import { hasOwnCode } from "../state/own-code.js";
 import { built, treeFile } from "../state/tree.js";
 import { work } from "../state/work.js";
 import { room } from "./rooms.js";
@@ -45,6 +47,13 @@ export const tuned = signal<Params>({});
 export const pause = signal<{ readonly frame: Frame; readonly text: string } | undefined>(
   undefined,
 );
+
+/** The project's code runs on the page's one thread, where it could keep a stop waiting. */
+export const yieldsToRobot = computed(() => {
+  const tree = built.value;
+  if (!tree || !connection.isConnected || !work.value?.isFolder) return false;
+  return attempt(() => hasOwnCode(tree.project)).value ?? true;
+});
 
 function pausesAt({ map }: CompiledTree, frame: Frame, before?: Frame): boolean {
   const node = [...breakpoints.peek()].find((id) => {
@@ -145,5 +154,6 @@ effect(() => {
 });
 
 effect(() => {
-  if (built.value?.work === work.value && room.value.value) untracked(restart);
+  if (yieldsToRobot.value) forget();
+  else if (built.value?.work === work.value && room.value.value) untracked(restart);
 });

@@ -12,11 +12,14 @@ import { framesByPane, showPane } from "../state/view.js";
 import { choose, stubs } from "../state/work.js";
 import { makeMovable } from "./dragging.js";
 import { ownRooms, room, roomName } from "./rooms.js";
-import { pause, restart, run, runError } from "./run.js";
+import { pause, restart, run, runError, yieldsToRobot } from "./run.js";
 import { Tuning } from "./tuning.js";
 
 /** How long something that has happened stays over the room. */
 const NEWS_MS = 2500;
+
+const YIELDING =
+  "The simulation is off while a robot is connected, as this project's own code could hold up Stop. Disconnect to simulate.";
 
 const refusal = signal("");
 
@@ -94,6 +97,7 @@ function Tools() {
 }
 
 function News() {
+  if (yieldsToRobot.value) return <Callout tone="caveat" text={YIELDING} />;
   const after = run.value ? "This is the last good run." : "";
   if (configError.value) {
     return (

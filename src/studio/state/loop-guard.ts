@@ -8,21 +8,25 @@ export const LOOP_CHECK = "$checkLoop";
 
 const LOOPS = ["WhileStatement", "DoWhileStatement", "ForStatement", "ForOfStatement"];
 const TURNS_BETWEEN_LOOKS = 1000;
+/** No board could make so many turns before its watchdog bit, so such a loop gets little time. */
+const HOPELESS = { turns: 1_000_000, ms: 200 };
 
 let turns = 0;
-let busySince: number | undefined;
+let busy: { readonly since: number; turns: number } | undefined;
 
 export function checkLoop(): void {
   if (++turns < TURNS_BETWEEN_LOOKS) return;
-  if (busySince === undefined) queueMicrotask(restartLoopClock);
-  busySince ??= performance.now();
-  if (performance.now() - busySince > HANG_MS)
-    throw new Error(`a loop did not end within ${HANG_MS / 1000} s`);
+  if (!busy) queueMicrotask(restartLoopClock);
+  busy ??= { since: performance.now(), turns: 0 };
+  busy.turns += turns;
+  const mostMs = busy.turns > HOPELESS.turns ? HOPELESS.ms : HANG_MS;
+  if (performance.now() - busy.since > mostMs)
+    throw new Error(`a loop did not end within ${mostMs / 1000} s`);
   turns = 0;
 }
 
 export function restartLoopClock(): void {
-  busySince = undefined;
+  busy = undefined;
 }
 
 /** The same script, line for line, with a check at the top of each loop's body. */

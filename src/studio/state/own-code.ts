@@ -3,9 +3,15 @@ import { readText } from "../../base/files.js";
 import { boardModule } from "../../desk/board-module.js";
 import { loaderOn, type Body, type Exports, type Loader } from "../../desk/project-code.js";
 import * as espalier from "../../index.js";
+import { firmwareProgram } from "../../robot/firmware-program.js";
+import type { Project } from "../../robot/project.js";
 import type { Folder } from "../../views/studio-folder.js";
 import { files, pathOf } from "./files.js";
 import { checkLoop, LOOP_CHECK, withLoopChecks } from "./loop-guard.js";
+
+export function hasOwnCode(project: Project): boolean {
+  return firmwareProgram(project, 0).projectModules.length > 0;
+}
 
 /** The only scripts that the page ever runs are these, which `espalier studio` read from its own folder. */
 export function loaderOf(modules: Folder["modules"] | undefined): Loader {

@@ -5,7 +5,7 @@ import type { BoardClient, BoardStatus } from "../../../link/client.js";
 import { BoardConsole, Silence } from "../../../link/console.js";
 import { stillBoard } from "../../../link/flash/flash.js";
 import { Commander } from "../../../link/monitor/commander.js";
-import type { LinkStatus } from "../../../link/monitor/link-status.js";
+import { LOST_MS, STOP_ROUND_MS, type LinkStatus } from "../../../link/monitor/link-status.js";
 import { Monitor, type Polled } from "../../../link/monitor/monitor.js";
 import type { Port } from "../../../link/port.js";
 import { describeFault, describeState } from "../../../link/status.js";
@@ -15,10 +15,6 @@ import { RunMode, State } from "../../../runtime/protocol.js";
 import { CutShort, Line } from "./line.js";
 import { surveyOf, whoAnswers, type Answerer, type Survey } from "./survey.js";
 
-/** A board that says nothing for this long, or leaves a stop unconfirmed, is taken to be lost. */
-const LOST_MS = 1000;
-/** A request is repeated ever more slowly, so a stop is begun anew this often. */
-const STOP_ROUND_MS = 1500;
 /** Without our firmware a stop is a reset, which at 9600 baud takes several long lines. */
 const RESET_ROUND_MS = 6000;
 /** A flash that was cut short may have sent `reset()`, and until that is done the firmware still answers. */
@@ -196,6 +192,7 @@ export class Session {
     this.job = undefined;
   }
 
+  /** A `Commander` stops only a robot that it is watching. This is for any board, in any state. */
   private async tryToStop(): Promise<void> {
     const began = this.line.now();
     const isPast = (ms: number, since = began): boolean => this.line.now() - since > ms;
