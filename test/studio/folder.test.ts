@@ -120,6 +120,9 @@ inChromium("the studio on a folder", () => {
     await write(page, "tree main = Wait (ms <- 5)\n");
     await eventually(() => textIn(folder)).toBe("tree main = Wait (ms <- 5)\r\n");
     await page.getByText("Saved to the folder").waitFor();
+    const mayLeave = () =>
+      page.evaluate('dispatchEvent(new Event("beforeunload", { cancelable: true }))');
+    expect(await mayLeave()).toBe(true);
     writeFileSync(join(folder, TREE), "tree main = Wait (ms <- 6)\n");
     await eventually(() => written(page)).toContain("6");
 
@@ -135,6 +138,7 @@ inChromium("the studio on a folder", () => {
       await page.unrouteAll();
       await page.getByText("has changed both here and on the disk").waitFor();
       expect(textIn(folder)).toBe(`# Theirs ${ms}`);
+      expect(await mayLeave()).toBe(false);
       await page.getByRole("button", { name: choice }).click();
       await eventually(async () => [textIn(folder), await written(page)]).toEqual([kept, kept]);
     }

@@ -54,12 +54,23 @@ describe("what comes from a link or a file", () => {
     await expect(fromFragment(fragment)).rejects.toThrow(why);
   });
 
-  test("it cannot have a robot start by itself", async () => {
+  test.each([
+    ["startAfterMs", "0"],
+    ["leaves", '"trees/main.btc"'],
+    ["robot", '"trees/main.btc"'],
+  ])("its `%s`, which starts a robot or runs a file, is taken out", async (key, value) => {
     const { bundle, caveats } = await fromFragment(
-      fragmentOf({ [CONFIG]: 'export default { kit: "car", startAfterMs: 0 }' }),
+      fragmentOf({ [CONFIG]: `export default { kit: "car", ${key}: ${value} }` }),
     );
     expect(bundle.files).toEqual(FILES);
-    expect(caveats).toEqual([expect.stringContaining("`startAfterMs`")]);
+    expect(caveats).toEqual([expect.stringContaining(`\`${key}\``)]);
+  });
+
+  test("a zip with one character changed is refused", () => {
+    const zip = Buffer.from(zipSync({ [CONFIG]: utf8(FILES[CONFIG]) }, { level: 0 }));
+    expect(fromZip("", zip).bundle.files).toEqual({ [CONFIG]: FILES[CONFIG] });
+    zip.write("xrp", zip.indexOf("car"));
+    expect(() => fromZip("", zip)).toThrow("damaged");
   });
 
   test("a zip opens as people save one, without its code", () => {

@@ -1,7 +1,8 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { Unzip, UnzipInflate, unzipSync, zipSync } from "fflate";
 import { basename } from "pathe";
-import { utf8 } from "../../base/bytes.js";
+import { byteString, utf8 } from "../../base/bytes.js";
+import { checksum } from "../../base/checksum.js";
 import { UserError } from "../../base/errors.js";
 import { listOf } from "../../base/words.js";
 import { CONFIG_FILE } from "../../desk/project-code.js";
@@ -12,6 +13,8 @@ import { MOST_BYTES, MOST_FILES, tooLarge, vetted, type Vetted } from "./bundle.
 export const MOST_ZIP_BYTES = 10 * 1024 * 1024;
 /** A zip is unpacked a little at a time, as its own account of its sizes may be false. */
 const STEP_BYTES = 4096;
+/** An entry of the directory at a zip's end. */
+const ENTRY = { signature: 0x02014b50, checksumAt: 16, leastBytes: 46 };
 
 /** A name that any system takes for a folder. */
 export function folderName(name: string): string {
@@ -76,12 +79,24 @@ function sizesIn(zip: Uint8Array): Map<string, number> {
   let count = 0;
   unzipSync(zip, {
     filter({ name, originalSize }) {
-      if (++count > zip.length / 46) throw new RangeError("more entries than it has room for");
+      if (++count > zip.length / ENTRY.leastBytes)
+        throw new RangeError("more entries than it has room for");
       sizes.set(name, originalSize);
       return false;
     },
   });
   return sizes;
+}
+
+/** fflate neither checks them nor gives them. */
+function checksumsIn(zip: Uint8Array): Set<number> {
+  const view = new DataView(zip.buffer, zip.byteOffset, zip.length);
+  const found = new Set<number>();
+  for (let at = 0; at + ENTRY.leastBytes <= zip.length; at++) {
+    if (view.getUint32(at, true) === ENTRY.signature)
+      found.add(view.getUint32(at + ENTRY.checksumAt, true));
+  }
+  return found;
 }
 
 function extracted(zip: Uint8Array, sizes: ReadonlyMap<string, number>): Map<string, Uint8Array> {
@@ -103,5 +118,8 @@ function extracted(zip: Uint8Array, sizes: ReadonlyMap<string, number>): Map<str
     reader.push(zip.subarray(at, at + STEP_BYTES), at + STEP_BYTES >= zip.length);
   }
   if (contents.size < sizes.size) throw new RangeError("an entry is missing");
+  const checksums = checksumsIn(zip);
+  if (![...contents.values()].every((bytes) => checksums.has(checksum(byteString(bytes)))))
+    throw new RangeError("an entry is not as it was packed");
   return contents;
 }

@@ -32,8 +32,15 @@ export const BUNDLE = {
   choices: object({ room: optional(anyText), stubs: optional(flag) }),
 };
 
-/** Keys by which a robot would start by itself, or take orders from a stranger. */
-const NOT_FROM_OUTSIDE = ["startAfterMs", "bluetoothConsole", "telnetConsole"];
+/** The config's keys that nobody else may set. */
+const NOT_FROM_OUTSIDE = [
+  {
+    keys: ["startAfterMs", "bluetoothConsole", "telnetConsole"],
+    why: "nothing from a link or a file may start a robot",
+  },
+  // Given a download, the command line would run whatever file these name, even a tree or a room.
+  { keys: ["leaves", "robot"], why: "a link or a file brings no code" },
+];
 
 export function tooLarge(): UserError {
   return new UserError(
@@ -86,12 +93,14 @@ export function vetted(given: unknown): Vetted {
       `Its ${CONFIG_FILE} cannot be used here: ${error.message}. For a project with code, run \`espalier studio\` in its folder.`,
     );
   }
-  const unsafe = NOT_FROM_OUTSIDE.filter((key) => (config[key] ?? false) !== false);
-  for (const key of unsafe) clean[CONFIG_FILE] = withKey(clean[CONFIG_FILE], [key], undefined);
-  const keys = listOf(
-    unsafe.map((key) => `\`${key}\``),
-    "and",
-  );
+  const caveats = NOT_FROM_OUTSIDE.flatMap(({ keys, why }) => {
+    const found = keys.filter((key) => (config[key] ?? false) !== false);
+    for (const key of found) clean[CONFIG_FILE] = withKey(clean[CONFIG_FILE], [key], undefined);
+    const quoted = found.map((key) => `\`${key}\``);
+    return found.length > 0
+      ? `The studio took ${listOf(quoted, "and")} out of the config, as ${why}.`
+      : [];
+  });
   return {
     bundle: {
       version: 1,
@@ -99,10 +108,6 @@ export function vetted(given: unknown): Vetted {
       files: clean,
       choices,
     },
-    caveats: keys
-      ? [
-          `The studio took ${keys} out of the config, as nothing from a link or a file may start a robot.`,
-        ]
-      : [],
+    caveats,
   };
 }

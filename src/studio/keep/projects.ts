@@ -1,33 +1,24 @@
 import { signal } from "@preact/signals";
 import { UserError } from "../../base/errors.js";
-import { CONFIG_FILE } from "../../desk/project-code.js";
-import { defaultConfig } from "../../robot/project.js";
-import { isDataFile } from "../../views/studio-folder.js";
 import { breakpoints } from "../state/breakpoints.js";
-import { configText, readConfig, withKey } from "../state/config-text.js";
-import { isRoom, texts } from "../state/files.js";
+import { texts } from "../state/files.js";
 import { tell } from "../state/notices.js";
-import { attempt } from "../state/outcome.js";
 import { showFile, showPane } from "../state/view.js";
 import { work } from "../state/work.js";
-import { fromZip, MOST_ZIP_BYTES, textOf } from "./archive.js";
-import {
-  MOST_BYTES,
-  MOST_FILES,
-  presentBundle,
-  tooLarge,
-  vetted,
-  type Bundle,
-  type Vetted,
-} from "./bundle.js";
+import { fromZip, MOST_ZIP_BYTES } from "./archive.js";
+import type { Bundle, Vetted } from "./bundle.js";
 import { FolderLink, folderId } from "./folder.js";
 import { fromFragment, LINK_MARK } from "./link.js";
+import { fromLooseFiles } from "./loose-files.js";
 import { saving } from "./saving.js";
 import { discard, keptAs, openKept, refreshShelf, shelf } from "./shelf.js";
 import { store, stored } from "./storage.js";
 
 /** Whether the list of projects and examples covers the panes. */
 export const isAtStart = signal(false);
+
+/** The files as they were last downloaded. */
+export const downloaded = signal<unknown>(undefined);
 
 let close = (): void => {};
 
@@ -43,9 +34,6 @@ function leave(): void {
   showPane("simulate");
   isAtStart.value = false;
 }
-
-/** The files as they were last downloaded. */
-export const downloaded = signal<unknown>(undefined);
 
 export function openProject(id: string, bundle: Bundle): void {
   leave();
@@ -108,45 +96,6 @@ export function openFiles(given: readonly File[]): Promise<void> {
   });
 }
 
-/** Trees make a new project for the open one's robot. A room alone joins a copy of the open one. */
-async function fromLooseFiles(given: readonly File[]): Promise<Vetted> {
-  if (!given.every(({ name }) => isDataFile(name))) {
-    throw new UserError(
-      "The studio opens a project's .zip, or trees and rooms: .btc, .xml, .btproj and .yaml.",
-    );
-  }
-  if (given.length > MOST_FILES || given.reduce((sum, { size }) => sum + size, 0) > MOST_BYTES)
-    throw tooLarge();
-  const added: Record<string, string> = {};
-  for (const file of given) {
-    const text = textOf(new Uint8Array(await file.arrayBuffer()));
-    if (text.includes("\0")) throw new UserError("It is not text.");
-    added[`${isRoom(file.name, text) ? "rooms" : "trees"}/${file.name}`] = text;
-  }
-  const paths = Object.keys(added);
-  const trees = paths.filter((path) => path.startsWith("trees/"));
-  const tree = trees.find((path) => /\/main\.\w+$|\.btproj$/i.test(path)) ?? trees[0];
-  const room = paths.find((path) => path.startsWith("rooms/"));
-  const present = presentBundle();
-  if (!tree) {
-    if (!work.peek()) throw new UserError("It is a room. Start a project first, and then open it.");
-    return vetted({
-      ...present,
-      files: { ...present.files, ...added },
-      choices: { ...present.choices, room },
-    });
-  }
-  const own = present.files[CONFIG_FILE];
-  const config = attempt(() => readConfig(own)).error ? configText({ ...defaultConfig() }) : own;
-  const files = { ...added, [CONFIG_FILE]: withKey(config, ["tree"], tree) };
-  return vetted({
-    version: 1,
-    name: tree.replace(/^trees\/|\.\w+$/g, ""),
-    files,
-    choices: { room },
-  });
-}
-
 async function followLink(): Promise<void> {
   const { hash } = location;
   if (!hash.startsWith(LINK_MARK)) return;
@@ -159,10 +108,7 @@ async function followLink(): Promise<void> {
 export async function resume(): Promise<void> {
   addEventListener("hashchange", () => void followLink());
   addEventListener("storage", () => isAtStart.peek() && refreshShelf());
-  addEventListener(
-    "beforeunload",
-    (event) => saving.peek().isDue && saving.peek().problem && event.preventDefault(),
-  );
+  addEventListener("beforeunload", (event) => saving.peek().isDue && event.preventDefault());
   await followLink();
   if (work.peek()) return;
   const id = String(stored("open", "sessionStorage"));
