@@ -2,6 +2,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { initProject } from "../../src/node/init/init.js";
+import { packagePath } from "../../src/node/package-path.js";
 import { writeSite } from "../../src/node/studio/site.js";
 import { findBoard } from "../../src/robot/boards.js";
 import { folderWith } from "../support/folders.js";
@@ -33,7 +34,7 @@ inChromium("proving in the studio", () => {
     await startWith(page, "Pico car", "Blank");
     await write(page, RULES);
     const prove = await pane(page, "Prove");
-    await prove.getByText("Cross-Origin-Embedder-Policy: require-corp").waitFor();
+    await prove.getByText("its host does not send the headers").waitFor();
     await prove.getByRole("article", { name: "crash" }).waitFor();
     expect(await prove.getByRole("button", { name: "Prove the rules" }).isDisabled()).toBe(true);
     await Promise.all([
@@ -57,6 +58,16 @@ inChromium("proving in the studio", () => {
     host.close();
     await prove.getByRole("button", { name: "Prove the rules" }).click();
     await prove.getByText("Proved 2 of 2 rules.").waitFor(PROOF);
+  });
+
+  test("where no reload would help, the headers are named", async () => {
+    const host = await hosted(packagePath("dist", "studio"));
+    const page = await emptyProfile({ serviceWorkers: "block" });
+    await page.goto(host.url);
+    await startWith(page, "Pico car", "Blank");
+    const prove = await pane(page, "Prove");
+    await prove.getByText("Cross-Origin-Embedder-Policy: require-corp").waitFor();
+    expect(await prove.getByRole("button", { name: "Reload" }).count()).toBe(0);
   });
 
   test("in a project's folder, a leaf may do anything", async () => {

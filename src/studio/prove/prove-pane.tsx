@@ -18,6 +18,9 @@ import { isOutdated, latest, play, playback, startProving, stopProving } from ".
 const NO_HEADERS =
   "Proofs cannot run in this page. Z3 needs shared memory, which a browser allows only over HTTPS, and only if the host sends the headers `Cross-Origin-Opener-Policy: same-origin` and `Cross-Origin-Embedder-Policy: require-corp`.";
 
+const NEEDS_RELOAD =
+  "Proofs need one reload of this page, as its host does not send the headers that Z3 needs.";
+
 const VERDICTS = {
   proved: { tone: "good", mark: "✓", word: "Proved" },
   broken: { tone: "bad", mark: "✗", word: "Broken" },
@@ -71,18 +74,10 @@ function Rules() {
       </div>
       <div class="sheet">
         {!crossOriginIsolated && (
-          <Callout
-            tone="caveat"
-            text={
-              NO_HEADERS +
-              (wouldReloadHelp.value
-                ? "\nThe studio has now kept a copy of itself that adds them."
-                : "")
-            }
-          >
+          <Callout tone="caveat" text={wouldReloadHelp.value ? NEEDS_RELOAD : NO_HEADERS}>
             {wouldReloadHelp.value && (
               <button type="button" onClick={() => location.reload()}>
-                Reload from that copy
+                Reload
               </button>
             )}
           </Callout>

@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { basename } from "pathe";
 import { UserError } from "../../base/errors.js";
 import { isDataFile } from "../../views/studio-folder.js";
@@ -30,6 +30,14 @@ function addFile(typed: string): void {
 export function FileChooser() {
   const [isOpen, setOpen] = useState(false);
   const [isAsking, setAsking] = useState(false);
+  useEffect(() => {
+    const closeIfElsewhere = ({ target }: Event) =>
+      (target as Element).closest?.(".file-chooser") || setOpen(false);
+    const listening = new AbortController();
+    for (const type of ["pointerdown", "focusin"])
+      addEventListener(type, closeIfElsewhere, { capture: true, signal: listening.signal });
+    return () => listening.abort();
+  }, []);
   const file = openFile.value;
   const isSpare = file !== treeFile.value && isDataFile(file);
   const doing = (action: () => void) => () =>
