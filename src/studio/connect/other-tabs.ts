@@ -2,6 +2,8 @@ import { effect, signal } from "@preact/signals";
 import { STOP_BY_HAND, STOP_FAILED } from "../../views/alarm.js";
 import type { RobotHandle } from "../../views/page/live/robot-bar.js";
 
+const ELSEWHERE = "In another tab: ";
+
 type Message = { readonly asksStop: true } | { readonly news: string };
 
 interface Holder extends Pick<RobotHandle, "status" | "news" | "isConnected"> {
@@ -26,7 +28,8 @@ export function shareStops(holder: Holder, hear: (news: string) => void): () => 
     const { stop } = holder.status;
     const failure = `${STOP_FAILED} ${STOP_BY_HAND}`;
     const news = stop === "failed" ? failure : stop ? "Stopping…" : holder.news;
-    post({ news: news && `In another tab: ${news}` });
+    // Two tabs would pass what they had heard to and fro without end.
+    if (holder.hasRobot && !news.startsWith(ELSEWHERE)) post({ news: news && ELSEWHERE + news });
   });
   return () => post({ asksStop: true });
 }
