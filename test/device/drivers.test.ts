@@ -50,7 +50,8 @@ describe.each(BOARDS)("the default robot on the $name", (kind) => {
     const isEsp = kind.id.startsWith("esp");
     expect(board.boardCalls.includes('TelnetServer({"mode":"off"})')).toBe(isEsp);
     expect(board.pull(echo), "an echo of 5 V").toBe("none");
-    expect(rig.firmware.size).toBeLessThanOrEqual(10_000);
+    const forBlackBox = rig.firmware.logBytes > 0 ? 3500 : 0;
+    expect(rig.firmware.size).toBeLessThanOrEqual(10_000 + forBlackBox);
   });
 });
 
