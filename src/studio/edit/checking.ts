@@ -5,12 +5,13 @@ import { Lines } from "../../editing/text.js";
 import { isTreeFile, TREE_ENDINGS } from "../../editing/tree-files.js";
 import { limitsOf } from "../../robot/too-large.js";
 import { parseRoom } from "../../world/room-file.js";
-import { configFile, dataFiles, files, isRoom, pathOf, texts } from "../state/files.js";
+import { configFile, dataFiles, files, isRoom, texts } from "../state/files.js";
 import { attempt } from "../state/outcome.js";
 import { configError, project, shape } from "../state/robot.js";
 import { treeFile } from "../state/tree.js";
 import { openFile } from "../state/view.js";
 import { stubs } from "../state/work.js";
+import { pathOf } from "../state/workspace.js";
 import { manual } from "./manual.js";
 
 /** The services, on the text as it is now. */

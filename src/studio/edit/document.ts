@@ -5,9 +5,10 @@ import { EditorState, type Extension, type TransactionSpec } from "@codemirror/s
 import { EditorView } from "@codemirror/view";
 import { batch, effect, signal, untracked } from "@preact/signals";
 import { difference, type FileEdit, type TextEdit } from "../../editing/text.js";
-import { pathOf, setText, texts } from "../state/files.js";
+import { setText, texts } from "../state/files.js";
 import { openFile } from "../state/view.js";
 import { work } from "../state/work.js";
+import { pathOf } from "../state/workspace.js";
 import { checkNow, openSource } from "./checking.js";
 
 export const view = new EditorView();

@@ -1,8 +1,8 @@
 import { computed } from "@preact/signals";
 import type { MappedNode } from "../../compiler/tree-map.js";
-import { pathOf } from "../state/files.js";
 import { compiled, treeError } from "../state/tree.js";
 import { onShow, openFile } from "../state/view.js";
+import { pathOf } from "../state/workspace.js";
 import { openSource } from "./checking.js";
 
 /** The open file, as it was when it was last compiled. */

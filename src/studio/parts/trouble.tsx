@@ -2,8 +2,8 @@ import type { ComponentChildren } from "preact";
 import { TreeError } from "../../base/errors.js";
 import type { Span } from "../../base/span.js";
 import { counted } from "../../base/words.js";
-import { pathOf } from "../state/files.js";
 import { openFile, reveal } from "../state/view.js";
+import { pathOf } from "../state/workspace.js";
 import { Callout } from "./callout.js";
 
 function placeOf({ file, line }: Span): string {

@@ -4,8 +4,6 @@ import { isDataFile } from "../../views/studio-folder.js";
 import { tell } from "./notices.js";
 import { pathOf, workspaceOf, type Texts } from "./workspace.js";
 
-export { pathOf };
-
 /** The project's files by their paths from its folder, with line feeds. They are the truth. */
 export const texts = signal<Texts>(new Map());
 

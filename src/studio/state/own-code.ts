@@ -6,8 +6,9 @@ import * as espalier from "../../index.js";
 import { firmwareProgram } from "../../robot/firmware-program.js";
 import type { Project } from "../../robot/project.js";
 import type { Folder } from "../../views/studio-folder.js";
-import { files, pathOf } from "./files.js";
+import { files } from "./files.js";
 import { checkLoop, LOOP_CHECK, withLoopChecks } from "./loop-guard.js";
+import { pathOf } from "./workspace.js";
 
 export function hasOwnCode(project: Project): boolean {
   return firmwareProgram(project, 0).projectModules.length > 0;

@@ -3,10 +3,11 @@ import { compileFile, type CompiledTree } from "../../compiler/compile.js";
 import type { Host } from "../../desk/simulation/simulation.js";
 import type { Project } from "../../robot/project.js";
 import { carryBreakpoints } from "./breakpoints.js";
-import { files, pathOf, readable } from "./files.js";
+import { files, readable } from "./files.js";
 import { attempt } from "./outcome.js";
 import { config, powerUp, project } from "./robot.js";
 import { stubs, work } from "./work.js";
+import { pathOf } from "./workspace.js";
 
 /** The editor shows a keystroke and its mistakes first. */
 const SETTLE_MS = 60;

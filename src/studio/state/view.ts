@@ -1,13 +1,14 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Span } from "../../base/span.js";
 import type { Frame, Scene } from "../../desk/scene.js";
-import { pathOf, texts } from "./files.js";
+import { texts } from "./files.js";
 import { treeFile } from "./tree.js";
+import { pathOf } from "./workspace.js";
 
 export type Pane = "text" | "diagram" | "simulate" | "robot" | "prove" | "connect";
 
 /** The most recently chosen first. Each column shows the first of its own. */
-export const recentPanes = signal<readonly Pane[]>([
+const recentPanes = signal<readonly Pane[]>([
   "simulate",
   "text",
   "diagram",

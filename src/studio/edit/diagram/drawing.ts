@@ -12,7 +12,7 @@ import {
 } from "../../../editing/structure/outline.js";
 import { numbersOf, statusOf } from "../../../editing/structure/running.js";
 import type { NodeInfo } from "../../../editing/vocabulary.js";
-import { pathOf } from "../../state/files.js";
+import { pathOf } from "../../state/workspace.js";
 import { drawn } from "../checking.js";
 import { cursor } from "../document.js";
 import { isSettling, placedNodes, statuses } from "../running.js";

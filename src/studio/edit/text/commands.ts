@@ -3,9 +3,9 @@ import { TreeError, UserError } from "../../../base/errors.js";
 import { counted } from "../../../base/words.js";
 import type { Editing } from "../../../editing/editing.js";
 import type { Place } from "../../../editing/text.js";
-import { pathOf } from "../../state/files.js";
 import { attempt } from "../../state/outcome.js";
 import { showFile } from "../../state/view.js";
+import { pathOf } from "../../state/workspace.js";
 import { checkNow } from "../checking.js";
 import { editFiles, fileInView, moveCursor, view } from "../document.js";
 

@@ -15,9 +15,9 @@ import { statusOf } from "../../../editing/structure/running.js";
 import { STATUS_MARKS } from "../../../views/marks.js";
 import { html } from "../../../views/page/dom.js";
 import { breakpoints, toggleBreakpoint } from "../../state/breakpoints.js";
-import { pathOf } from "../../state/files.js";
 import { compileNow } from "../../state/tree.js";
 import { openFile } from "../../state/view.js";
+import { pathOf } from "../../state/workspace.js";
 import { fileInView, view } from "../document.js";
 import { isSettling, placedNodes, statuses } from "../running.js";
 
