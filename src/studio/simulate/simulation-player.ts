@@ -27,6 +27,9 @@ export class SimulationPlayer extends Player {
   simulation: Simulation;
   private changes: Change[] = [];
   private hasFailed = false;
+  /** After a rewind, the changes that the new simulation has yet to come to. */
+  private ahead: Change[] = [];
+  private timer?: ReturnType<typeof setTimeout>;
 
   constructor(
     private readonly begin: () => Simulation,
@@ -41,8 +44,10 @@ export class SimulationPlayer extends Player {
   /** From the frame on show. What came after it no longer follows, and is dropped. */
   set(name: string, value: Params[string]): void {
     if (this.index < this.frames.length - 1) this.rewind();
-    this.changes.push({ ms: this.ms, name, value });
-    this.simulation.set(name, value);
+    const change = { ms: this.ms, name, value };
+    this.changes.push(change);
+    this.ahead.push(change);
+    this.catchUp();
     this.repaint();
   }
 
@@ -72,6 +77,7 @@ export class SimulationPlayer extends Player {
     const pauseAt = performance.now() + MOST_WORK_MS;
     this.playhead += Math.min(LONGEST_STEP_MS, now - (this.lastPaint ?? now)) * this.speed;
     this.lastPaint = now;
+    if (this.ahead.length > 0) this.playhead = Math.min(this.playhead, this.lastMs);
     while (this.playing && this.ms + tickMs <= this.playhead) {
       if (this.index + 1 === this.frames.length && !this.extend()) break;
       this.index++;
@@ -83,15 +89,11 @@ export class SimulationPlayer extends Player {
   }
 
   private extend(): boolean {
-    if (this.isOver) return false;
-    try {
+    if (this.isOver || this.ahead.length > 0) return false;
+    return this.guarded(() => {
       this.simulation.runUntil(this.simulation.ms + 1);
       this.add([this.simulation.frame()]);
-    } catch (error) {
-      this.hasFailed = true;
-      this.listener.failed(error as Error);
-    }
-    return !this.hasFailed;
+    });
   }
 
   /** The seed and the changes decide a run, so a new one comes to just the same place. */
@@ -100,14 +102,38 @@ export class SimulationPlayer extends Player {
     this.frames.length = this.index + 1;
     this.events = this.events.filter((event) => event.ms <= ms);
     this.changes = this.changes.filter((change) => change.ms <= ms);
+    this.ahead = [...this.changes];
     this.hasFailed = false;
     this.simulation = this.begin();
-    for (const change of this.changes) {
-      this.simulation.runUntil(change.ms);
-      this.simulation.set(change.name, change.value);
+  }
+
+  /** A little at a time, as a long run made all at once would hold up the page, and Stop with it. */
+  private catchUp(): void {
+    clearTimeout(this.timer);
+    const { simulation, ahead } = this;
+    const pauseAt = performance.now() + MOST_WORK_MS;
+    const isSound = this.guarded(() => {
+      do {
+        const [{ ms, name, value }] = ahead;
+        if (simulation.ms < ms && !simulation.isOver) simulation.runUntil(simulation.ms + 1);
+        else {
+          simulation.set(name, value);
+          ahead.shift();
+        }
+      } while (ahead.length > 0 && performance.now() < pauseAt);
+      // Its events are in the frames already.
+      if (ahead.length === 0) simulation.frame();
+    });
+    if (isSound && ahead.length > 0) this.timer = setTimeout(() => this.catchUp());
+  }
+
+  private guarded(work: () => void): boolean {
+    try {
+      work();
+    } catch (error) {
+      this.hasFailed = true;
+      this.listener.failed(error as Error);
     }
-    this.simulation.runUntil(ms);
-    // Its events are in the frames already.
-    this.simulation.frame();
+    return !this.hasFailed;
   }
 }
