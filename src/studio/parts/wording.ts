@@ -7,6 +7,7 @@ export const TERMS: readonly [RegExp, string][] = [
   [/see `espalier wiring`/g, "see What to connect, under Robot"],
   [/`monitor` and `log` read/g, "watching needs"],
   [/ `espalier status` works without one\./g, ""],
+  [/If `espalier status` counts many/g, "If the robot reacts too slowly"],
   [/ Start the monitor again\./g, ""],
   [/`--saved` fetches/g, "Saved run fetches"],
   [/`--output` keeps/g, "The other tabs have"],
