@@ -15,9 +15,7 @@ test.each(Array.from({ length: SEEDS }, (_, seed) => seed))(
   async (seed) => {
     const { text, shape, gaps } = smallTree(seed);
     const compiled = compile(text, shape);
-    const t0 = Date.now();
     const broken = searchAllStates(compiled, gaps, MOST_STATES);
-    const t1 = Date.now();
     expect(broken, text).toBeDefined();
     const proofs = await proofsOf(compiled);
     expect(

@@ -28,7 +28,7 @@ export function interpreterSuite(newRig: () => Rig<EmulatedBoard>): void {
       rig.bump().runUntil(() => isSafe(rig), 20_000, TICK_MS);
       expectStop(rig);
       rig.board.run(1000);
-      expect(await faultOf(rig)).toMatch(/ran out of memory$/);
+      expect(await faultOf(rig)).toContain("the board ran out of memory");
       expect((await rig.flash()).drive().wheels).toEqual([70, 70]);
     },
   );

@@ -136,7 +136,8 @@ export function stoppingSuite(newRig: () => Rig): void {
   test("stops on its button", async () => {
     const rig = await underWay(newRig());
     rig.board.setInput(rig.pins.button, false);
-    expectStop(rig);
+    // A press may have to wait a whole tick to be seen.
+    expectStop(rig, Math.max(50, rig.kind.stopMs));
     expect(
       rig.motorPins.every((pin) => rig.board.isOutput(pin)),
       "driven low",
