@@ -105,13 +105,16 @@ describe("the usual black box", () => {
   });
 
   test("is warned of if it slows a board that has fallen back to JavaScript", () => {
-    const said = (tickMs: number, drivers: Drivers) => {
-      const robot = projectOn("pico", { tickMs });
+    const said = (tickMs: number, drivers: Drivers, pools: object = { log: 6144 }) => {
+      const robot = projectOn("pico", { tickMs, pools });
       const tree = buildTree(robot, "main.btc", { text: guards(7) });
       return fallbackWarnings(robot, { ...firmware, logBytes: 6144 }, tree, drivers).join("\n");
     };
     expect(said(10, Drivers.NoTimerModule)).toMatch(/2v29[^]*set `pools.log` to 0/);
     expect(said(20, Drivers.NoTimerModule)).toMatch(/^The drivers are in JavaScript.*later\.$/);
+    expect(said(20, Drivers.NoTimerModule, {})).toMatch(
+      /logs nothing until the robot has been watched/,
+    );
     expect(said(10, Drivers.MachineCode)).toBe("");
   });
 

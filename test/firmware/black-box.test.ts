@@ -5,6 +5,7 @@ import { replayed, wander, withTree } from "../support/black-box.js";
 import { describeOnEach, MICROBIT, onBattery, PICO } from "../support/board-kinds.js";
 import { PICO_2V25, RP2040, type RealKind } from "../support/board-kinds.js";
 import type { EmulatedBoard } from "../support/boards/index.js";
+import { Watcher } from "../support/monitoring.js";
 import { flashedRigs, testRobotFolder, type Rig } from "../support/rig.js";
 import { atEachFlashWrite } from "../support/suites/stopping-suite.js";
 import { erases, set } from "../support/suites/uploading-suite.js";
@@ -129,5 +130,21 @@ describeOnEach(KINDS, "the black box", (kind: RealKind) => {
     );
     expect(log).toMatchObject({ origin: "still in memory", run: { notes: [] } });
     expect(log.run.frames.length).toBeGreaterThan(20);
+  });
+});
+
+describeOnEach([PICO_2V25], "the usual black box, with drivers that have fallen back", (kind) => {
+  const folder = testRobotFolder(kind);
+  test("keeps a fault's line, but logs only once it has been watched", async () => {
+    const rig = (await flashedRigs(kind, folder))();
+    await withTree(rig, DOOMED);
+    crash(rig.drive());
+    expect(await faultLine(rig.powerCycle())).toMatch(DOOM);
+    await expect(logOf(rig)).rejects.toThrow(/logs nothing until the robot has been watched/);
+
+    const watcher = await (await Watcher.attach(rig.drive())).watch(500);
+    expect([watcher.monitor.vitals.running, watcher.events]).toEqual([true, []]);
+    const { run } = await logOf(halt(rig).powerCycle());
+    expect([run.frames.length > 20, run.notes]).toEqual([true, []]);
   });
 });

@@ -309,6 +309,8 @@ async function boxTour(rig: Rig<Rp2040Board>): Promise<void> {
   for (const line of ["$B(-1,1)", "$B($B.facts()[3]-9,3)"]) type(line, 200);
   rig.sonar.connected = false;
   board.run(400);
+  type(`$B.controls[${Box.Watched}]=0`);
+  await rig.upload("tree main = Sequence { lamp = false\n Cruise (since -> since) }");
   rig.press().board.run(300);
   type(`$B.controls[${Box.Watched}]=0;$B(0,1)`);
   failWith(run(`handle(${Event.Test})`));

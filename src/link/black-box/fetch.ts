@@ -7,7 +7,9 @@ import type { Recording, Tick } from "../../desk/recording/format.js";
 import { Player } from "../../desk/recording/player.js";
 import { headerOf } from "../../desk/recording/words.js";
 import type { Note, Run } from "../../desk/scene.js";
+import { LOGS_ONLY_WHEN_WATCHED } from "../../robot/black-box/fit.js";
 import type { BuiltTree } from "../../robot/built-tree.js";
+import { fallbackOf } from "../../robot/machine-code/describe.js";
 import type { Project } from "../../robot/project.js";
 import { Mode, Slot } from "../../runtime/abi.js";
 import { Ring, type RunFacts } from "../../runtime/black-box/layout.js";
@@ -70,6 +72,9 @@ export async function fetchLog(
       `The run in the black box is of another tree than ${file} as it is now, so its lines would be wrong.\n` +
       "Name the tree that the robot ran, or use the project that it was uploaded from.",
   );
+  if (from === head && project.config.pools.log === undefined) {
+    if (fallbackOf((await client.status()).drivers)) throw new UserError(LOGS_ONLY_WHEN_WATCHED);
+  }
   if (from === head && !fromFlash && (await client.status()).ticks > 0) throw tooSmallFor(tree);
 
   const { ticks, wheelsStill } = ticksOfRun(tree, halves, checkpoint - (head - halves.length));

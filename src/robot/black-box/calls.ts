@@ -44,10 +44,11 @@ export function boxCalls(
     changes(plan.ports),
     changes(plan.commands),
   );
+  const inFallback = plan.sparesFallback ? box.whenWatched(later([inScript])) : inScript;
   const opened = once(box.openBox(board, robot, memory, plan.size));
   return {
     report: box.pressReporter(board),
     answer: box.answerInTwoTicks(board, opened),
-    start: [opened, inMachineCode ? either(inMachineCode, [], [inScript]) : inScript],
+    start: [opened, inMachineCode ? either(inMachineCode, [], [inFallback]) : inScript],
   };
 }

@@ -54,6 +54,9 @@ function takesTime(project: Project, firmware: Firmware, tree: BuiltTree): boole
   );
 }
 
+export const LOGS_ONLY_WHEN_WATCHED =
+  "With drivers in JavaScript, logging delays ticks and a stop, so the black box logs nothing until the robot has been watched. Set `pools.log` to have it log always.";
+
 /** What `flash` says of a board that is not using its firmware's machine code. */
 export function fallbackWarnings(
   project: Project,
@@ -64,7 +67,9 @@ export function fallbackWarnings(
   const fallback = fallbackOf(drivers);
   if (!fallback) return [];
   const warnings = [`The drivers are in ${fallback}.`];
-  if (firmware.logBytes > 0 && takesTime(project, { ...firmware, machineCodeBytes: 0 }, tree)) {
+  if (firmware.logBytes === 0) return warnings;
+  if (project.config.pools.log === undefined) warnings.push(LOGS_ONLY_WHEN_WATCHED);
+  else if (takesTime(project, { ...firmware, machineCodeBytes: 0 }, tree)) {
     warnings.push(
       "With those drivers the black box may make ticks late. If `espalier status` counts many, set `pools.log` to 0.",
     );

@@ -11,6 +11,8 @@ export interface LogPlan {
   readonly tracks: number;
   /** The ring and those words. */
   readonly memoryBytes: number;
+  /** A board that falls back to JavaScript logs only once it is watched, since logging there delays a stop. */
+  readonly sparesFallback: boolean;
   readonly sensors: RobotShape["sensors"];
   /** The slots in which some leaf leaves its motor request or its outputs. */
   readonly ports: readonly number[];
@@ -31,7 +33,7 @@ export function logBytesOf({ config, board, omitsLog }: Project): number {
 }
 
 /** Nothing, for a robot with no black box. */
-export function logPlan({ shape }: Project, bytes: number): LogPlan | undefined {
+export function logPlan({ shape, config }: Project, bytes: number): LogPlan | undefined {
   if (bytes === 0) return undefined;
   const layout = layoutOf(shape);
   const ports = [...shape.leaves.values()].flatMap((leaf) => [
@@ -42,6 +44,7 @@ export function logPlan({ shape }: Project, bytes: number): LogPlan | undefined 
     size: bytes / 2,
     tracks: layout.firstFree,
     memoryBytes: bytes + 4 * layout.firstFree,
+    sparesFallback: config.pools.log === undefined,
     sensors: shape.sensors,
     ports: [...new Set(ports)],
     commands: [Slot.Left, Slot.Right, ...shape.outputs.map(({ sentSlot }) => sentSlot)],

@@ -26,6 +26,13 @@ const enum Wait {
 /** True while a device's press is being handled. A press in machine code shows in the controls. */
 let isPressed: boolean;
 
+let onFirstWatch: (() => void) | 0;
+
+/** Puts something off until a monitor joins. */
+export function whenWatched(work: () => void): void {
+  onFirstWatch = work;
+}
+
 /** `handle`, for a device that starts and stops the robot. */
 export function pressReporter(board: Board): (event: Event) => void {
   return function (event) {
@@ -68,6 +75,9 @@ export function openBox(
   let isNoted = !fault || (fault.error === BoardFault.UncleanReset && storage.read(BoxFile.Fault));
   /** When the wear of the saves so far will have been made up for. */
   let restedAt = 0;
+
+  // An nRF keeps an earlier program's watchdog, whose period may be shorter than a boot with a box.
+  E.kickWatchdog();
 
   function noted(it: Fault): NotedFault {
     return [("" + (it.error as string)).substr(0, 200), it.node, faultImage];
@@ -153,6 +163,8 @@ export function openBox(
     const isRunning = board.pool[Slot.Mode];
     controls[Box.Wanted] = position | 0;
     if (asking & Asking.AsMonitor) {
+      if (onFirstWatch) onFirstWatch();
+      onFirstWatch = 0;
       if (!isRunning && !controls[Box.Watched]) {
         controls[Box.Due] = 0;
         controls[Box.Cause] = Cause.Break;
