@@ -54,7 +54,7 @@ function timeText(text: string, wanted: string): ReturnType<typeof timeProof> {
   }
 }
 
-/** Manoeuvres of eleven nodes, each of which may interrupt those below it, and lights the lamp while it runs. */
+/** Manoeuvres of ten nodes, each of which may interrupt those below it, and lights the lamp while it runs. */
 function manoeuvres(nodes: number): string {
   const branch = (_: unknown, place: number): string => `manoeuvre: Sequence {
     ${place === 0 ? "front < 100" : `front < ${100 + 15 * place} && battery > ${place % 50}`}
@@ -67,7 +67,7 @@ function manoeuvres(nodes: number): string {
         lamp = false
     }
 }`;
-  const branches = Array.from({ length: Math.ceil((nodes - 2) / 11) }, branch);
+  const branches = Array.from({ length: Math.ceil((nodes - 2) / 10) }, branch);
   return `tree main = ReactiveFallback {\n${branches.join("\n")}\n${FORWARD}\n}\n`;
 }
 
