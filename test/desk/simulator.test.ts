@@ -41,10 +41,10 @@ describe("the avoider", () => {
   });
 
   test.each(FIXED_ROOMS)("collides in %s with a plain Fallback", async (room) => {
-    const text = readFileSync(AVOIDER, "utf8").replace(
-      "main = ReactiveFallback",
-      "main = Fallback",
-    );
+    // Its rule would stop the wheels first.
+    const text = readFileSync(AVOIDER, "utf8")
+      .replace(/^never .*/m, "")
+      .replace("main = ReactiveFallback", "main = Fallback");
     const tree = join(folderWith({ "main.btc": text }), "main.btc");
     const { collisions } = await simulate(tree, {
       config: "trees/avoider/espalier.config.ts",
