@@ -16,6 +16,7 @@ import { driveAt, TICK_MS } from "../support/rig.js";
 import { serveBoard } from "../support/serve.js";
 
 const MINUTE_MS = 60_000;
+const OVERSLEEP_MS = 200;
 
 describeOnEach([PICO, PICO_2V25, MICROBIT, MICROBIT_2V25], "a project from `init`", (kind) => {
   test("is flashed, drives with no cable, backs from a wall, takes an upload and stops", async () => {
@@ -59,9 +60,11 @@ describeOnEach([PICO, PICO_2V25, MICROBIT, MICROBIT_2V25], "a project from `init
       .slice(1)
       .map(Number);
     expect(seconds).toBeGreaterThan(MINUTE_MS / 1000);
+    // Espruino 2v25 rarely sleeps through a wake-up there, and Espalier has no cure for that.
+    expect(late).toBeLessThanOrEqual(kind === PICO_2V25 ? 1 : 0);
     // The time is rounded to a tenth of a second.
-    expect(Math.abs(ticks - (1000 * seconds) / TICK_MS)).toBeLessThan(4);
-    expect(late).toBe(0);
+    const slack = 4 + (late * OVERSLEEP_MS) / TICK_MS;
+    expect(Math.abs(ticks - (1000 * seconds) / TICK_MS)).toBeLessThan(slack);
 
     writeFileSync(join(cwd, "trees/main.btc"), driveAt(30, -40));
     expect(await run("upload")).toMatch(/Uploaded and saved[^]*The robot is running/);

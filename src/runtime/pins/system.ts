@@ -81,7 +81,7 @@ export function keepWaking(idlePin: Pin, everyMs: number): void {
   try {
     require("timer").add({ type: "SET", pin: idlePin, interval: everyMs });
   } catch {
-    // An Espruino without the module never oversleeps.
+    // An Espruino without the module oversleeps only rarely, and has no task to give this to.
   }
 }
 
