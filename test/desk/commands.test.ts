@@ -48,7 +48,7 @@ describe("espalier sim", () => {
     const { code, stdout } = await espalier(["sim", "trees/home/main.btc", "--room", "track"]);
     expect(code).toBe(1);
     expect(stdout).toMatch(
-      /main.btc:7:9: `AtKitchen` failed: the room track has no place called `kitchen`/,
+      /main.btc:9:9: `AtKitchen` failed: the room track has no place called `kitchen`/,
     );
   });
 
