@@ -200,7 +200,9 @@ describeOnEach([RP2040], "encoders", (kind) => {
       const watcher = await (await Watcher.attach(rig)).watch(100);
       if (when === "before") await watcher.monitor.obey("start");
       await watcher.watch(2300);
-      expect([watcher.value("pose.x"), watcher.value("pose.heading")]).toEqual([150, 30]);
+      expect(watcher.value("pose.x")).toBe(150);
+      // The turn's last count depends on the phase of the tick.
+      expect(watcher.value("pose.heading")).toBeOneOf([29, 30, 31]);
       expect(pose.x).toBeCloseTo(150, -0.5);
       expect(watcher.events).toEqual([]);
 
