@@ -72,10 +72,12 @@ export async function fetchLog(
       `The run in the black box is of another tree than ${file} as it is now, so its lines would be wrong.\n` +
       "Name the tree that the robot ran, or use the project that it was uploaded from.",
   );
-  if (from === head && project.config.pools.log === undefined) {
-    if (fallbackOf((await client.status()).drivers)) throw new UserError(LOGS_ONLY_WHEN_WATCHED);
+  if (from === head) {
+    const status = await client.status();
+    if (project.config.pools.log === undefined && fallbackOf(status.drivers))
+      throw new UserError(LOGS_ONLY_WHEN_WATCHED);
+    if (!fromFlash && status.ticks > 0) throw tooSmallFor(tree);
   }
-  if (from === head && !fromFlash && (await client.status()).ticks > 0) throw tooSmallFor(tree);
 
   const { ticks, wheelsStill } = ticksOfRun(tree, halves, checkpoint - (head - halves.length));
   if (fault) {
