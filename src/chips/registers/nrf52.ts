@@ -6,7 +6,15 @@ import { bitOf, DUTY_BITS, holds, lazily, soon, type RegistersFor } from "./regi
 
 /* The names are those of Nordic's nrf52.h. Pins are numbered 32 to a port. */
 
-const GPIO = { P0: 0x50000000, STRIDE: 0x300, OUTSET: 0x508, OUTCLR: 0x50c, IN: 0x510, CNF: 0x700 };
+const GPIO = {
+  P0: 0x50000000,
+  STRIDE: 0x300,
+  OUT: 0x504,
+  OUTSET: 0x508,
+  OUTCLR: 0x50c,
+  IN: 0x510,
+  CNF: 0x700,
+};
 const RTC0 = { COUNTER: 0x4000b504, PRESCALER: 0x4000b508 };
 const PWM = { SEQSTART0: 0x008, ENABLE: 0x500, COUNTERTOP: 0x508, SEQ0_PTR: 0x520, PSEL: 0x560 };
 const PWM_UNITS = [0x4001c000, 0x40021000, 0x40022000];
@@ -111,10 +119,14 @@ export const nrf52Registers: RegistersFor = (_, newWord) => {
           poke(portOf(pin) + register, 1 << (pin & 31)),
           poke(configurationOf(pin), CNF.OUTPUT | CNF.PULL_UP | CNF.OPEN_DRAIN),
         );
-      const isHigh = bitOf(portOf(pin) + GPIO.IN, pin & 31);
       return {
         isSetUp: constant(1),
-        use: { pullLow: setLevel(GPIO.OUTCLR), release: setLevel(GPIO.OUTSET), isHigh },
+        use: {
+          pullLow: setLevel(GPIO.OUTCLR),
+          release: setLevel(GPIO.OUTSET),
+          isHigh: bitOf(portOf(pin) + GPIO.IN, pin & 31),
+          isFalling: not(bitOf(portOf(pin) + GPIO.OUT, pin & 31)),
+        },
       };
     },
     pwm(pin) {

@@ -36,6 +36,8 @@ export interface Line {
   readonly release: Block;
   /** Gives 0 or 1. */
   readonly isHigh: Expr;
+  /** Whether Espruino is half way through pulling it low, on a chip where `release` would undo that. */
+  readonly isFalling?: Expr;
 }
 
 /**

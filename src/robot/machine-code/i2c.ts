@@ -131,12 +131,13 @@ export function busOn(scl: Line, sda: Line, megahertz: number, newWord: () => nu
     };
   }
   const [read, write] = [transfer(reading), transfer(writing)];
+  const staysHigh = scl.isFalling ? and([scl.isHigh, not(scl.isFalling)]) : scl.isHigh;
   // With the clock left high, the rest of Espruino's message would pass for a new one, to any chip.
   const breakIn = (work: Expr): Expr => {
     const result = newWord();
     return routine(
       block(
-        when(or([load(isBusy), scl.isHigh]), exit(work)),
+        when(or([load(isBusy), staysHigh]), exit(work)),
         store(result, work),
         scl.pullLow,
         exit(load(result)),

@@ -53,6 +53,22 @@ describeOnEach(KINDS_OF_BUS.filter(usesOwnBus), "an interrupt that stops wheels 
     expect(called).toEqual(new Set([DISPLAY, chip.address]));
   });
 
+  test("does not undo a fall of the clock that Espruino is half way through", () => {
+    const { rig, board, drive, isStill } = booted();
+    drive();
+    // Espruino sets the level first, and then makes the pin an output.
+    const level = `pinMode(${scl},"input_pullup");digitalWrite(${scl},0);print("half"+"way");`;
+    const wait = "for(t=getTime()+0.06;getTime()<t;);";
+    rig.type(`${level}${wait}pinMode(${scl},"output");print("fal"+"len");${wait}\n`);
+    let printed = "";
+    const untilPrinted = (word) =>
+      board.runUntil(() => (printed += board.read()).includes(word), 400, 0.5);
+    untilPrinted("halfway");
+    board.setInput(rig.pins.button, false).runUntil(isStill, STEADY_MS + RETRY_MS, 0.5);
+    untilPrinted("fallen");
+    expect(board.level(scl)).toBe(false);
+  });
+
   test("spoils no message of the tick's, and its stop follows at once", () => {
     const { rig, board, chip, bus, drive, isStill } = booted();
     for (let lateMs = -1; lateMs < 1.6; lateMs += 0.35) {
