@@ -39,12 +39,13 @@ describeOnEach(KINDS_OF_BUS, "a VL53L0X", (kind) => {
   });
 
   test("that is missing or stuck is named, and one that is half set up starts afresh", async () => {
-    const { rig, board, chip, bus, diagnose, longestGap, unplug, plugIn } = switchedOn();
+    const bench = switchedOn();
+    const { rig, board, chip, bus, diagnose, longestGap, unplug, plugIn } = bench;
     unplug();
     bus.short("sda");
     rig.boot();
     bus.short("sda", false);
-    bus.short("scl");
+    bench.shortClockBetweenTicks();
     expect(await diagnose()).toEqual([
       expect.stringMatching(/^Laser front does not answer.*XSHUT/),
     ]);

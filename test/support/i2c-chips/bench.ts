@@ -63,16 +63,23 @@ export function i2cBenches(kind: RealKind, changes: Partial<Config>, nodes: stri
     const chip = make(board);
     const chips = new Map<number, I2cChip>([[chip.address, chip]]);
     const silent = { say() {}, ask: async () => undefined };
+    const bus = attachI2c(board, scl, sda, chips);
     return {
       rig,
       board,
       chip,
       chips,
-      bus: attachI2c(board, scl, sda, chips),
+      bus,
       unplug: () => chips.delete(chip.address),
       plugIn: () => chips.set(chip.address, chip),
       report: () => rig.talk((client) => reportStatus(client, project)),
       diagnose: async () => (await rig.talk((client) => examine(client, project, silent))).problems,
+      /** Espruino's own bus hangs on a clock that sticks in mid message, so this waits for the board to sleep. */
+      shortClockBetweenTicks(): void {
+        let busyCycles = -1;
+        board.runUntil(() => busyCycles === (busyCycles = board.busyCycles), 200, 0.2);
+        bus.short("scl");
+      },
       /** The longest that the running tree goes without a tick meanwhile, in ms. */
       longestGap(work: () => unknown): number {
         const beats = [board.ms];
