@@ -41,6 +41,8 @@ export interface DriverLibrary extends Library {
 }
 
 const POLL_MS = 2;
+/** A chip that oversleeps is woken by the next poll, and half a period after its time a tick is late. */
+const MOST_OVERSLEEP_TICKS = 0.4;
 
 /** `served` begins with the two wheels. */
 export function driverLibrary(
@@ -59,7 +61,8 @@ export function driverLibrary(
   });
 
   const registers = registersOf(board)!(board, newWord);
-  const pollMs = Math.min(POLL_MS, shape.tickMs);
+  const { missesUsbHost, oversleeps } = chipOf(board);
+  const pollMs = Math.min(POLL_MS, shape.tickMs * (oversleeps ? MOST_OVERSLEEP_TICKS : 1));
   const timers = new Timers(registers, newWord, pollMs);
   const pins = pinsOf(board, registers, newWord);
   const interpreter = new Interpreter(newWord);
@@ -113,7 +116,6 @@ export function driverLibrary(
       }),
     ),
   );
-  const { missesUsbHost } = chipOf(board);
   const tick = tickBody({
     ...{ registers, interpreter, timers, wheels, newWord, inPool, now, tickMs: shape.tickMs },
     sense: [...wheelCodes, ...codes].map(({ sense }) => sense),

@@ -40,7 +40,8 @@ describeOnEach([RP2040, onBattery(PICO), onBattery(microbit)], "the line followe
     show(20, 60, 20);
     rig.powerCycle().drive();
     const word = await poolReader(rig);
-    board.run(200);
+    // Within 250 ms of a cable's use, the Pico spends two ticks looking for the host.
+    board.run(300);
 
     const before = { ticks: word(Slot.Ticks), late: word(Slot.Late), cycles: board.busyCycles };
     for (let turn = 0; turn < 500; turn++) {
