@@ -33,7 +33,9 @@ export function shippedTexts() {
     filesIn(top).map((name) => `${top}/${name}`),
   );
   const wanted = paths.filter(
-    (path) => /\.(btc|yaml)$|config\.ts$/.test(path) && !path.includes("/."),
+    (path) =>
+      /\.(btc|yaml)$|config\.ts$|(tsconfig|tasks)\.json$/.test(path) &&
+      !/\/\.(?!vscode)/.test(path),
   );
   return Object.fromEntries(wanted.map((path) => [path, read(path).replaceAll("\r", "")]));
 }

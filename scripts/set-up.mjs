@@ -33,7 +33,7 @@ const sources = [
   // The studio has the examples in it.
   ...["trees", "templates"]
     .flatMap(filesIn)
-    .filter((file) => /\.(btc|yaml)$|config\.ts$/.test(file)),
+    .filter((file) => /\.(btc|yaml)$|config\.ts$|(tsconfig|tasks)\.json$/.test(file)),
   "editors/vscode/extension.mjs",
   "rollup.config.mjs",
   "tsconfig.json",

@@ -2,12 +2,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import {
-  boardTypes,
-  TYPES_FILE,
-  typesWarnings,
-  writeBoardTypes,
-} from "../../src/node/board-types.js";
+import { boardTypes, TYPES_FILE } from "../../src/editing/tool-files.js";
+import { typesWarnings, writeBoardTypes } from "../../src/node/board-types.js";
 import { isEspruinoGlobal } from "../../src/node/build/espruino-library.js";
 import { initProject } from "../../src/node/init/init.js";
 import { packagePath } from "../../src/node/package-path.js";

@@ -1,21 +1,27 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { unzipSync, zipSync } from "fflate";
-import { describe, expect, test } from "vitest";
+import type { Page } from "playwright-core";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { utf8 } from "../../src/base/bytes.js";
+import { initProject } from "../../src/node/init/init.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { writeSite } from "../../src/node/studio/site.js";
+import { findBoard } from "../../src/robot/boards.js";
 import { fromZip } from "../../src/studio/keep/archive.js";
 import { fromFragment } from "../../src/studio/keep/link.js";
 import { espalier } from "../support/command.js";
+import { FakeEspruino } from "../support/fake-espruino.js";
 import { folderWith } from "../support/folders.js";
+import { serveBoard } from "../support/serve.js";
 import {
   emptyProfile,
   eventually,
   hosted,
   inChromium,
   openStudio,
+  pane,
   pose,
   seconds,
   startWith,
@@ -105,6 +111,15 @@ inChromium("keeping work", () => {
     return page;
   }
 
+  async function downloaded(page: Page) {
+    const download = page.waitForEvent("download");
+    await page.getByRole("button", { name: "Download" }).click();
+    const zip = readFileSync(await (await download).path());
+    const folder = folderWith(unzipSync(zip));
+    const cwd = join(folder, readdirSync(folder)[0]);
+    return { zip, cwd, read: (name: string) => readFileSync(join(cwd, name), "utf8") };
+  }
+
   test("it survives a reload, and two tabs see each other's edits", async () => {
     const page = await ours();
     await page.reload();
@@ -165,12 +180,8 @@ inChromium("keeping work", () => {
     await startWith(page, "pico", "Line follower");
     await eventually(async () => (await seconds(page))[0]).toBeGreaterThan(0.6);
     await page.getByRole("slider", { name: "Time" }).fill("500");
-    const download = page.waitForEvent("download");
-    await page.getByRole("button", { name: "Download" }).click();
-    const cwd = join(
-      folderWith(unzipSync(readFileSync(await (await download).path()))),
-      "line-follower",
-    );
+    const { cwd, read } = await downloaded(page);
+    expect(read("README.md")).toContain("espalier sim --room track\n");
     expect(await espalier(["check"], { cwd })).toEqual({
       code: 0,
       stdout: "Checked 1 file: no errors, no warnings.\n",
@@ -185,6 +196,51 @@ inChromium("keeping work", () => {
     expect(readFileSync(join(cwd, "trees/main.btc"))).toEqual(
       readFileSync(packagePath("trees/line-follower/main.btc")),
     );
+  });
+
+  test("a download has the files that `init` gives, is proved, built and flashed, and opens again", async () => {
+    const page = await openStudio();
+    await startWith(page, "rp2040", "Roamer");
+    // The fake board runs no machine code.
+    const form = await pane(page, "Robot");
+    await form
+      .getByRole("group", { name: "Settings" })
+      .getByText(/\d+ more/)
+      .first()
+      .click();
+    await form.locator('[name="emitter"]').selectOption("js");
+    const { zip, cwd, read } = await downloaded(page);
+    const fromInit = folderWith();
+    initProject(fromInit, findBoard("rp2040"));
+    for (const name of ["tsconfig.json", ".vscode/tasks.json", "espalier-env.d.ts", ".gitignore"])
+      expect(read(name), name).toBe(readFileSync(join(fromInit, name), "utf8"));
+    expect(JSON.parse(read("package.json"))).toEqual({
+      private: true,
+      type: "module",
+      scripts: { check: "espalier check" },
+    });
+    const { bundle, caveats } = fromZip("", zip);
+    expect([Object.keys(bundle.files), caveats]).toEqual([Object.keys(FILES), []]);
+
+    await page.close();
+    const board = await serveBoard(new FakeEspruino().run(400) as any);
+    onTestFinished(() => board.close());
+    for (const [args, said] of [
+      [["prove"], /proved/i],
+      [["build"], /Firmware/],
+      [["flash", "--port", board.url], /Flashed/],
+    ] as const) {
+      const { code, stdout, stderr } = await espalier([...args], { cwd });
+      expect([code, stdout], stderr).toEqual([0, expect.stringMatching(said)]);
+    }
+  });
+
+  test("a download of a folder keeps that folder's own package.json and settings", async () => {
+    const own = { "package.json": '{ "name": "mine" }', "tsconfig.json": "{}" };
+    const page = await openStudio(folderWith({ ...FILES, ...own }));
+    const { read } = await downloaded(page);
+    expect(Object.keys(own).map(read)).toEqual(Object.values(own));
+    expect(() => read("README.md")).toThrow("ENOENT");
   });
 
   test("a hosted copy works under a sub-path, asks nobody else for anything, and works once its server is gone", async () => {

@@ -5,8 +5,8 @@ import { UserError } from "../../base/errors.js";
 import { listOf } from "../../base/words.js";
 import { isCramped } from "../../chips/board.js";
 import { CONFIG_FILE } from "../../desk/project-code.js";
+import { toolFiles } from "../../editing/tool-files.js";
 import type { KitId } from "../../robot/kits.js";
-import { boardTypes, TYPES_FILE } from "../board-types.js";
 import { writingProblem } from "../file-problem.js";
 import { packagePath } from "../package-path.js";
 import { configSource } from "./config-source.js";
@@ -20,9 +20,12 @@ export interface InitResult {
 
 const TREE_FILES = ["trees/main.btc", "trees/main.test.ts"];
 
+function template(...path: string[]): string {
+  return readFileSync(packagePath("templates", ...path), "utf8");
+}
+
 function templates(folder: string, ...names: string[]): Record<string, string> {
-  const read = (name: string) => readFileSync(packagePath("templates", folder, name), "utf8");
-  return Object.fromEntries(names.map((name) => [name, read(name)]));
+  return Object.fromEntries(names.map((name) => [name, template(folder, name)]));
 }
 
 /** Makes a project in a folder, which may hold other things. No file's contents are lost. */
@@ -34,11 +37,7 @@ export function initProject(folder: string, board: ListedBoard, kit?: KitId): In
         ...templates(".", "leaves.ts"),
         ...templates(isCramped(board) ? "small" : ".", ...TREE_FILES),
       };
-  const toolFiles = {
-    ...templates(".", "tsconfig.json", ".vscode/tasks.json"),
-    [TYPES_FILE]: boardTypes(board),
-    ".gitignore": "node_modules/\n.espalier/\n",
-  };
+  const forTools = toolFiles(board, template);
   const exists = (name: string) => {
     try {
       return lstatSync(join(folder, name), { throwIfNoEntry: false });
@@ -54,8 +53,8 @@ export function initProject(folder: string, board: ListedBoard, kit?: KitId): In
     );
   }
   const manifest = manifestFor(folder);
-  const files = Object.entries({ ...robotFiles, ...toolFiles }).filter(([name]) => !exists(name));
-  const kept = Object.keys(toolFiles).filter(exists);
+  const files = Object.entries({ ...robotFiles, ...forTools }).filter(([name]) => !exists(name));
+  const kept = Object.keys(forTools).filter(exists);
 
   for (const [name] of files) mkdirSync(dirname(join(folder, name)), { recursive: true });
   for (const [name, text] of files) writeFileSync(join(folder, name), text, { flag: "wx" });

@@ -11,6 +11,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { packagePath } from "../package-path.js";
 import { UserError } from "../../base/errors.js";
 import { isRecord } from "../../base/schema.js";
+import { NEW_PACKAGE } from "../../editing/tool-files.js";
 
 type Table = Record<string, string>;
 
@@ -51,7 +52,7 @@ function espalierSource(folder: string): string {
 
 /** The folder's `package.json`, with what a project needs added and nothing of the user's changed. */
 export function manifestFor(folder: string): string {
-  const found = readPackageJson(folder) ?? ({ private: true, type: "module" } as PackageJson);
+  const found = readPackageJson(folder) ?? (NEW_PACKAGE as PackageJson);
   const scripts = { ...found.scripts };
   if (scripts.test === NO_TEST_SCRIPT) delete scripts.test;
   const needed = Object.entries({

@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import { UserError } from "../../base/errors.js";
 import { listOf } from "../../base/words.js";
 import { Callout } from "../parts/callout.js";
+import { roomName } from "../simulate/rooms.js";
 import { borrowed, texts } from "../state/files.js";
 import { orTell, tell } from "../state/notices.js";
 import { project } from "../state/robot.js";
@@ -13,6 +14,7 @@ import { conflicts, isHosted } from "./folder.js";
 import { fragmentFor } from "./link.js";
 import { downloaded, isAtStart, showStart } from "./projects.js";
 import { saving } from "./saving.js";
+import { wholeProject } from "./whole-project.js";
 
 /** The link that was last made, while it is on show. */
 const link = signal<
@@ -42,7 +44,8 @@ function warnOfBorrowed(): void {
 
 function download(): void {
   warnOfBorrowed();
-  const zip = new Blob([zipOf(workName.peek(), texts.peek())], { type: "application/zip" });
+  const all = wholeProject(texts.peek(), project.peek()?.board, roomName.peek());
+  const zip = new Blob([zipOf(workName.peek(), all)], { type: "application/zip" });
   offerFile(`${folderName(workName.peek())}.zip`, zip);
   downloaded.value = texts.peek();
 }

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
-import { TYPES_FILE } from "../../../src/node/board-types.js";
+import { TYPES_FILE } from "../../../src/editing/tool-files.js";
 import { initProject } from "../../../src/node/init/init.js";
 import { packagePath } from "../../../src/node/package-path.js";
 import { findBoard } from "../../../src/robot/boards.js";
