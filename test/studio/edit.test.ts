@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { expect, test } from "vitest";
 import { folderWith } from "../support/folders.js";
-import { editorOf, eventually, inChromium, openStudio, pane } from "./studio.js";
+import { editorOf, eventually, inChromium, openStudio, pane, PHONE, touchDrag } from "./studio.js";
 
 const MAIN = `import "moves.btc"
 param near = 30cm
@@ -101,6 +101,69 @@ inChromium("the studio's editors", () => {
     );
     await press(page, "ControlOrMeta+z");
     await saved("trees/moves.btc").toBe(MOVES);
+  });
+
+  test("the text lists a name's references in every file, and leads to each until an edit", async () => {
+    const { page } = await editing();
+    const list = page.getByRole("region", { name: "References" });
+    const open = () => page.getByRole("combobox", { name: "File" }).inputValue();
+    await editorOf(page).focus();
+    await press(page, "ControlOrMeta+End", "Shift+F12");
+    await page.getByText("Put the cursor on a name.").waitFor();
+    await press(page, "ControlOrMeta+Home", "ArrowDown", "ControlOrMeta+ArrowRight", "ArrowRight");
+    await press(page, "Shift+F12");
+    await list.getByText("near is in 3 places").waitFor();
+    expect(await list.getByRole("listitem").allTextContents()).toEqual([
+      "main.btc:2 param near = 30cm defined",
+      "main.btc:7 front < near # 🤖 ",
+      `moves.btc:1 ${MOVES.trim()} `,
+    ]);
+    await press(page, "Tab", "Tab", "Enter");
+    await eventually(open).toBe("trees/moves.btc");
+    await list.getByRole("button", { name: "main.btc:7" }).click();
+    await eventually(open).toBe("trees/main.btc");
+    await page.keyboard.insertText("far");
+    await editorOf(page).getByText("front < far").waitFor();
+    await list.waitFor({ state: "hidden" });
+  });
+
+  test("what a kind of file does not have is said, by key and by button", async () => {
+    const { page, diagram } = await editing({
+      "trees/groot.xml":
+        '<root BTCPP_format="4"><BehaviorTree ID="A"><Stop/></BehaviorTree></root>',
+      "trees/other.yaml": "behavior_tree: { type: Stop }",
+    });
+    const text = page.getByRole("tabpanel", { name: "Text" });
+    const said = () => eventually(() => text.getByRole("status").innerText());
+    const open = (file) => page.getByRole("combobox", { name: "File" }).selectOption(file);
+    await open("trees/other.yaml");
+    await diagram.getByText("A tree in YAML is edited as text.").waitFor();
+    await editorOf(page).press("Control+Space");
+    await said().toContain("YAML has no completion.");
+    await text.getByRole("button", { name: "Rename" }).click();
+    await said().toContain("Rename works only in a .btc file.");
+    await open("trees/groot.xml");
+    await editorOf(page).press("Shift+Alt+f");
+    await said().toContain("Only a .btc file can be formatted.");
+    await open("espalier.config.ts");
+    await editorOf(page).press("F2");
+    await said().toContain("That is for a tree");
+    await open("trees/main.btc");
+    await editorOf(page).press("ControlOrMeta+End");
+    await press(page, "Control+Space");
+    await page.getByRole("option", { name: /^param/ }).waitFor();
+  });
+
+  test("a finger adds a node with a tap, and drags the one that is selected", async () => {
+    const { diagram, row, saved } = await editing({}, PHONE);
+    await diagram.getByRole("button", { name: "Stop", exact: true }).tap();
+    await saved().toContain("right <- 40)\n    Stop\n}");
+    await row(/^Back/).locator(".name").tap();
+    await diagram.getByRole("treeitem", { name: /^Back/, selected: true }).waitFor();
+    await touchDrag(row(/^Back/).locator(".name"), row(/^Stop/), [0.5, 0.9]);
+    await saved().toContain(
+      "🤖\n    }\n    Drive (left <- 40, right <- 40)\n    Stop\n    Back\n}",
+    );
   });
 
   test("the pointer adds, drags, changes and deletes, and the text undoes each", async () => {

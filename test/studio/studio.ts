@@ -3,12 +3,13 @@ import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { Browser, BrowserContextOptions, Locator, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
 import { serveStudio } from "../../src/node/studio/server.js";
 import { chromiumPath, launchChromium } from "../support/browser.js";
 
 export const LAPTOP = { width: 1366, height: 650 };
+export const PHONE = { viewport: { width: 400, height: 700 }, hasTouch: true, isMobile: true };
 
 let browser: Browser;
 
@@ -128,4 +129,20 @@ export async function seconds(page: Page): Promise<number[]> {
 export async function pose(page: Page): Promise<number[]> {
   const transform = await page.locator(".simulate-pane .robot").getAttribute("transform");
   return transform?.match(/-?[\d.]+/g)!.map(Number) ?? [];
+}
+
+/** Drags a finger from the middle of one thing to a place in another, by default its middle too. */
+export async function touchDrag(from: Locator, onto: Locator, [across, down] = [0.5, 0.5]) {
+  const [start, end] = [(await from.boundingBox())!, (await onto.boundingBox())!];
+  const [x, y] = [start.x + start.width / 2, start.y + start.height / 2];
+  const [dx, dy] = [end.x + end.width * across - x, end.y + end.height * down - y];
+  // Playwright's own touch screen can only tap.
+  const screen = await from.page().context().newCDPSession(from.page());
+  for (let step = 0; step <= 6; step++) {
+    await screen.send("Input.dispatchTouchEvent", {
+      type: step === 0 ? "touchStart" : "touchMove",
+      touchPoints: [{ x: x + (dx * step) / 6, y: y + (dy * step) / 6 }],
+    });
+  }
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }

@@ -2,18 +2,18 @@ import { effect, untracked } from "@preact/signals";
 import { basename } from "pathe";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { at, holds, Lines } from "../../editing/text.js";
-import { dialectOf } from "../../language/source.js";
 import { Callout } from "../parts/callout.js";
 import { Mounted } from "../parts/mounted.js";
 import { texts } from "../state/files.js";
-import { openFile, revealed } from "../state/view.js";
-import { checked, isTreeOpen, openSource } from "./checking.js";
+import { revealed } from "../state/view.js";
+import { checked, openSource } from "./checking.js";
 import { cursor, followOpenFile, moveCursor, view } from "./document.js";
 import { HistoryTools, ProblemMark, ProblemText, Tool } from "./parts.js";
 import { underline } from "./text/assistance.js";
 import {
   beginRename,
   endRename,
+  findReferences,
   format,
   goTo,
   goToDefinition,
@@ -24,6 +24,7 @@ import {
 } from "./text/commands.js";
 import { extensionsFor } from "./text/extensions.js";
 import { keepMarginsUpToDate } from "./text/margins.js";
+import { References } from "./text/references.js";
 
 function goToWhatIsRevealed(): () => void {
   const earlier = revealed.peek();
@@ -51,23 +52,19 @@ export function TextPane() {
     ];
     return () => endings.forEach((end) => end());
   }, []);
-  const isBtc = isTreeOpen.value && dialectOf(openFile.value) === "btc";
   return (
     <>
       <div class="toolbar tools">
-        <Tool name="Format" keys="Shift+Alt+F" isOff={!isBtc} onUse={format} />
-        <Tool name="Rename" keys="F2" isOff={!isBtc} onUse={beginRename} />
-        <Tool
-          name="Go to definition"
-          keys="F12, or Ctrl+click"
-          isOff={!isTreeOpen.value}
-          onUse={goToDefinition}
-        />
+        <Tool name="Format" keys="Shift+Alt+F" onUse={format} />
+        <Tool name="Rename" keys="F2" onUse={beginRename} />
+        <Tool name="Definition" keys="F12, or Ctrl+click" onUse={goToDefinition} />
+        <Tool name="References" keys="Shift+F12" onUse={findReferences} />
         <span class="spacer" />
         <HistoryTools />
       </div>
       {renaming.value && <RenameForm name={renaming.value.name} />}
       <Mounted element={view.dom} />
+      <References />
       <div class="outcome" role="status">
         {outcome.value && <Callout {...outcome.value} />}
       </div>

@@ -1,7 +1,7 @@
 import { acceptCompletion, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { searchKeymap } from "@codemirror/search";
-import type { Extension } from "@codemirror/state";
+import { Prec, type Extension } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -16,7 +16,15 @@ import { html } from "../../../views/page/dom.js";
 import { moveCursor } from "../document.js";
 import { assistance } from "./assistance.js";
 import { colouring } from "./colouring.js";
-import { beginRename, forgetCommand, format, goToDefinition, goToNextProblem } from "./commands.js";
+import {
+  beginRename,
+  complete,
+  findReferences,
+  forgetCommand,
+  format,
+  goToDefinition,
+  goToNextProblem,
+} from "./commands.js";
 import { margins, toggleBreakpointOn } from "./margins.js";
 import { typing } from "./typing.js";
 
@@ -45,7 +53,7 @@ const KEYS = keymap.of([
   { key: "F2", run: beginRename },
   { key: "F8", run: goToNextProblem },
   { key: "F9", run: ({ state }) => toggleBreakpointOn(state.selection.main.head) },
-  { key: "F12", run: goToDefinition },
+  { key: "F12", run: goToDefinition, shift: findReferences },
   { key: "Mod-.", run: focusFix },
   ...closeBracketsKeymap,
   ...defaultKeymap,
@@ -78,6 +86,8 @@ export function extensionsFor(file: string): Extension {
     colouring(file),
     typing(file),
     margins,
+    // Ahead of the completion's own key, which says nothing where it has nothing.
+    Prec.highest(keymap.of([{ key: "Ctrl-Space", run: complete }])),
     assistance,
     KEYS,
     clickToDefinition,
