@@ -1,16 +1,21 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { emitJavaScript } from "../../src/backends/emit-js.js";
 import { compileFile } from "../../src/compiler/compile.js";
 import { BARE_ROBOT } from "../../src/compiler/shape.js";
 import { disk } from "../../src/node/disk.js";
+import { folderWith } from "../support/folders.js";
 import {
   eventually,
   inChromium,
   openStudio,
   pane,
+  PHONE,
   pose,
   seconds,
   startWith,
+  touchDrag,
   write,
   written,
 } from "./studio.js";
@@ -108,6 +113,36 @@ inChromium("the studio's start and simulation", () => {
         `- { name: plant, at: ${place}, radius: 170 }`,
       );
     }
+  });
+
+  test("a finger moves the robot, a mover and tape, which stops whole at the room's side", async () => {
+    const folder = folderWith({
+      "espalier.config.ts": 'export default { kit: "car" };',
+      "trees/main.btc": "tree main = Stop",
+      "hall.yaml": `size: [2000, 2000]
+start: { at: [500, 500], degrees: 0 }
+movers: [{ name: cat, path: [[1500, 500], [1700, 500]], radius: 100, speed: 0 }]
+tape:
+  - { path: [["400", 1500], [800, 1600], [1200, 1700]], curved: true, width: 80 }
+  - { at: [1000, 1000], radius: 100 }
+`,
+    });
+    const page = await openStudio(folder, PHONE);
+    const simulation = page.getByRole("tabpanel", { name: "Simulate" });
+    const floor = simulation.locator(".floor");
+    const room = () => eventually(() => readFileSync(join(folder, "hall.yaml"), "utf8"));
+    await eventually(async () => (await pose(page)).slice(0, 2)).toEqual([500, 500]);
+    await touchDrag(simulation.locator(".grip"), floor, [0.25, 0.5]);
+    await eventually(async () => Math.round((await pose(page))[1] / 100)).toBe(10);
+
+    await touchDrag(simulation.locator(".tape").first(), floor, [0.99, 0.01]);
+    await room().toContain("path: [[1200, 1800], [1600, 1900], [2000, 2000]], curved: true");
+    await simulation.locator('.tape[points^="1200,1800"]').waitFor();
+    await touchDrag(simulation.locator(".mover"), floor, [0.99, 1.01]);
+    await room().toContain("path: [[1800, 0], [2000, 0]]");
+    await simulation.locator('[transform="translate(1800 0)"]').waitFor();
+    await simulation.getByRole("button", { name: "The tape" }).last().press("ArrowUp");
+    await room().toContain("{ at: [1000, 1050], radius: 100 }");
   });
 
   test("the form shows a wiring mistake at its pin, and then what to connect", async () => {

@@ -6,7 +6,7 @@ import type { World } from "../../desk/scene.js";
 import { between, radians } from "../../world/geometry.js";
 import type { Point, Pose } from "../../world/room.js";
 import { attempt } from "../state/outcome.js";
-import { rearrange, type Move } from "./rooms.js";
+import { pointsOf, rearrange, type Move } from "./rooms.js";
 
 const STEP_MM = 50;
 const TURN = radians(15);
@@ -38,7 +38,7 @@ export function makeMovable(
   refused: (why: string) => void,
 ): void {
   const frame = () => player.frames[player.index];
-  const { boxes, posts, walls, pucks, robot } = view.movable;
+  const { boxes, posts, walls, movers, pucks, tape, robot } = view.movable;
   const at = (key: string, index: number, to: Point): Move[] => [{ path: [key, index, "at"], to }];
   const theRobot: Thing = {
     label: "The robot's start. Arrows move it, and L and R turn it",
@@ -58,10 +58,12 @@ export function makeMovable(
     ...room.posts.map((post, i) =>
       named(post.name ?? "post", posts[i], () => at("posts", i, post)),
     ),
-    ...room.walls.map(({ name = "wall", points }, i) =>
-      named(name, walls[i], () =>
-        points.map((to, place) => ({ path: ["walls", i, "path", place], to })),
-      ),
+    ...room.walls.map(({ name = "wall" }, i) => named(name, walls[i], () => pointsOf("walls", i))),
+    ...room.movers.map(({ name = "mover" }, i) =>
+      named(name, movers[i], () => pointsOf("movers", i)),
+    ),
+    ...room.tape.flatMap(({ isBorder }, i) =>
+      isBorder ? [] : named("tape", tape[i], () => pointsOf("tape", i)),
     ),
     ...room.pucks.map((puck, i) =>
       named(puck.name, pucks[i], (asDrawn) => at("pucks", i, asDrawn ? frame().pucks![i] : puck)),
@@ -69,13 +71,14 @@ export function makeMovable(
   ];
 
   function move(thing: Thing, asDrawn: boolean, by: Point, turn = 0): void {
-    const moves = thing
-      .places(asDrawn)
-      .map(({ path, to }) => ({ path, to: { x: to.x + by.x, y: to.y + by.y } }));
+    const moves = () =>
+      thing
+        .places(asDrawn)
+        .map(({ path, to }) => ({ path, to: { x: to.x + by.x, y: to.y + by.y } }));
     const heading =
       thing === theRobot ? (asDrawn ? frame().pose! : room.start).heading + turn : undefined;
     focused = document.activeElement === thing.element ? things.indexOf(thing) : undefined;
-    const { error } = attempt(() => batch(() => rearrange(moves, robotRadius, heading)));
+    const { error } = attempt(() => batch(() => rearrange(moves(), robotRadius, heading)));
     if (error) refused(error.message);
   }
 
@@ -120,6 +123,8 @@ export function makeMovable(
     Object.assign(element, { role: "button", ariaLabel: label, tabIndex: 0 });
     element.classList.add("movable");
     element.addEventListener("pointerdown", (event) => drag(thing, event, event.target === knob));
+    // Within a drawing Chromium ignores `touch-action`, and would take a finger's drag for a scroll.
+    element.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
     element.addEventListener("keydown", (event) => {
       const { x, y } = ARROWS[event.key] ?? { x: 0, y: 0 };
       const turn = thing === theRobot ? ({ l: TURN, r: -TURN }[event.key.toLowerCase()] ?? 0) : 0;

@@ -1,4 +1,5 @@
 import { computed } from "@preact/signals";
+import { unknown } from "valibot";
 import { isNode, parseDocument } from "yaml";
 import { UserError } from "../../base/errors.js";
 import { devicesOf } from "../../devices/devices.js";
@@ -6,6 +7,7 @@ import { degrees } from "../../world/geometry.js";
 import { Obstacles } from "../../world/obstacles.js";
 import { parseRoom } from "../../world/room-file.js";
 import type { Point } from "../../world/room.js";
+import { readYaml } from "../../world/yaml-schema.js";
 import { dataFiles, isRoom, setText, texts } from "../state/files.js";
 import { attempt } from "../state/outcome.js";
 import { project } from "../state/robot.js";
@@ -50,9 +52,26 @@ function withValue(text: string, path: RoomPath, value: number | number[]): stri
 }
 
 export interface Move {
-  /** Of an `at`, or of a point of a wall. */
+  /** Of an `at`, or of a point of a path. */
   readonly path: RoomPath;
   readonly to: Point;
+}
+
+interface Placed {
+  readonly at?: readonly unknown[];
+  readonly path: readonly unknown[][];
+}
+
+/** Of a thing as the room's file has it. A curve or a circle is drawn through many more. */
+export function pointsOf(key: string, index: number): Move[] {
+  if (room.peek().error) return [];
+  const things = readYaml(roomName.peek(), roomText.peek(), unknown()) as Record<string, Placed[]>;
+  const { at, path } = things[key][index];
+  const move = ([x, y]: readonly unknown[], ...rest: RoomPath): Move => ({
+    path: [key, index, ...rest],
+    to: { x: Number(x), y: Number(y) },
+  });
+  return at ? [move(at, "at")] : path.map((point, place) => move(point, "path", place));
 }
 
 /** A built-in room becomes a file of the project first. Throws a `UserError` if the robot could then not start. */
@@ -60,11 +79,15 @@ export function rearrange(moves: readonly Move[], radius: number, heading?: numb
   const { width, height } = room.peek().value ?? {};
   if (!width || !height)
     throw new UserError("The room's file has a mistake. Put that right first.");
-  const within = (value: number, most: number): number =>
-    Math.max(0, Math.min(most, Math.round(value)));
+  // A thing stops at the room's side as a whole, and so keeps its shape.
+  const inward = (axis: keyof Point, most: number): number => {
+    const values = moves.map(({ to }) => to[axis]);
+    return Math.max(0, -Math.min(...values)) + Math.min(0, most - Math.max(...values));
+  };
+  const [right, up] = [inward("x", width), inward("y", height)];
   let text = roomText.peek();
   for (const { path, to } of moves)
-    text = withValue(text, path, [within(to.x, width), within(to.y, height)]);
+    text = withValue(text, path, [Math.round(to.x + right), Math.round(to.y + up)]);
   if (heading !== undefined)
     text = withValue(text, ["start", "degrees"], Math.round(degrees(heading)) % 360);
 

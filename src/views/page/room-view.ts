@@ -10,7 +10,10 @@ const MISHAPS = ["collision", "miss", "rule"];
 export class RoomView implements View {
   readonly element: HTMLElement;
   /** A group round each thing that could be put elsewhere, in the room's order. */
-  readonly movable: Record<"boxes" | "posts" | "walls" | "pucks", SVGElement[]> & {
+  readonly movable: Record<
+    "boxes" | "posts" | "walls" | "movers" | "pucks" | "tape",
+    SVGElement[]
+  > & {
     robot: SVGElement;
   };
   private readonly robot: SVGElement;
@@ -57,8 +60,12 @@ export class RoomView implements View {
     );
     const group = (element: SVGElement): SVGElement => svg("g", {}, element);
     const { boxes, posts, walls } = furniture(room);
+    const movers = this.movers.slice(0, room.movers.length).map(group);
     const pucks = this.movers.slice(room.movers.length).map(group);
-    this.movable = { boxes, posts, walls, pucks, robot: group(this.robot) };
+    const tape = room.tape.map(({ points, width }) =>
+      group(svg("polyline", { class: "tape", points: listed(points), "stroke-width": width })),
+    );
+    this.movable = { boxes, posts, walls, movers, pucks, tape, robot: group(this.robot) };
     this.crossSize = 1.2 * unit;
     const drawing = svg(
       "svg",
@@ -72,11 +79,12 @@ export class RoomView implements View {
         "g",
         { transform: "scale(1 -1)" },
         ...floor(room),
+        ...tape,
         svg("polyline", { class: "path", points: pathOf(player.frames) }),
         this.trail,
         ...[boxes, posts, walls].flat(),
         svg("rect", { class: "wall", width: room.width, height: room.height }),
-        ...this.movers.slice(0, room.movers.length),
+        ...movers,
         ...pucks,
         svg("svg", { width: room.width, height: room.height }, this.movable.robot),
         this.mishaps,
@@ -113,7 +121,7 @@ export class RoomView implements View {
   }
 }
 
-function floor({ width, height, tape, places }: Room): SVGElement[] {
+function floor({ width, height, places }: Room): SVGElement[] {
   let grid = "";
   for (let x = GRID_MM; x < width; x += GRID_MM) grid += `M${x} 0V${height}`;
   for (let y = GRID_MM; y < height; y += GRID_MM) grid += `M0 ${y}H${width}`;
@@ -121,9 +129,6 @@ function floor({ width, height, tape, places }: Room): SVGElement[] {
     svg("rect", { class: "floor", width, height }),
     svg("path", { class: "grid", d: grid }),
     ...places.flatMap((place) => [disc(place, "place"), caption(place.name, place)]),
-    ...tape.map(({ points, width }) =>
-      svg("polyline", { class: "tape", points: listed(points), "stroke-width": width }),
-    ),
   ];
 }
 
