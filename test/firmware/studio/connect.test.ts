@@ -172,6 +172,48 @@ inChromium("the studio, with a robot on its cable", () => {
     });
   }
 
+  PICO.describe("for a folder with devices of its own", () => {
+    const folder = testRobotFolder(PICO, "own-devices");
+
+    test("they are listed, flashed and watched, and drive the pins", async () => {
+      const { trigger: scl, echo: sda, hooter: coil } = PICO.pins;
+      const project = await loadProject({ from: folder });
+      const rig = await blankRig(PICO, project);
+      const eye = (count: number) => ({ written: [], answer: [count >> 8, count & 255] });
+      const light = eye(120);
+      rig.sonar.connected = false;
+      attachI2c(
+        rig.board,
+        scl,
+        sda,
+        new Map([
+          [0x23, light],
+          [0x5c, eye(6000)],
+        ]),
+      );
+      const page = await emptyProfile();
+      const cable = await Cable.between(page, rig.board);
+      await page.goto(await served(folder));
+      const form = await pane(page, "Robot");
+      await form.getByRole("tab", { name: "What to connect" }).click();
+      await says(form, "light sensor");
+
+      const panel = await connect(page);
+      await press(panel, "Flash");
+      await says(panel, "Flashed and verified");
+      await says(panel, "It has this tree.");
+      await start(page);
+      await expect.poll(() => rig.wheels, PATIENCE).toEqual([50, 50]);
+      light.answer = eye(600).answer;
+      await panel.getByRole("row", { name: /^light .*500/ }).waitFor(PATIENCE);
+      await expect
+        .poll(() => [rig.motorsLow, rig.board.level(coil)], PATIENCE)
+        .toEqual([true, true]);
+      await disconnect(page, cable);
+      await expectFirmwareOf(project, rig.board);
+    });
+  });
+
   PICO.describe("for a folder with leaves of its own", () => {
     const folder = testRobotFolder(PICO);
 
