@@ -68,7 +68,7 @@ export function recallTree(project: Project, image: number): TreeRecord | undefi
   return readRecord(project, "trees", `${image}.json`);
 }
 
-export function rememberFirmware(project: Project, { files }: Firmware): void {
+export function rememberFirmware(project: Project, { files }: Pick<Firmware, "files">): void {
   project.files.write(
     outputPath(project, "firmware.json"),
     JSON.stringify({ version: VERSION, files }),

@@ -23,6 +23,9 @@ export interface Save {
   readonly was?: string;
 }
 
+/** The records of the trees that were last uploaded from the folder. */
+export type TreeRecords = readonly (readonly [name: string, text: string])[];
+
 /** The status of an answer to a `Save` whose `was` is out of date. */
 export const CONFLICT = 409;
 

@@ -1,13 +1,20 @@
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { recallTree } from "../../src/link/records.js";
+import { reportStatus } from "../../src/link/status.js";
+import { uploadTree } from "../../src/link/upload.js";
+import { loadProject } from "../../src/node/project.js";
 import { findBoard } from "../../src/robot/boards.js";
+import { buildTree } from "../../src/robot/built-tree.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { FAKE } from "../support/board-kinds.js";
 import { FakeEspruino } from "../support/fake-espruino.js";
 import { folderWith } from "../support/folders.js";
 import { driveAt, flashedRigs, testRobotFolder } from "../support/rig.js";
 import { Cable } from "./cable.js";
-import { connect, press, robotBar, says } from "./connecting.js";
-import { emptyProfile, inChromium, pane, served } from "./studio.js";
+import { connect, press, robotBar, says, start } from "./connecting.js";
+import { emptyProfile, eventually, inChromium, pane, served, write } from "./studio.js";
 
 const robotFolder = testRobotFolder();
 const makeRig = await flashedRigs(FAKE, robotFolder);
@@ -93,6 +100,40 @@ inChromium("Connect", () => {
     await page.keyboard.press("Escape");
     await says(robotBar(page), "In another tab: The board confirmed the stop.");
     expect(rig.motorsLow).toBe(true);
+  });
+
+  test("the page and the command line each give the line of a fault in the other's upload", async () => {
+    const faultyAt = (line: number) =>
+      `${"\n".repeat(line - 1)}tree main = Sequence { Wait (ms <- ${line}) Misbehave (how <- "throw") }`;
+    const folder = folderWith();
+    cpSync(robotFolder, folder, { recursive: true });
+    const config = join(folder, "espalier.config.ts");
+    writeFileSync(config, readFileSync(config, "utf8").replace("board:", 'emitter: "js", board:'));
+    const project = await loadProject({ from: folder });
+    const treeAt = (line) => buildTree(project, project.config.tree, { text: faultyAt(line) });
+    const rig = makeRig();
+    await rig.talk((client) => uploadTree(client, project, treeAt(3)));
+    rig.press().board.run(200);
+
+    const page = await emptyProfile();
+    const cable = await Cable.between(page, rig.board);
+    await page.goto(await served(folder));
+    const panel = await connect(page);
+    await says(panel, /main\.btc:3:\d+: Misbehave: .*out of cheese/);
+
+    await write(page, faultyAt(5));
+    await press(panel, "Upload");
+    await says(panel, "Uploaded and saved");
+    await start(page);
+    await says(robotBar(page), /main\.btc:5:\d+: .*out of cheese/);
+    await press(panel, "Disconnect");
+    await says(robotBar(page), "Disconnected");
+    await cable.close();
+    const { id } = treeAt(5).image;
+    await eventually(() => recallTree(project, id)).toBeDefined();
+    expect(await rig.talk((client) => reportStatus(client, project))).toMatch(
+      /main\.btc:5:\d+: Misbehave: .*out of cheese\nTree .*main\.btc\n/,
+    );
   });
 
   test("a stop on a port where nobody answers can be dismissed, and the port left", async () => {

@@ -2,11 +2,15 @@ import { cpSync, existsSync, readFileSync, symlinkSync, writeFileSync } from "no
 import { request } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { isStale } from "../../src/link/records.js";
 import { simulate } from "../../src/node/desk/simulate.js";
 import { packagePath } from "../../src/node/package-path.js";
+import { loadProject } from "../../src/node/project.js";
 import { ProjectFolder } from "../../src/node/studio/folder.js";
 import { serveStudio } from "../../src/node/studio/server.js";
 import { writeSite } from "../../src/node/studio/site.js";
+import { buildTree } from "../../src/robot/built-tree.js";
+import { firmwareId } from "../../src/robot/firmware.js";
 import { folderWith } from "../support/folders.js";
 import {
   emptyProfile,
@@ -44,7 +48,7 @@ describe("the studio's server", () => {
       });
     const save = (body, origin = url.slice(0, -1), to = id) =>
       ask(`save?id=${to}`, { origin }, body);
-    return { folder, id, ask, save };
+    return { folder, id, url, ask, save };
   }
   const EDIT = { path: TREE, was: "tree main = Stop\n", text: "# Gone\n" };
 
@@ -103,6 +107,21 @@ describe("the studio's server", () => {
       "Save it as UTF-8",
     );
     expect(textIn(folder)).toBe(PROJECT[TREE]);
+  });
+
+  test("remembers an upload only if the folder has that very tree, and then knows of a stale board", async () => {
+    const { folder, id, ask, url } = await start();
+    const project = await loadProject({ from: folder });
+    const { image } = buildTree(project);
+    const note = (image: number) =>
+      ask(`uploads?id=${id}`, { origin: url.slice(0, -1), image }, {});
+    const names = async () =>
+      JSON.parse((await ask(`uploads?id=${id}`)).text).map(([name]) => name);
+    expect((await note(image.id + 1)).text).toContain("not the one in this page");
+    expect([await names(), isStale(project, 1)]).toEqual([[], false]);
+    expect((await note(image.id)).status).toBe(204);
+    expect([await names(), isStale(project, 1)]).toEqual([[`${image.id}.json`], true]);
+    expect(isStale(project, firmwareId(project, []))).toBe(false);
   });
 
   test("a copy is not written over another site", () => {

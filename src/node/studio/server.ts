@@ -13,6 +13,7 @@ import { begin, serveOnLoopback, urlOf, type Served } from "../loopback.js";
 import { loadProject } from "../project.js";
 import { ProjectFolder } from "./folder.js";
 import { siteFiles } from "./site.js";
+import { lastUploads, rememberUpload } from "./uploads.js";
 
 const TYPES: Readonly<Record<string, string>> = {
   ".css": "text/css; charset=utf-8",
@@ -55,6 +56,14 @@ const ROUTES: Readonly<Record<string, Route>> = {
   async "POST /stale"({ configFile }, { headers }, response) {
     const answer = isStale(await loadProject({ config: configFile }), Number(headers.build));
     begin(response, 200, "application/json").end(String(answer));
+  },
+  async "GET /uploads"({ root }, _, response) {
+    const body = JSON.stringify(lastUploads(root));
+    begin(response, 200, "application/json").end(body);
+  },
+  async "POST /uploads"({ configFile }, { headers }, response) {
+    rememberUpload(await loadProject({ config: configFile }), Number(headers.image));
+    response.writeHead(204).end();
   },
 };
 

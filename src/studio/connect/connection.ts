@@ -11,7 +11,7 @@ import { tell, type Notice } from "../state/notices.js";
 import { configError } from "../state/robot.js";
 import { panesInSight } from "../state/view.js";
 import { fetchedLog } from "./black-box.js";
-import { linkedProject } from "./linked-project.js";
+import { linkedProject, recallUploads } from "./linked-project.js";
 import { shareStops } from "./other-tabs.js";
 import { areAlike, choosePort, openSerialPort } from "./serial-port.js";
 import { CutShort } from "./session/line.js";
@@ -112,6 +112,7 @@ export class Connection extends EventTarget implements RobotHandle {
     if (this.isConnected || this.busy.value) return;
     const { signal } = (this.stopping = new AbortController());
     this.busy.value = { doing: "Connecting" };
+    void recallUploads();
     try {
       const serial = await choosePort();
       if (serial && !this.isConnected) await this.open(serial, signal);

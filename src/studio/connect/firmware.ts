@@ -1,15 +1,12 @@
-import { effect } from "@preact/signals";
 import { UserError } from "../../base/errors.js";
 import { unpackFirmware, type PackedFirmware } from "../../firmware/packed.js";
 import { firmwareId, type Firmware } from "../../robot/firmware.js";
 import type { Project } from "../../robot/project.js";
 import { askFolder } from "../keep/folder.js";
-import { saving } from "../keep/saving.js";
+import { saved } from "../keep/saving.js";
 import { hasOwnCode } from "../state/own-code.js";
 import { work } from "../state/work.js";
 import type { FirmwareOrder, FirmwareReply } from "../workers/firmware.js";
-
-const LONGEST_SAVE_MS = 3000;
 
 /** Whether a flash would give a board that has this build another. */
 export async function differsFrom(project: Project, build: number): Promise<boolean> {
@@ -40,15 +37,6 @@ async function fromServer({ omitsLog }: Project, signal: AbortSignal): Promise<P
   await saved();
   const headers = { "Omits-Log": String(omitsLog === true) };
   return (await askFolder("firmware", { method: "POST", signal, headers })).json();
-}
-
-async function saved(): Promise<void> {
-  let stopWatching: (() => void) | undefined;
-  await new Promise<void>((resolve) => {
-    setTimeout(resolve, LONGEST_SAVE_MS);
-    stopWatching = effect(() => void (saving.value.isDue || resolve()));
-  });
-  stopWatching?.();
 }
 
 function fromWorker(project: Project, signal: AbortSignal): Promise<PackedFirmware> {

@@ -15,6 +15,7 @@ import { checkWiring } from "../../robot/wiring/check.js";
 import type { Notice } from "../state/notices.js";
 import { treeFile } from "../state/tree.js";
 import { makeFirmware } from "./firmware.js";
+import { noteUpload } from "./linked-project.js";
 import type { Session, Tools } from "./session/session.js";
 
 /** What the buttons do that takes time. Each gives what to tell the user. */
@@ -43,6 +44,7 @@ const caveats = (texts: readonly (string | undefined)[]): Notice[] =>
 function treeToSend(project: Project): { tree: BuiltTree; slow: string[] } {
   const tree = buildTree(project, treeFile.peek());
   refuseSlowTick(project, tree);
+  void noteUpload(tree);
   return { tree, slow: slowTickWarnings(project, tree).map(({ message }) => message) };
 }
 
