@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { minifyScripts } from "../../scripts/minify-scripts.js";
@@ -11,15 +12,18 @@ test("the minified scripts are current, or else `npm run minify` remakes them", 
   );
 });
 
-test.each([
-  ["a variable outside it", { "a.ts": "const size = 1; export function f() { return size; }" }],
-  [
-    "another folder's function",
-    { "a.ts": 'import { g } from "../g.js"; export function f() { g(); }' },
-  ],
-  ["a name that is taken", { "a.ts": "export function f() {}", "b.ts": "export function f() {}" }],
-])("a script is refused for %s", async (_, files) => {
-  await expect(minifyScripts(folderWith(files))).rejects.toThrow("only functions from its folder");
+test("a script carries what it imports, and is refused if two of those have one name", async () => {
+  const scripts = (parameter) => {
+    const files = {
+      "count.ts": "let count = 4; export function next() { return ++count; }",
+      "scripts/a.ts": `import { next } from "../count.js";
+        export function f(${parameter}) { return next() * next(); }`,
+    };
+    return minifyScripts(join(folderWith(files), "scripts"));
+  };
+  const [text] = /".function.*"/.exec(await scripts(""))!;
+  expect(runInNewContext(`${JSON.parse(text)}()`)).toBe(30);
+  await expect(scripts("count")).rejects.toThrow("two things called count");
 });
 
 test("a script carries the functions that it calls, and no namesake of a property", async () => {

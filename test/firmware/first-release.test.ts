@@ -4,12 +4,12 @@ import { fetchLog } from "../../src/link/black-box/fetch.js";
 import { BoardConsole } from "../../src/link/console.js";
 import { examine } from "../../src/link/doctor.js";
 import { writeBoardFile } from "../../src/link/flash/board-files.js";
-import { Monitor } from "../../src/link/monitor/monitor.js";
 import { reportStatus } from "../../src/link/status.js";
 import { packagePath } from "../../src/node/package-path.js";
 import { loadProject } from "../../src/node/project.js";
 import { RP2040 } from "../support/board-kinds.js";
 import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
+import { WANDERER, Watcher } from "../support/monitoring.js";
 import { blankRig, driveAt, testRobotFolder, type Rig } from "../support/rig.js";
 import { set } from "../support/suites/uploading-suite.js";
 
@@ -40,14 +40,15 @@ describeOnRp2040("a robot with the first release's firmware", () => {
     expect(rig.motorsLow).toBe(true);
   });
 
-  test("has `monitor` and `log` ask for a flash, and drives on meanwhile", async () => {
-    const rig = first.copy().drive();
-    for (const ask of [Monitor.attach, fetchLog] as const) {
-      await expect(rig.talk<unknown>((client) => ask(client, rig.project))).rejects.toThrow(
-        /has no black box.*Run `espalier flash`/,
-      );
-    }
-    expect(rig.wheels).toEqual([70, 70]);
+  test("is monitored, has `log` ask for a flash, and drives on meanwhile", async () => {
+    const rig = first.copy();
+    await rig.upload(WANDERER);
+    const watcher = await (await Watcher.attach(rig.drive())).watch(300);
+    expect([watcher.nodes("running").at(-1), watcher.events]).toEqual(["Cruise", []]);
+    await expect(fetchLog(watcher.monitor.client, rig.project)).rejects.toThrow(
+      /has no black box.*Run `espalier flash`/,
+    );
+    expect(rig.wheels).toEqual([50, 50]);
   });
 
   test("takes a gain, and asks for a flash before a stored variable", async () => {

@@ -8,7 +8,7 @@ import { halt, logOf } from "../support/black-box.js";
 import { describeOnEach, MICROBIT, MICROBIT_2V25 } from "../support/board-kinds.js";
 import { configuredRig } from "../support/configured-rig.js";
 import { folderWith } from "../support/folders.js";
-import { Watcher } from "../support/monitoring.js";
+import { leaveFree, Watcher } from "../support/monitoring.js";
 import { blankRig, driveAt, withConfig } from "../support/rig.js";
 
 const STORAGE = 'require("Storage")';
@@ -97,16 +97,30 @@ describeOnEach([MICROBIT, MICROBIT_2V25], "an nRF52", (kind) => {
     make: (options) => kind.make({ ...options, stackBytes: PIXL_STACK_BYTES }),
   };
 
-  test("with a Pixl's stack and its ring, runs and logs the project that `init` makes", async () => {
+  async function starterWithRingOf(board: string) {
     const from = folderWith();
     initProject(from, findBoard(kind.id));
     const loaded = await loadProject({ from });
     const { sonars, button, pools } = loaded.config;
-    const log = logBytesOf({ ...loaded, board: findBoard("pixl") });
+    const log = logBytesOf({ ...loaded, board: findBoard(board) });
     const pins = { ...kind.pins, ...sonars.front, button: button!.pin };
     const rig = await blankRig({ ...pixl, pins }, withConfig(loaded, { pools: { ...pools, log } }));
-    await rig.flash();
-    rig.powerCycle().press().board.run(2500);
+    return (await rig.flash()).powerCycle();
+  }
+
+  test("with that stack and a Puck's memory, has `init`'s project monitored with no box", async () => {
+    const rig = await starterWithRingOf("puck");
+    const { variables, variableBytes } = findBoard("puck");
+    const used = await rig.talk((client) => client.run<number>("return process.memory().usage"));
+    await leaveFree(rig, (variables - used) * variableBytes);
+    const watcher = await (await Watcher.attach(rig.press())).watch(1000);
+    expect([watcher.monitor.vitals.running, watcher.events]).toEqual([true, []]);
+    expect(watcher.frames.length).toBeGreaterThan(10);
+  });
+
+  test("with a Pixl's stack and its ring, runs and logs the project that `init` makes", async () => {
+    const rig = await starterWithRingOf("pixl");
+    rig.press().board.run(2500);
     const watcher = await (await Watcher.attach(rig)).watch(1000);
     expect([watcher.monitor.vitals.running, watcher.events]).toEqual([true, []]);
     const { origin, run } = await logOf(halt(rig).powerCycle());

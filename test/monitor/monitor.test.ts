@@ -164,22 +164,6 @@ describe("the monitor", () => {
     expect(frames.at(-1)!.state).toEqual({ kind: "held", text: "running, with the motors off" });
   });
 
-  test("it says what a robot with no black box, or too small a one, needs", async () => {
-    const { pools } = makeRig().project.config;
-    const rigWithLog = async (log: number) =>
-      (await flashedRigs(FAKE, folder, { pools: { ...pools, log } }))();
-    const bare = (await rigWithLog(0)).drive();
-    await expect(Watcher.attach(bare)).rejects.toThrow(/`pools.log` is 0.*`espalier flash`/s);
-    expect(bare.wheels).toEqual([70, 70]);
-
-    const small = await rigWithLog(1024);
-    const variables = Array.from({ length: 60 }, (_, i) => `var v${i} = 0\n`).join("");
-    await small.upload(`${variables}tree main = Sequence { ${"Wait (ms <- 20)\n".repeat(12)} }`);
-    await expect((await Watcher.attach(small)).watch(5000)).rejects.toThrow(
-      /too small.*Raise `pools.log` to \d{4}/,
-    );
-  });
-
   test("it refuses a board whose tree it does not have", async () => {
     const rig = await rigWith(WANDERER);
     await rig.talk((client) => client.install(rig.tree(driveAt(77)).image.bytes));

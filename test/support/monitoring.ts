@@ -121,3 +121,16 @@ export function slowPort(rig: Rig, baud: number): Port & { longestReply: number 
     },
   };
 }
+
+/** Uses up all but so many bytes of a real board's memory, and says how many are then free. */
+export function leaveFree(rig: Rig, bytes: number): Promise<number> {
+  return rig.talk(async (client) => {
+    await client.run("global.ballast=[]");
+    for (;;) {
+      const { freeMemoryBytes } = await client.info();
+      const spare = freeMemoryBytes - bytes;
+      if (spare < 200) return freeMemoryBytes;
+      await client.run(`ballast.push(new Uint8Array(${Math.min(spare >> 1, 30_000)}))`);
+    }
+  });
+}

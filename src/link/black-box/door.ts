@@ -32,19 +32,23 @@ const EXCHANGE_BITS = 1500;
 /** An answer takes about 6 ms, which only a tick shorter than this would notice. */
 const BRISK_TICK_MS = 20;
 
+/** The globals through which the box's own ring and a lent one are read. */
+export type DoorName = "$B" | "$L";
+
 /** Asks once, by a line that is far cheaper for the board than a request. Nothing, if it is lost. */
 export async function fetchPiece(
   client: BoardClient,
   position: number,
-  { tickMs, asMonitor }: { tickMs: number; asMonitor: boolean },
+  { tickMs, asMonitor, door = "$B" }: { tickMs: number; asMonitor: boolean; door?: DoorName },
 ): Promise<Fetched | undefined> {
   const { console } = client;
   const { port } = console;
   const asking =
     (asMonitor ? Asking.AsMonitor : 0) | (tickMs < BRISK_TICK_MS ? Asking.AfterTick : 0);
   console.events.splice(0);
-  // Only a first request may meet a firmware that has no box.
-  console.send(`${position === Number(Ring.Afresh) ? "global.$B&&" : ""}$B(${position},${asking})`);
+  // Only a first request may meet a firmware that has no box, but a loan can end at any time.
+  const mayBeMissing = position === Number(Ring.Afresh) || door === "$L";
+  console.send(`${mayBeMissing ? `global.${door}&&` : ""}${door}(${position},${asking})`);
   const end = port.now() + REPLY_WAIT_MS + (1000 * EXCHANGE_BITS) / port.baud;
   while (port.now() < end) {
     const pieces = (await client.events(end - port.now())) as Piece[];
@@ -59,15 +63,21 @@ export async function fetchPiece(
   return undefined;
 }
 
-/** What the ring holds. It throws, and says what to do, if the firmware has no black box. */
-export async function askRunFacts(client: BoardClient, project: Project): Promise<RunFacts> {
+/** What the ring holds, unless the firmware has no black box. */
+export async function runFactsIfAny(client: BoardClient): Promise<RunFacts | undefined> {
   const facts = await client.run<RunFacts | null>(`return ${call(runFacts)}`);
-  if (facts) return vetted(facts);
+  return facts ? vetted(facts) : undefined;
+}
+
+/** The same, but with no box it throws, and says what to do. */
+export async function askRunFacts(client: BoardClient, project: Project): Promise<RunFacts> {
+  const facts = await runFactsIfAny(client);
+  if (facts) return facts;
   throw new UserError(
     logBytesOf(project) === 0
-      ? "This robot has no black box, which `monitor` and `log` read, as `pools.log` is 0.\n" +
+      ? "This robot has no black box for `log` to read, as `pools.log` is 0.\n" +
           "Put `pools: { log: 1024 }` in the config, and run `espalier flash`. `espalier status` works without one."
-      : "The board's firmware has no black box, which `monitor` and `log` read. Run `espalier flash`.\n" +
+      : "The board's firmware has no black box for `log` to read. Run `espalier flash`.\n" +
           "If that leaves it out, set a `pools.log` in the config, such as 1024.",
   );
 }

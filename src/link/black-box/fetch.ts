@@ -8,6 +8,7 @@ import { Player } from "../../desk/recording/player.js";
 import { headerOf } from "../../desk/recording/words.js";
 import type { Note, Run } from "../../desk/scene.js";
 import { LOGS_ONLY_WHEN_WATCHED } from "../../robot/black-box/fit.js";
+import { isBoxOptional } from "../../robot/black-box/plan.js";
 import type { BuiltTree } from "../../robot/built-tree.js";
 import { fallbackOf } from "../../robot/machine-code/describe.js";
 import type { Project } from "../../robot/project.js";
@@ -74,7 +75,7 @@ export async function fetchLog(
   );
   if (from === head) {
     const status = await client.status();
-    if (project.config.pools.log === undefined && fallbackOf(status.drivers))
+    if (isBoxOptional(project) && fallbackOf(status.drivers))
       throw new UserError(LOGS_ONLY_WHEN_WATCHED);
     if (!fromFlash && status.ticks > 0) throw tooSmallFor(tree);
   }

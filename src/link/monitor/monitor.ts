@@ -12,7 +12,7 @@ import type { Project } from "../../robot/project.js";
 import { Slot } from "../../runtime/abi.js";
 import { Ring } from "../../runtime/black-box/layout.js";
 import { RunMode, State } from "../../runtime/protocol.js";
-import { askRunFacts, fetchPiece } from "../black-box/door.js";
+import { fetchPiece, runFactsIfAny } from "../black-box/door.js";
 import { lastFault } from "../black-box/files.js";
 import { UNTOLD_FAULT } from "../black-box/reader.js";
 import { treeOfImage } from "../black-box/source.js";
@@ -39,12 +39,12 @@ export interface Polled {
   readonly frames: Frame[];
 }
 
-/** The id of the board's tree. The ring's own door is tried first, as it delays no tick. */
-async function imageOnBoard(client: BoardClient, project: Project): Promise<number> {
-  const piece = await fetchPiece(client, Ring.Afresh, { ...project.shape, asMonitor: true });
-  if (piece) return piece.image!;
-  await askRunFacts(client, project);
-  return (await client.status()).image;
+/** The ring's own door is tried first, as it delays no tick. */
+async function lookAt(client: BoardClient, { shape }: Project) {
+  const piece = await fetchPiece(client, Ring.Afresh, { ...shape, asMonitor: true });
+  if (piece) return { image: piece.image!, hasBox: true };
+  const hasBox = (await runFactsIfAny(client)) !== undefined;
+  return { image: (await client.status()).image, hasBox };
 }
 
 /** A state that the ring does not show. */
@@ -75,7 +75,7 @@ export class Monitor {
     this.scene = sceneOf(compiled, file, `live on ${client.console.port.name}`);
     this.header = headerOf(compiled, relative(project.root, file));
     this.player = new Player(compiled, this.header);
-    this.link = new RingLink(client, tree);
+    this.link = new RingLink(client, project, tree);
   }
 
   static async attach(
@@ -84,7 +84,7 @@ export class Monitor {
     file?: string,
     treeName?: string,
   ): Promise<Monitor> {
-    const image = await imageOnBoard(client, project);
+    const { image, hasBox } = await lookAt(client, project);
     if (image === 0) throw new UserError("The board has no tree. Run `espalier upload`.");
     const tree = treeOfImage(
       project,
@@ -94,6 +94,7 @@ export class Monitor {
         `The board's tree is not ${tried} as it is now. Run \`espalier upload\`, or name the board's tree.`,
     );
     const monitor = new Monitor(client, project, tree);
+    if (!hasBox) await monitor.link.borrow();
     // From here on no tick is missed, so a start that comes next is recorded from its beginning.
     await monitor.link.pull();
     return monitor;

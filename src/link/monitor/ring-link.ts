@@ -1,14 +1,15 @@
-import { UserError } from "../../base/errors.js";
 import type { MappedVariable } from "../../compiler/tree-map.js";
 import type { Tick } from "../../desk/recording/format.js";
 import type { BuiltTree } from "../../robot/built-tree.js";
+import type { Project } from "../../robot/project.js";
 import { Ring } from "../../runtime/black-box/layout.js";
-import { fetchPiece, tooSmallFor, type Fetched } from "../black-box/door.js";
+import { fetchPiece, type DoorName, type Fetched } from "../black-box/door.js";
 import { DamagedLog } from "../black-box/entries.js";
 import { LogReader } from "../black-box/reader.js";
 import type { BoardClient } from "../client.js";
 import { call, code } from "../scripts/call.js";
 import { setLogged } from "../scripts/minified.js";
+import { lend, noLongerHolds } from "./loan.js";
 
 /** The wait between requests, once the host has caught up. */
 const REST_MS = 40;
@@ -20,7 +21,7 @@ const MOST_LOSSES = 9;
 /** A board that ticks, and logs nothing for this long, cannot log its tree. */
 const UNLOGGED_MS = 3000;
 
-/** Follows the head of the black box's ring. The board prints nothing but the answers to `pull`. */
+/** Follows the head of the black box's ring, or of a lent one. The board prints nothing but the answers to `pull`. */
 export class RingLink {
   tickTookMs = 0;
   /** Whether the board has more of its log waiting. */
@@ -28,6 +29,7 @@ export class RingLink {
   readonly reader: LogReader;
   /** Of the next halfword to fetch. */
   private position: number = Ring.Afresh;
+  private door: DoorName = "$B";
   private losses = 0;
   private maySetAt = 0;
   private behindSince?: number;
@@ -36,21 +38,31 @@ export class RingLink {
 
   constructor(
     private readonly client: BoardClient,
+    private readonly project: Project,
     private readonly tree: BuiltTree,
   ) {
     this.reader = new LogReader(tree);
   }
 
   async pull(): Promise<Tick[]> {
-    const { client, position } = this;
+    const { client, position, door } = this;
     const { tickMs } = this.tree.compiled.shape;
     if (!this.isBehind) await client.console.pause(REST_MS);
-    const piece = await fetchPiece(client, position, { tickMs, asMonitor: true });
+    const piece = await fetchPiece(client, position, { tickMs, asMonitor: true, door });
     if (piece) return this.take(piece);
     this.losses = (this.losses + 1) % MOST_LOSSES;
     if (this.losses % LOSSES_BEFORE_REJOINING === 0) this.rejoin();
     if (this.losses === 0) throw client.console.silence();
+    // A restart ends a loan, and so does a monitor that has stalled.
+    if (this.losses % LOSSES_BEFORE_REJOINING === 0 && door === "$L") await this.borrow();
     return [];
+  }
+
+  /** For a firmware with no box, or one too small for the tree. */
+  async borrow(): Promise<void> {
+    await lend(this.client, this.project, this.tree);
+    this.door = "$L";
+    this.rejoin();
   }
 
   /** Has the next request leave out what is unread, and go on from a new checkpoint. */
@@ -63,7 +75,7 @@ export class RingLink {
     const { console } = this.client;
     // The log has room for one such change before each tick.
     await console.pause(this.maySetAt - console.port.now());
-    await this.client.run(call(setLogged, code("pool"), slot, word, writes));
+    await this.client.run(call(setLogged, code(this.door), code("pool"), slot, word, writes));
     this.maySetAt = console.port.now() + 2 * this.tree.compiled.shape.tickMs;
   }
 
@@ -71,9 +83,7 @@ export class RingLink {
     const now = this.client.console.port.now();
     this.losses = 0;
     this.tickTookMs = tickTookMs;
-    if (image !== undefined && image !== this.tree.image.id) {
-      throw new UserError(`The board no longer holds ${this.tree.file}. Start the monitor again.`);
-    }
+    if (image !== undefined && image !== this.tree.image.id) throw noLongerHolds(this.tree);
     if (this.position === Number(Ring.Afresh)) {
       this.reader.abandon();
       [this.position, this.isBehind, this.joinedAt] = [head, false, now];
@@ -81,7 +91,7 @@ export class RingLink {
     }
     if (halves.length > 0) this.joinedAt = undefined;
     else if (head !== this.position) this.rejoin();
-    else if (now - (this.joinedAt ?? now) > UNLOGGED_MS) await this.explainSilence();
+    else if (now - (this.joinedAt ?? now) > UNLOGGED_MS) await this.borrowUnlessFaulty();
     if (halves.length === 0) return [];
 
     const ticks = this.read(halves, head);
@@ -107,8 +117,8 @@ export class RingLink {
   }
 
   /** A sensor that throws before every step also leaves nothing to log, but that is a fault. */
-  private async explainSilence(): Promise<void> {
+  private async borrowUnlessFaulty(): Promise<void> {
     this.joinedAt = undefined;
-    if (!(await this.client.status()).fault) throw tooSmallFor(this.tree);
+    if (!(await this.client.status()).fault) await this.borrow();
   }
 }

@@ -13,7 +13,7 @@ export const readPart = code<typeof import("../../runtime/scripts/black-box.js")
 
 // prettier-ignore
 export const setLogged = code<typeof import("../../runtime/scripts/black-box.js").setLogged>(
-  "(function(a,b,c,d){var e=global.$B.controls;a[b]=c;if(d)a[d]++;e[11]=0;e[12]=e[12]?-1:b})",
+  "(function(a,b,c,d,e){var f=a.controls;b[c]=d;if(e)b[e]++;f[11]=0;f[12]=f[12]?-1:c})",
 );
 
 // prettier-ignore
@@ -59,6 +59,21 @@ export const writeFiles = code<typeof import("../../runtime/scripts/install.js")
 // prettier-ignore
 export const tryOut = code<typeof import("../../runtime/scripts/install.js").tryOut>(
   "(function(a,b,c,d){function e(a,b,c){for(var d=require('Storage'),e=0;e<c.size;e+=256){E.kickWatchdog();var f=b.substr(c.at+e,Math.min(256,c.size-e));d.write(a,f,e,c.size)}if(E.CRC32(d.read(a)||'')!==c.crc)throw'its flash did not keep '+a}function f(a){print('Espalier is not installed, and the board has no program: '+a);reset()}eval(b);setTimeout(function(){var g='the firmware did not start';global.$I=function(a){g=a&&a.error};if(global.$E)global.$E(c,d);delete global.$I;try{if(g)throw g;e(a,b,{at:0,size:b.length,crc:E.CRC32(b)})}catch(b){require('Storage').erase(a);return f(b)}print('Espalier is installed. The robot is stopped.')},200)})",
+);
+
+// prettier-ignore
+export const takeRingBack = code<typeof import("../../runtime/scripts/lend-ring.js").takeRingBack>(
+  "(function(){if(global.$L)global.$L.giveBack()})",
+);
+
+// prettier-ignore
+export const lendRing = code<typeof import("../../runtime/scripts/lend-ring.js").lendRing>(
+  "(function(a,b,c,d,e,f,g,h){function i(a,b,c,d){var e=a.controls,f=5e3/a.build().tickMs|0,g=function(b,c){var h=a.pool[0];e[16]=b|0;if(c&1){if(d)d();d=0;if(!h&&!e[14]){e[11]=0;e[12]=-1}e[14]=f}e[17]=c&2&&h&&e[7]&&2;if(!e[17])j(1,g.piece())};g.piece=function(){var d=e[16],f=e[8]-d;if(d<0)e[11]=0;return JSON.stringify([d,f,e[15],d>=0&&f>0&&f<=c?btoa(k(b,c,d,Math.min(f,30))):a.id])};g.controls=e;for(var h=8;h<18;h++)e[h]=0;return g}function j(a,b,c){b=a+' '+b.length+' '+b.substr(c,200);print('@E',E.CRC32(b),b)}function k(a,b,c,d){c%=b;return E.toString(new Uint8Array(a,2*c,2*Math.min(d,b-c)))}function l(){clearInterval(x);if(t)b.swapStep(t);o.forEach(function(a,c){return b.calls[c]=a});c.show=p;b.start=q;b.load=r;delete global.$L}function m(){if(!a[0]||!s){n[11]=0;n[12]=-1;n[13]=b.fault?b.fault.node+2:0}s=a[0]}var n=[],o=[],p=c.show,q=b.start,r=b.load,s,t,u={id:d,pool:a,controls:n,build:function(){return{tickMs:e}},machine:{calls:b.calls,swapStep:function(a){return t=b.swapStep(a)}}},v=new ArrayBuffer(h),w=global.$L=i(u,v,g);w.board=u;w.ring=v;w.giveBack=l;b.calls.forEach(function(a,b){return o[b]=a});n[2]=+f;m();c.show=function(a){if(p)p(a);m()};b.start=function(a,b){n[2]=+!!b;q(a,b)};b.load=function(a,b,c){l();r(a,b,c)};var x=setInterval(function(){return n[14]||l()},2*5e3);i=0})",
+);
+
+// prettier-ignore
+export const logIntoLoan = code<typeof import("../../runtime/scripts/lend-ring.js").logIntoLoan>(
+  "(function(a,b,c,d,e,f,g){function h(a,b,c,d,e,f,g){function h(a,b){for(var c=0,e=void 0;c<b;c+=e){var f=s[8]%d;e=Math.min(b-c,d-f);u.set(new Uint16Array(a.buffer,a.byteOffset+2*c,e),f);s[8]+=e}}function i(){var a=s[8]++;u[a%d]=0;l.set([s[12],a-s[10],s[2]|0,s[13]]);h(l,2*l.length);h(k,2*x);s[10]=a;s[11]=s[8]+d/6;s[12]=0;g()}function j(){s[15]=100*((b.now()-k[1])%4294967296)|0}function n(){s[14]--;z=k[0]!==2;if(y!==s[16])setTimeout(j,0);y=s[16]}function o(a){if(s[14])n();else z=k[0]===1;if(z){if(s[8]>=s[11])i();m(4,a|0);e()}return w(a)}function p(a,b){var c=a();if(z){f();var d=c+1|0;if(d!==l[5])m(5,d);m(6,b)}return c}function q(a){a();if(z)g()}function r(){x=s[3];z=!1;if(x&&x*5<=d){w=a.machine.swapStep(o);t.forEach(function(a,b){if(b>=8)t[b]=p.bind(0,a,b)})}}var s=a.controls,t=a.machine.calls,u=new Uint16Array(c,0,d),v=a.load,w,x,y,z;k=a.pool;l=new Int32Array(c,2*d);m=function(a,b){var c=b-l[a]+256|0;l[a]=b;if(c>>>9|a>>6){u[s[8]++%d]=32768|a;u[s[8]++%d]=c;c>>=16}else c|=a<<9;u[s[8]++%d]=c};[1,2,4].forEach(function(a){t[a]=q.bind(0,t[a])});a.load=function(a,b,c){v(a,b,c);r()};r()}function i(a,b){return k[b]||m(a,k[a])}function j(a){return k[a]===l[a]||m(a,k[a])}var k,l,m;a.controls[3]=c;h(a.board,b,a.ring,d,function(){return e.forEach(function(a){return a[1]?i(a[0],a[1]):j(a[0])})},function(){return f.forEach(j)},function(){return g.forEach(j)});h=0})",
 );
 
 // prettier-ignore

@@ -20,7 +20,7 @@ export async function buildToFit(project: Project, tree: BuiltTree): Promise<Fir
     if (variant.omitsLog) {
       console.error(
         "warning: The black box is left out, as the tree needs the board's room or time. " +
-          "`monitor` and `log` need one: to have it all the same, set `pools.log`.",
+          "`log` needs one: to have it all the same, set `pools.log`.",
       );
       return firmware;
     }

@@ -3,9 +3,11 @@ import type { Event } from "../../runtime/protocol.js";
 import type { Joints } from "../machine-code/calls.js";
 import type { LogPlan } from "./plan.js";
 import type * as Box from "../../runtime/black-box/box.js";
+import type * as Door from "../../runtime/black-box/door.js";
 import type * as ScriptLog from "../../runtime/black-box/script-log.js";
 
 const box = ownModule<typeof Box>("runtime/black-box/box");
+const doors = ownModule<typeof Door>("runtime/black-box/door");
 const script = ownModule<typeof ScriptLog>("runtime/black-box/script-log");
 
 /** The calls that give a firmware its black box. */
@@ -44,11 +46,16 @@ export function boxCalls(
     changes(plan.ports),
     changes(plan.commands),
   );
-  const inFallback = plan.sparesFallback ? box.whenWatched(later([inScript])) : inScript;
-  const opened = once(box.openBox(board, robot, memory, plan.size));
+  const waitsForMonitor = inMachineCode && plan.sparesFallback;
+  const onFirstWatch = waitsForMonitor ? [either(inMachineCode, [], [later([inScript])])] : [];
+  const door = once(doors.openDoor(board, memory, plan.size, ...onFirstWatch));
+  const atBoot = inMachineCode ? either(inMachineCode, [], [inScript]) : inScript;
   return {
     report: box.pressReporter(board),
-    answer: box.answerInTwoTicks(board, opened),
-    start: [opened, inMachineCode ? either(inMachineCode, [], [inFallback]) : inScript],
+    answer: doors.answerInTwoTicks(door),
+    start: [
+      box.openBox(board, robot, memory, plan.size, door),
+      ...(waitsForMonitor ? [] : [atBoot]),
+    ],
   };
 }

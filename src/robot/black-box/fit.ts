@@ -7,7 +7,7 @@ import { buildDemands, exceeded, poolDemands, refuseExcess, VARIABLE_DEMAND } fr
 import { fallbackOf } from "../machine-code/describe.js";
 import type { Project } from "../project.js";
 import { WORRYING_MS } from "../slow-tick.js";
-import { logBytesOf } from "./plan.js";
+import { isBoxOptional, logBytesOf } from "./plan.js";
 
 /** The share of memory that a box which nobody asked for must leave to the leaves' own data. */
 const LEFT_FREE = 0.1;
@@ -22,7 +22,7 @@ export async function fittedFirmware(
   build: (project: Project) => Promise<Firmware>,
 ): Promise<Firmware> {
   let firmware = await build(project);
-  const isOptional = firmware.logBytes > 0 && project.config.pools.log === undefined;
+  const isOptional = firmware.logBytes > 0 && isBoxOptional(project);
   if (isOptional && (takesRoom(project, firmware, tree) || takesTime(project, firmware, tree))) {
     firmware = await build({ ...project, omitsLog: true });
   }
@@ -68,7 +68,7 @@ export function fallbackWarnings(
   if (!fallback) return [];
   const warnings = [`The drivers are in ${fallback}.`];
   if (firmware.logBytes === 0) return warnings;
-  if (project.config.pools.log === undefined) warnings.push(LOGS_ONLY_WHEN_WATCHED);
+  if (isBoxOptional(project)) warnings.push(LOGS_ONLY_WHEN_WATCHED);
   else if (takesTime(project, { ...firmware, machineCodeBytes: 0 }, tree)) {
     warnings.push(
       "With those drivers the black box may make ticks late. If `espalier status` counts many, set `pools.log` to 0.",
@@ -87,7 +87,7 @@ export function describeBox(project: Project, { logBytes }: Firmware, tree: Buil
   if (logBytes === 0) {
     const cause =
       logBytesOf(project) === 0 ? "`pools.log` is 0" : "the tree needs its room or time";
-    return `none, as ${cause}. \`monitor\` and \`log\` need one`;
+    return `none, as ${cause}. \`log\` needs one`;
   }
   const least = leastLogBytes(tree);
   return least > logBytes

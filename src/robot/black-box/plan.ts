@@ -26,6 +26,11 @@ const USUAL = [
   { variables: 2950, bytes: 1024 },
 ];
 
+/** Whether the config leaves the box to us, so that it may give way. */
+export function isBoxOptional({ config }: Project): boolean {
+  return config.pools.log === undefined;
+}
+
 /** The ring's size, in whole words. */
 export function logBytesOf({ config, board, omitsLog }: Project): number {
   const usual = USUAL.find(({ variables }) => board.variables >= variables)?.bytes ?? 0;
@@ -33,8 +38,9 @@ export function logBytesOf({ config, board, omitsLog }: Project): number {
 }
 
 /** Nothing, for a robot with no black box. */
-export function logPlan({ shape, config }: Project, bytes: number): LogPlan | undefined {
+export function logPlan(project: Project, bytes: number): LogPlan | undefined {
   if (bytes === 0) return undefined;
+  const { shape } = project;
   const layout = layoutOf(shape);
   const ports = [...shape.leaves.values()].flatMap((leaf) => [
     ...(leaf.drives ? [Slot.Asked, Slot.A, Slot.B] : []),
@@ -44,7 +50,7 @@ export function logPlan({ shape, config }: Project, bytes: number): LogPlan | un
     size: bytes / 2,
     tracks: layout.firstFree,
     memoryBytes: bytes + 4 * layout.firstFree,
-    sparesFallback: config.pools.log === undefined,
+    sparesFallback: isBoxOptional(project),
     sensors: shape.sensors,
     ports: [...new Set(ports)],
     commands: [Slot.Left, Slot.Right, ...shape.outputs.map(({ sentSlot }) => sentSlot)],

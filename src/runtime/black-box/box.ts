@@ -3,20 +3,18 @@ import type { Board } from "../board.js";
 import { lockInPlace } from "../engines.js";
 import type { EspruinoUtilities, SetTimer } from "../espruino.js";
 import { storage, writesUnderWay } from "../files.js";
-import { send } from "../link.js";
 import type { Fault } from "../machine.js";
-import { BoardFault, MessageId, State, type Event } from "../protocol.js";
+import { BoardFault, State, type Event } from "../protocol.js";
 import { Signal, type IRobot } from "../robot.js";
 import { handle } from "../switchboard.js";
-import { Asking, Box, BoxFile, BoxVersion, Cause, Ring } from "./layout.js";
-import type { Door, NotedFault, Piece, RunFacts } from "./layout.js";
-import { bytesAt, markOutdated, noteFault, saveRun, Wear } from "./saving.js";
+import { Box, BoxFile, BoxVersion, Cause } from "./layout.js";
+import type { Door, NotedFault, RunFacts } from "./layout.js";
+import { markOutdated, noteFault, saveRun, Wear } from "./saving.js";
 
 declare const E: EspruinoUtilities;
 declare const global: { $B: Door };
 declare const setTimeout: SetTimer;
 declare function clearTimeout(id: number): void;
-declare function btoa(bytes: string): string;
 
 const enum Wait {
   /** Wheels on a bus may need a tick or two to hear of a stop. */
@@ -25,13 +23,6 @@ const enum Wait {
 
 /** True while a device's press is being handled. A press in machine code shows in the controls. */
 let isPressed: boolean;
-
-let onFirstWatch: (() => void) | 0;
-
-/** Puts something off until a monitor joins. */
-export function whenWatched(work: () => void): void {
-  onFirstWatch = work;
-}
 
 /** `handle`, for a device that starts and stops the robot. */
 export function pressReporter(board: Board): (event: Event) => void {
@@ -51,16 +42,14 @@ export function fixedMemory(board: Board, bytes: number): ArrayBuffer {
   return buffer;
 }
 
-/**
- * Saves the ring when a run ends badly, and lets the host read it. `size` is in halfwords. Returns
- * the function that makes the text of an answer to the host.
- */
+/** Saves the ring when a run ends badly, and shows the host its door. `size` is in halfwords. */
 export function openBox(
   board: Board,
   robot: IRobot,
   ring: ArrayBuffer,
   size: number,
-): () => string {
+  door: Door,
+): void {
   const controls = board.controls;
   const show = robot.show;
   let image = 0;
@@ -93,20 +82,6 @@ export function openBox(
       controls[Box.Checkpoint],
       ending && ending !== true ? noted(ending) : 0,
     ];
-  }
-
-  function piece(): string {
-    const position = controls[Box.Wanted];
-    const toHead = controls[Box.Head] - position;
-    if (position < 0) controls[Box.Due] = 0;
-    return JSON.stringify([
-      position,
-      toHead,
-      controls[Box.Took],
-      position >= 0 && toHead > 0 && toHead <= size
-        ? btoa(bytesAt(ring, size, position, Math.min(toHead, Ring.Piece)))
-        : board.id,
-    ] satisfies Piece);
   }
 
   function save(): void {
@@ -159,37 +134,8 @@ export function openBox(
     wasRunning = isRunning;
   };
 
-  const door = function (position, asking) {
-    const isRunning = board.pool[Slot.Mode];
-    controls[Box.Wanted] = position | 0;
-    if (asking & Asking.AsMonitor) {
-      if (onFirstWatch) onFirstWatch();
-      onFirstWatch = 0;
-      if (!isRunning && !controls[Box.Watched]) {
-        controls[Box.Due] = 0;
-        controls[Box.Cause] = Cause.Break;
-      }
-      controls[Box.Watched] = watchTicks;
-    }
-    controls[Box.Owed] = asking & Asking.AfterTick && isRunning && controls[Box.Memory] && 2;
-    if (!controls[Box.Owed]) send(MessageId.Event, piece());
-  } as Door;
-  const watchTicks = (Ring.WatchMs / board.build().tickMs) | 0;
   door.facts = facts;
-  door.controls = controls;
   global.$B = door;
-
-  for (let word = Box.Head; word < Box.End; word++) controls[word] = 0;
   board.needsRoom = true;
   robot.show(fault ? Signal.Fault : Signal.Stopped);
-  return piece;
-}
-
-/** For two ticks to call, as making a text and printing it each take most of what a short one leaves. */
-export function answerInTwoTicks(board: Board, piece: () => string): () => void {
-  let text: string;
-  return function () {
-    if (--board.controls[Box.Owed]) text = piece();
-    else send(MessageId.Event, text);
-  };
 }

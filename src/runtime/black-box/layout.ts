@@ -119,9 +119,12 @@ export type RunFacts = [
 /** With no halfwords to give, it has the id of the board's tree in their place. */
 export type Piece = [position: number, toHead: number, took: number, base64: string | number];
 
-/** The global `$B`, through which the host reads the ring. */
+/** Through this the host reads a ring: the global `$B` for the box's, and `$L` for a lent one. */
 export interface Door {
   (position: number, asking: number): void;
-  facts(): RunFacts;
+  /** The text of the answer to the latest call. */
+  piece(): string;
   controls: Record<number, number>;
+  /** Only the box's has them. */
+  facts?(): RunFacts;
 }

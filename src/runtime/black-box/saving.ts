@@ -1,6 +1,7 @@
 import type { EspruinoUtilities } from "../espruino.js";
 import { storage } from "../files.js";
 import { Space } from "../protocol.js";
+import { bytesAt } from "./door.js";
 import { BoxFile, Trailer, type NotedFault, type RunFacts } from "./layout.js";
 
 /** None of these writes compacts Storage, as they come just when people switch a robot off. */
@@ -21,12 +22,6 @@ const enum Room {
   Least = 128,
   /** In halfwords. Espruino copies what it writes to the stack. */
   Chunk = 128,
-}
-
-/** Up to `count` halfwords, and no further than the ring's end. */
-export function bytesAt(ring: ArrayBuffer, size: number, position: number, count: number): string {
-  position %= size;
-  return E.toString(new Uint8Array(ring, 2 * position, 2 * Math.min(count, size - position)));
 }
 
 export function noteFault(fault: NotedFault): void {

@@ -6,7 +6,7 @@ declare function require(module: "Storage"): Storage;
 
 /** Nothing, on a firmware with no black box. */
 export function runFacts(): RunFacts | undefined {
-  return global.$B && global.$B.facts();
+  return global.$B && global.$B.facts!();
 }
 
 /** The length of a file, and a part of it. One that is not there is empty. */
@@ -16,8 +16,14 @@ export function readPart(name: string, at: number, count: number): [number, stri
 }
 
 /** Sets a variable, whose count of writes is in the slot `writes` if that is not 0. */
-export function setLogged(pool: Int32Array, slot: number, word: number, writes: number): void {
-  const controls = global.$B!.controls;
+export function setLogged(
+  door: Door,
+  pool: Int32Array,
+  slot: number,
+  word: number,
+  writes: number,
+): void {
+  const controls = door.controls;
   pool[slot] = word;
   if (writes) pool[writes]++;
   controls[Box.Due] = 0;

@@ -5,7 +5,7 @@ export const TERMS: readonly [RegExp, string][] = [
   [/Run `espalier upload`(, or name the board's tree)?/g, "Upload this project's tree"],
   [/, then run `espalier status`[^.]*/g, ""],
   [/see `espalier wiring`/g, "see What to connect, under Robot"],
-  [/`monitor` and `log` read/g, "watching needs"],
+  [/ for `log` to read/g, ""],
   [/ `espalier status` works without one\./g, ""],
   [/If `espalier status` counts many/g, "If the robot reacts too slowly"],
   [/ Start the monitor again\./g, ""],
