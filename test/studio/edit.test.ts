@@ -127,6 +127,19 @@ inChromium("the studio's editors", () => {
     await list.waitFor({ state: "hidden" });
   });
 
+  test("a definition outside the project is named, and the cursor stays", async () => {
+    const folder = folderWith({
+      "robot/espalier.config.ts": 'export default { kit: "car" };',
+      "robot/trees/main.btc": MAIN.replace("moves.btc", "../../moves.btc"),
+      "moves.btc": MOVES,
+    });
+    const page = await openStudio(join(folder, "robot"));
+    await editorOf(page).getByText("Back", { exact: true }).click();
+    await press(page, "F12");
+    await page.getByText("That is in ../moves.btc, which is outside the project.").waitFor();
+    expect(await page.locator(".cm-activeLine").textContent()).toBe("        Back");
+  });
+
   test("what a kind of file does not have is said, by key and by button", async () => {
     const { page, diagram } = await editing({
       "trees/groot.xml":

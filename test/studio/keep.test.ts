@@ -243,6 +243,13 @@ inChromium("keeping work", () => {
     expect(() => read("README.md")).toThrow("ENOENT");
   });
 
+  test("a folder whose config is code cannot be a link, and is told what to do instead", async () => {
+    const config = 'const kit = "car";\nexport default { kit };';
+    const page = await openStudio(folderWith({ ...FILES, [CONFIG]: config }));
+    await page.getByRole("button", { name: "Share" }).click();
+    await page.getByText(/in a link, as line 1 is code.* Download has the whole/).waitFor();
+  });
+
   test("a hosted copy works under a sub-path, asks nobody else for anything, and works once its server is gone", async () => {
     const site = folderWith();
     writeSite(site);

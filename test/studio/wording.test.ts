@@ -30,5 +30,6 @@ test("no message is left with a command or a flag, unless it is about `doctor`",
   const left = LINES.map(inPageTerms).filter((line) =>
     /`espalier [a-z]|[ `]--[a-z]+\b[`,.]/.test(line),
   );
-  expect(left.filter((line) => !/doctor|ifSilent/.test(line))).toEqual([]);
+  // The last is a comment in a file that a download has.
+  expect(left.filter((line) => !/doctor|ifSilent|Written by/.test(line))).toEqual([]);
 });

@@ -3,9 +3,11 @@ import { UserError } from "../../base/errors.js";
 import { listOf } from "../../base/words.js";
 import { Callout } from "../parts/callout.js";
 import { roomName } from "../simulate/rooms.js";
+import { readConfig } from "../state/config-text.js";
 import { borrowed, texts } from "../state/files.js";
 import { orTell, tell } from "../state/notices.js";
-import { project } from "../state/robot.js";
+import { attempt } from "../state/outcome.js";
+import { configSource, project } from "../state/robot.js";
 import { work, workName } from "../state/work.js";
 import { folderName, zipOf } from "./archive.js";
 import { offerFile } from "./download.js";
@@ -22,6 +24,12 @@ const link = signal<
 >(undefined);
 
 async function share(): Promise<void> {
+  const { error } = attempt(() => readConfig(configSource.peek()));
+  if (error) {
+    throw new UserError(
+      `The config cannot go in a link, as ${error.message}. Download has the whole project.`,
+    );
+  }
   const { leaves, robot } = project.peek()?.config ?? {};
   const fragment = await fragmentFor(presentBundle()).catch((error: Error) => {
     throw new UserError(`This project cannot be a link. ${error.message}`);

@@ -74,7 +74,8 @@ export const format = (): boolean =>
 export const goToDefinition = (): boolean =>
   run((services, file, offset) => {
     const place = services.definition(file, offset);
-    if (!place) throw new UserError("Put the cursor on a name that your files define.");
+    if (!place)
+      throw new UserError("Put the cursor on a name that your trees or your config define.");
     goTo(place);
   });
 
