@@ -12,6 +12,7 @@ import { buildTree } from "../../src/robot/built-tree.js";
 import { poolsNeeded } from "../../src/robot/fit.js";
 import { defaultConfig } from "../../src/robot/project.js";
 import { checkWiring } from "../../src/robot/wiring/check.js";
+import { Slot } from "../../src/runtime/abi.js";
 import { desk } from "../../src/testing.js";
 import { RP2040 } from "../support/board-kinds.js";
 import { folderWith } from "../support/folders.js";
@@ -154,6 +155,13 @@ describe.each(EMITTERS)("as %s", (emitter) => {
       counts().map((mm, side) => mm - before[side]),
       [204, -61],
     );
+  });
+
+  test.each(["Drive", "DriveAt"])("`%s` ends though a tick steps over the longest time", (name) => {
+    const robot = start(`${name} (left <- 50, right <- 50, ms <- ${2 ** 31 - 1})`);
+    robot.tick();
+    robot.run.pool[Slot.Now] += 2 ** 31 - 50;
+    expect(robot.ticks(3)).toBe("RRS");
   });
 
   test("`DriveAt` still asks on its last tick, so that a loop of them never lets go", () => {

@@ -1,6 +1,6 @@
 import { Result, Slot } from "../../runtime/abi.js";
 import { minus, over, plus, times } from "../../ir/arithmetic.js";
-import { abs, binary, block, clamp, exit, load, not } from "../../ir/build.js";
+import { abs, block, clamp, exit, load, not } from "../../ir/build.js";
 import { slotIs, store, when, type Operand, type Parts } from "../../ir/build.js";
 import type { Expr } from "../../ir/types.js";
 import { travelToTurn } from "../drivetrain.js";
@@ -8,6 +8,7 @@ import type { Lowered } from "../lower/code.js";
 import { FASTEST_MOVE, type Path } from "../lower/path.js";
 import { DURATION, type Catalogue, type Lowering, type NodeType } from "./node-type.js";
 import type { PortSpec } from "./node-type.js";
+import { hasPassed } from "./timed.js";
 
 const between = (min: number, max: number): PortSpec => ({
   direction: "in",
@@ -135,12 +136,11 @@ export const MOVES: Catalogue = {
       const since = node.inputs.has("ms") ? lowering.state() : undefined;
       const asked = (port: string) => clamp(lowering.input(port), -FASTEST_MOVE, FASTEST_MOVE);
       const [left, right] = cruise.goals;
-      const elapsed = since !== undefined && minus(load(Slot.Now), load(since));
       return lowerMove(lowering, {
         first: since !== undefined && store(since, load(Slot.Now)),
         later: cruise.advance,
         plan: [store(left, asked("left")), store(right, asked("right")), cruise.plan],
-        isUp: elapsed ? binary(elapsed, ">=", lowering.input("ms")) : undefined,
+        isUp: since === undefined ? undefined : hasPassed(lowering.input("ms"), since),
       });
     },
   },

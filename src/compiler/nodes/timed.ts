@@ -3,8 +3,7 @@ import { binary, block, exit, load, not, or, slotIs, store, when } from "../../i
 import type { Parts } from "../../ir/build.js";
 import type { Block, Expr, Statement } from "../../ir/types.js";
 import { on } from "../lower/code.js";
-import type { Lowering } from "./node-type.js";
-import { ALWAYS, DURATION, type Catalogue } from "./node-type.js";
+import { ALWAYS, DURATION, type Catalogue, type Lowering } from "./node-type.js";
 
 export interface Timer {
   /** A slot that is 0 while the timer is stopped, and 1 once it has started. */
@@ -16,15 +15,25 @@ export interface Timer {
   readonly reset: Statement;
 }
 
-export function timer(lowering: Lowering): Timer {
-  const [state, since] = [lowering.state(), lowering.state()];
+/** Whether `ms` have passed since the time in a slot. */
+export function hasPassed(ms: Expr, since: number): Expr {
   // Subtracting first keeps this right when the clock wraps.
   const elapsed = binary(load(Slot.Now), "-", load(since));
+  // A time too long ago to measure looks negative.
+  return or([binary(elapsed, ">=", ms), binary(elapsed, "<", 0)]);
+}
+
+/** Whether a tick has gone by between this one and the one whose number is in a slot. */
+export function missedATick(lastTick: number): Expr {
+  return binary(binary(load(Slot.Ticks), "-", load(lastTick)), ">", 1);
+}
+
+export function timer(lowering: Lowering): Timer {
+  const [state, since] = [lowering.state(), lowering.state()];
   return {
     state,
     start: when(slotIs(state, "==", 0), [store(state, 1), store(since, load(Slot.Now))]),
-    // A time too long ago to measure looks negative.
-    isUp: or([binary(elapsed, ">=", lowering.input("ms")), binary(elapsed, "<", 0)]),
+    isUp: hasPassed(lowering.input("ms"), since),
     reset: store(state, 0),
   };
 }
@@ -110,10 +119,9 @@ export const TIMED: Catalogue = {
       const [child] = lowering.children(node);
       const { start, isUp, reset } = timer(lowering);
       const [believed, seen, lastTick] = [lowering.state(), lowering.state(), lowering.state()];
-      const missedATick = binary(binary(load(Slot.Ticks), "-", load(lastTick)), ">", 1);
       return {
         tick: block(
-          when(missedATick, reset),
+          when(missedATick(lastTick), reset),
           store(lastTick, load(Slot.Ticks)),
           on(child, { success: store(seen, 1), failure: store(seen, 0) }),
           when(slotIs(seen, "!=", load(believed)), [
