@@ -127,14 +127,15 @@ class LibraryWriter extends ThumbWriter {
 
   private invoke([first, ...rest]: readonly Expr[], address: Expr): void {
     const { asm } = this;
-    const onStack = rest.slice(ARGUMENT_REGISTERS - 1);
+    const inRegisters = rest.slice(0, ARGUMENT_REGISTERS - 1);
+    const onStack = rest.slice(inRegisters.length);
     this.evaluate(first);
     onStack.forEach((operand, place) => this.fetch(R1 + place, operand));
     if (onStack.length > 0) asm.code(arm.push(R1, R2));
     this.fetch(R3, address);
-    const needsR3 = rest.length >= R3;
+    const needsR3 = R1 + inRegisters.length > R3;
     if (needsR3) asm.code(arm.movToIp(R3));
-    rest.slice(0, R3).forEach((operand, place) => this.fetch(R1 + place, operand));
+    inRegisters.forEach((operand, place) => this.fetch(R1 + place, operand));
     asm.code(arm.blx(needsR3 ? IP : R3));
     if (onStack.length > 0) asm.code(arm.dropWords(2));
   }

@@ -194,7 +194,7 @@ export function loop(
   return times > 0 ? [{ kind: "loop", times, counter, body: block(body), ...facts }] : [];
 }
 
-/** Runs the block whose key is in the slot, by halving. The slot must hold one of the keys. */
+/** Runs the block whose key is in the slot, by halving. Any other word runs one of them too. */
 export function dispatch(slot: number, blocks: readonly (readonly [number, Block])[]): Block {
   if (blocks.length <= 1) return blocks[0]?.[1] ?? [];
   const half = blocks.length >> 1;

@@ -1,5 +1,5 @@
 import type { Block, Expr, Program, Routine, Statement } from "./types.js";
-import { eachExpr } from "./walk.js";
+import { calleesOf } from "./walk.js";
 
 /* Text for people to read. It copes with programs that break the rules, recursion included. */
 
@@ -33,10 +33,9 @@ class Printer {
     names.set(main, "main");
     // The loop also reaches the routines that it adds.
     for (const { body } of names.keys()) {
-      eachExpr(body, (expr) => {
-        if (expr.kind !== "call" || names.has(expr.routine)) return;
-        names.set(expr.routine, `r${names.size}`);
-      });
+      for (const callee of calleesOf(body)) {
+        if (!names.has(callee)) names.set(callee, `r${names.size}`);
+      }
     }
   }
 

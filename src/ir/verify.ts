@@ -22,7 +22,7 @@ export type Rule =
   | "machine";
 
 /** A fault in whatever made the IR, and never in a user's tree. */
-export class IrError extends Error {
+class IrError extends Error {
   constructor(
     readonly rule: Rule,
     problem: string,

@@ -51,16 +51,31 @@ export function eachExpr(body: Block, visit: (expr: Expr) => void): void {
   });
 }
 
+/** The value of each `return` that is written in the block. */
+export function returnsOf(body: Block): Expr[] {
+  const values: Expr[] = [];
+  eachStatement(body, (statement) => {
+    if (statement.kind === "return") values.push(statement.value);
+  });
+  return values;
+}
+
+/** One entry for each call that is written in the block. */
+export function calleesOf(body: Block): Routine[] {
+  const callees: Routine[] = [];
+  eachExpr(body, (expr) => {
+    if (expr.kind === "call") callees.push(expr.routine);
+  });
+  return callees;
+}
+
 /** Every routine that `main` can reach, each after those it calls, with its depth of calls. */
 export function callDepths(main: Routine): Map<Routine, number> {
   const depths = new Map<Routine, number>();
   const measure = (routine: Routine): number => {
     let depth = depths.get(routine);
     if (depth === undefined) {
-      const callees: Routine[] = [];
-      eachExpr(routine.body, (expr) => {
-        if (expr.kind === "call") callees.push(expr.routine);
-      });
+      const callees = calleesOf(routine.body);
       depth = 1 + callees.reduce((deepest, callee) => Math.max(deepest, measure(callee)), 0);
       depths.set(routine, depth);
     }

@@ -83,6 +83,29 @@ export function stepOf(
   return undefined;
 }
 
+/**
+ * A node as one expression, if `!`, `&&` and `||` join only nodes that `termOf` makes one of. A chain of
+ * over `mostOperands` stays a composite, which means the same and nests no deeper.
+ */
+export function asExpression(
+  node: TreeNode,
+  mostOperands: number,
+  termOf: (node: TreeNode) => Expression | undefined,
+): Expression | undefined {
+  const { span } = node;
+  if (node.kind === "not") {
+    const operand = asExpression(node.operand, mostOperands, termOf);
+    return operand && { kind: "unary", operator: "!", operand, span };
+  }
+  if (node.kind !== "and" && node.kind !== "or") return termOf(node);
+  if (node.operands.length > mostOperands) return undefined;
+  const operator = node.kind === "and" ? "&&" : "||";
+  const operands = node.operands.map((operand) => asExpression(operand, mostOperands, termOf));
+  return operands.length && operands.every((operand) => operand !== undefined)
+    ? operands.reduce((left, right) => ({ kind: "binary", operator, left, right, span }))
+    : undefined;
+}
+
 /** A copy of a node with each child replaced. */
 export function mapChildren(node: TreeNode, replace: (child: TreeNode) => TreeNode): TreeNode {
   const all = (nodes: readonly TreeNode[]): TreeNode[] => nodes.map((each) => replace(each));

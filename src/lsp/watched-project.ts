@@ -1,9 +1,9 @@
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "pathe";
 import { UserError } from "../base/errors.js";
 import { readText } from "../base/files.js";
 import { isTreeFile, TREE_ENDINGS } from "../editing/tree-files.js";
-import { disk } from "../node/disk.js";
+import { disk, readableEntriesOf } from "../node/disk.js";
 import { resolveProject } from "../node/project.js";
 import { defaultConfig } from "../robot/project.js";
 import { loadRobot, type Robot } from "./robot-process.js";
@@ -17,14 +17,9 @@ function filesIn(root: string, isDeep: boolean): string[] {
   const [folders, files] = [[root], [] as string[]];
   for (const folder of folders) {
     if (folders.length + files.length > MOST_ENTRIES) break;
-    try {
-      for (const entry of readdirSync(folder, { withFileTypes: true })) {
-        if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
-        if (!entry.isDirectory()) files.push(join(folder, entry.name));
-        else if (isDeep) folders.push(join(folder, entry.name));
-      }
-    } catch {
-      // A folder that cannot be read holds nothing that a tree could import.
+    for (const entry of readableEntriesOf(folder)) {
+      if (!entry.isDirectory()) files.push(join(folder, entry.name));
+      else if (isDeep) folders.push(join(folder, entry.name));
     }
   }
   return files.slice(0, MOST_ENTRIES);

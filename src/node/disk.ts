@@ -5,12 +5,14 @@ import {
   constants,
   existsSync,
   mkdirSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
   rmSync,
   statSync,
   writeFileSync,
+  type Dirent,
 } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { UserError } from "../base/errors.js";
@@ -38,6 +40,21 @@ function reading<T>(file: string, read: () => T): T {
     return read();
   } catch (error) {
     throw new UserError(`Cannot read ${file}: ${fileProblem(error)}.`);
+  }
+}
+
+/** What a folder holds, apart from what is hidden or installed. */
+export function entriesOf(folder: string): Dirent[] {
+  const entries = reading(folder, () => readdirSync(folder, { withFileTypes: true }));
+  return entries.filter(({ name }) => !name.startsWith(".") && name !== "node_modules");
+}
+
+/** The same, and nothing if the folder cannot be read. */
+export function readableEntriesOf(folder: string): Dirent[] {
+  try {
+    return entriesOf(folder);
+  } catch {
+    return [];
   }
 }
 

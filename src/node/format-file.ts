@@ -1,16 +1,15 @@
-import { readdirSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../base/errors.js";
 import { readText } from "../base/files.js";
 import { formatBtc } from "../language/btc/format.js";
 import { dialectOf } from "../language/source.js";
-import { disk, replaceFile } from "./disk.js";
+import { disk, entriesOf, replaceFile } from "./disk.js";
 
 /** The file itself, or the `.btc` files under a folder, apart from hidden and installed ones. */
 export function btcFilesIn(path: string): string[] {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-  return readdirSync(path, { withFileTypes: true })
-    .filter(({ name }) => !name.startsWith(".") && name !== "node_modules")
+  return entriesOf(path)
     .filter((entry) => entry.isDirectory() || (entry.isFile() && entry.name.endsWith(".btc")))
     .flatMap(({ name }) => btcFilesIn(join(path, name)));
 }

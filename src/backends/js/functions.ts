@@ -1,6 +1,6 @@
 import { alwaysReturns, exit, routine } from "../../ir/build.js";
 import type { Block, Routine, Statement } from "../../ir/types.js";
-import { callDepths, eachExpr } from "../../ir/walk.js";
+import { callDepths, calleesOf } from "../../ir/walk.js";
 
 /** The routines that become functions, each after those that it calls, with the body that it gets. */
 export type Functions = ReadonlyMap<Routine, Block>;
@@ -25,15 +25,6 @@ export function functionsOf(main: Routine): Functions {
   };
   for (const each of callDepths(main).keys()) define(each);
   return functions;
-}
-
-/** One entry for each call that is written in the block. */
-export function calleesOf(body: Block): Routine[] {
-  const callees: Routine[] = [];
-  eachExpr(body, (expr) => {
-    if (expr.kind === "call") callees.push(expr.routine);
-  });
-  return callees;
 }
 
 /** How deeply the calls can nest. */

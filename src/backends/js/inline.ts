@@ -1,7 +1,7 @@
 import { alwaysReturns, block } from "../../ir/build.js";
 import type { Block, Routine, Statement } from "../../ir/types.js";
-import { blocksOf } from "../../ir/walk.js";
-import { calleesOf, type Functions } from "./functions.js";
+import { blocksOf, calleesOf } from "../../ir/walk.js";
+import type { Functions } from "./functions.js";
 import { callSiteOf, splice, withBlocks } from "./splice.js";
 import type { TokenCounter } from "./statements.js";
 

@@ -1,6 +1,6 @@
 import { alwaysReturns, binary, exit, isConstant, routine, run } from "../../ir/build.js";
 import type { Block, Routine, Statement } from "../../ir/types.js";
-import { eachStatement } from "../../ir/walk.js";
+import { returnsOf } from "../../ir/walk.js";
 import type { Functions } from "./functions.js";
 import { callSiteOf } from "./splice.js";
 import type { TokenCounter } from "./statements.js";
@@ -40,7 +40,6 @@ function isLatch({ value, then }: If): boolean {
   const last = then.at(-1);
   if (value.kind !== "binary" || value.left.kind !== "load") return false;
   if (last?.kind !== "store" || last.slot !== value.left.slot) return false;
-  let returns = false;
-  eachStatement(then, ({ kind }) => (returns ||= kind === "return"));
-  return !returns && isConstant(binary(last.value, value.operator, value.right), 0);
+  const testAfter = binary(last.value, value.operator, value.right);
+  return returnsOf(then).length === 0 && isConstant(testAfter, 0);
 }

@@ -1,6 +1,6 @@
 import { alwaysReturns, binary, block, not, run, when } from "../../ir/build.js";
 import type { Block, Expr, Loop, Routine, Statement } from "../../ir/types.js";
-import { blocksOf, eachStatement } from "../../ir/walk.js";
+import { blocksOf, returnsOf } from "../../ir/walk.js";
 
 /** A statement that begins by calling a routine. */
 export interface CallSite {
@@ -60,7 +60,7 @@ export function splice(body: Block, after: CallSite["after"]): Block | undefined
   const spliced: Block[] = [];
   for (const [index, statement] of body.entries()) {
     if (statement.kind === "return") return block(spliced, after(statement.value));
-    const takesRest = fallsThrough(statement, after);
+    const takesRest = returnsOf([statement]).some((result) => !alwaysReturns(after(result)));
     const rest = takesRest ? body.slice(index + 1) : [];
     const blocks = blocksOf(statement);
     const open = blocks.filter((inner) => !alwaysReturns(inner));
@@ -73,12 +73,4 @@ export function splice(body: Block, after: CallSite["after"]): Block | undefined
     if (takesRest) break;
   }
   return block(spliced);
-}
-
-function fallsThrough(statement: Statement, after: CallSite["after"]): boolean {
-  let found = false;
-  eachStatement([statement], (inner) => {
-    found ||= inner.kind === "return" && !alwaysReturns(after(inner.value));
-  });
-  return found;
 }

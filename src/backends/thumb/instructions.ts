@@ -47,7 +47,7 @@ export const adcs = withTwo(0x4140);
 export const cmp = withTwo(0x4280);
 export const orrs = withTwo(0x4300);
 export const muls = withTwo(0x4340);
-export const mvns = withTwo(0x43c0);
+const mvns = withTwo(0x43c0);
 /** The source may be a high register; the target is a low one. */
 export const mov = withTwo(0x4600);
 export const movToIp = (source: Register): number => mov(IP & 7, source) | 0x80;

@@ -299,7 +299,7 @@ export class ThumbWriter {
     }
   }
 
-  protected note(facts: Omit<typeof this.known, "items">): void {
+  private note(facts: Omit<typeof this.known, "items">): void {
     this.known = { ...facts, items: this.asm.items.length };
   }
 

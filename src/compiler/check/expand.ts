@@ -10,7 +10,7 @@ import {
   type TreeDefinition,
   type TreeNode,
 } from "../../language/model.js";
-import { childrenOf } from "../../language/walk.js";
+import { asExpression, childrenOf } from "../../language/walk.js";
 import type { Leaf } from "../../runtime/leaf.js";
 import { BUILT_INS } from "../nodes/catalogue.js";
 import { ASSIGN, IF, subtreeType, TEST } from "../nodes/language.js";
@@ -66,7 +66,6 @@ const CHILD_COUNTS = {
   action: [0, 0],
   condition: [0, 0],
 } as const;
-/** A longer chain of `&&` stays a composite, which means the same and nests no deeper. */
 const MOST_MERGED_OPERANDS = 16;
 
 /** Turns trees as written into one tree of checked nodes, with a copy of a subtree for each use. */
@@ -170,7 +169,7 @@ export class Expander {
       return this.make(BUILT_INS.get(name)!, name, node, NO_PORTS, children);
     };
 
-    const condition = this.asExpression(node, use);
+    const condition = asExpression(node, MOST_MERGED_OPERANDS, (term) => this.asTerm(term, use));
     if (condition) {
       const value = expressions.typed(condition, use.scope, "bool", "a condition");
       const inputs = new Map([["condition", value]]);
@@ -202,30 +201,10 @@ export class Expander {
     }
   }
 
-  /** The node as one expression, if there is no real node in it. */
-  private asExpression(node: TreeNode, use: Use): Expression | undefined {
-    const { span } = node;
-    switch (node.kind) {
-      case "test":
-        return node.condition;
-      case "call":
-        return this.isVariable(node, use) ? { kind: "name", name: node.name, span } : undefined;
-      case "not": {
-        const operand = this.asExpression(node.operand, use);
-        return operand && { kind: "unary", operator: "!", operand, span };
-      }
-      case "and":
-      case "or": {
-        if (node.operands.length > MOST_MERGED_OPERANDS) return undefined;
-        const operator = node.kind === "and" ? "&&" : "||";
-        const operands = node.operands.map((operand) => this.asExpression(operand, use));
-        return operands.length && operands.every((operand) => operand !== undefined)
-          ? operands.reduce((left, right) => ({ kind: "binary", operator, left, right, span }))
-          : undefined;
-      }
-      default:
-        return undefined;
-    }
+  private asTerm(node: TreeNode, use: Use): Expression | undefined {
+    if (node.kind === "test") return node.condition;
+    const isName = node.kind === "call" && this.isVariable(node, use);
+    return isName ? { kind: "name", name: node.name, span: node.span } : undefined;
   }
 
   private isVariable(node: Call, { scope, vars, written, children }: Use): boolean {

@@ -4,7 +4,7 @@ import { uniqueName } from "../../language/btc/operators.js";
 import { placesIn, type Subject } from "../../language/comments.js";
 import { meaningOf } from "../../language/loose-text.js";
 import { literal, type Document, type Expression, type TreeNode } from "../../language/model.js";
-import { expressionsOf, nodesIn, stepOf, termsIn } from "../../language/walk.js";
+import { asExpression, expressionsOf, nodesIn, stepOf, termsIn } from "../../language/walk.js";
 import { keyIn } from "../../language/xml/make.js";
 import { NATIVES } from "../../language/xml/natives.js";
 import { isReservedTag } from "../../language/xml/nodes.js";
@@ -199,7 +199,7 @@ export class XmlWriter implements TagWriter {
   }
 
   private unlabelled(node: TreeNode, keys: TreeKeys): Tag {
-    const condition = asCondition(node, keys);
+    const condition = asExpression(node, MOST_MERGED_OPERANDS, (term) => asTerm(term, keys));
     if (condition?.kind === "bool") return tag(condition.value ? "AlwaysSuccess" : "AlwaysFailure");
     if (condition) return this.script(undefined, condition, keys);
     switch (node.kind) {
@@ -306,23 +306,10 @@ function asTruth(value: Expression): Expression {
   return value.kind === "text" ? literal(meaningOf(value.value, "bool"), value.span) : value;
 }
 
-/** A chain longer than this stays a composite, so that it nests no deeper. */
 const MOST_MERGED_OPERANDS = 8;
 
-/** The node as one expression, if there is no real node in it. */
-function asCondition(node: TreeNode, keys: TreeKeys): Expression | undefined {
-  const { span } = node;
+function asTerm(node: TreeNode, keys: TreeKeys): Expression | undefined {
   if (node.kind === "test") return asTruth(node.condition);
-  if (node.kind === "call")
-    return keys.isVariable(node) ? { kind: "name", name: node.name, span } : undefined;
-  if (node.kind === "not") {
-    const operand = asCondition(node.operand, keys);
-    return operand && { kind: "unary", operator: "!", operand, span };
-  }
-  if (node.kind !== "and" && node.kind !== "or") return undefined;
-  const operator = node.kind === "and" ? "&&" : "||";
-  const operands = node.operands.map((operand) => asCondition(operand, keys));
-  return operands.length <= MOST_MERGED_OPERANDS && operands.every((each) => each !== undefined)
-    ? operands.reduce((left, right) => ({ kind: "binary", operator, left, right, span }))
-    : undefined;
+  const isName = node.kind === "call" && keys.isVariable(node);
+  return isName ? { kind: "name", name: node.name, span: node.span } : undefined;
 }

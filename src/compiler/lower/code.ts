@@ -1,7 +1,7 @@
 import { Result } from "../../runtime/abi.js";
 import { block, exit, match, not, routine, select, when, type Parts } from "../../ir/build.js";
 import type { Block, Case, Expr, Routine } from "../../ir/types.js";
-import { eachStatement } from "../../ir/walk.js";
+import { returnsOf } from "../../ir/walk.js";
 
 export type Outcomes = ReadonlySet<Result>;
 
@@ -30,6 +30,11 @@ export function testOf(test: Expr): Lowered {
 
 export function mayRun({ outcomes }: Code): boolean {
   return outcomes.has(Result.Running);
+}
+
+/** How many of the children can give one of these results. */
+export function countAble(children: readonly Code[], ...results: Result[]): number {
+  return children.filter(({ outcomes }) => results.some((result) => outcomes.has(result))).length;
 }
 
 /** What to do after each result of a child. An empty list goes on to the next statement. */
@@ -97,14 +102,6 @@ export function reusable(child: Code): Code {
   const fails = child.guard ? when(not(child.guard), exit(Result.Failure)) : [];
   const tick = [exit(routine(block(fails, child.tick)))];
   return { tick, halt: child.halt, outcomes: child.outcomes };
-}
-
-function returnsOf(body: Block): Expr[] {
-  const values: Expr[] = [];
-  eachStatement(body, (statement) => {
-    if (statement.kind === "return") values.push(statement.value);
-  });
-  return values;
 }
 
 export function outcomesOf({ tick, guard }: Lowered): Outcomes {

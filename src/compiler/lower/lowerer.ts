@@ -1,6 +1,5 @@
 import { Call, Slot } from "../../runtime/abi.js";
-import { flatten } from "../checked.js";
-import type { CheckedTree } from "../checked.js";
+import { flatten, type CheckedTree } from "../checked.js";
 import * as ir from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
 import type { CheckedNode, Lowering } from "../nodes/node-type.js";

@@ -1,6 +1,6 @@
 import { Slot } from "../../runtime/abi.js";
 import { minus, over, plus, times } from "../../ir/arithmetic.js";
-import { and, binary, block, increase, load, not, shared, slotIs } from "../../ir/build.js";
+import { and, block, increase, load, not, shared, slotIs } from "../../ir/build.js";
 import { store, when } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
 import type { Sensor } from "../channels.js";
@@ -133,7 +133,7 @@ export class Odometry {
     ];
     const halfway = plus(
       times(load(this.slotOf("pose.heading")), DEGREE),
-      times(minus(load(millidegrees), binary(load(turn), "/", 2)), MILLIDEGREE),
+      times(minus(load(millidegrees), over(load(turn), 2)), MILLIDEGREE),
     );
     return block(
       this.addTo("wheels.distance", twice, 2000),

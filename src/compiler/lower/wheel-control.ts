@@ -137,12 +137,10 @@ export class WheelControl {
     const most = Math.round(1000 * Math.max(UNSEEN.mm, UNSEEN.counts * mmPerCount));
     const hasCounted = binary(abs(minus(load(counts.slot), load(from))), ">=", HEADWAY_COUNTS);
     const isSilent = binary(abs(load(unseen)), ">", most);
-    const update = block(
-      when(
-        or([hasCounted, not(load(side ? Slot.Right : Slot.Left))]),
-        [store(from, load(counts.slot)), store(unseen, 0)],
-        when(isSilent, store(step, 0), increase(unseen, load(step))),
-      ),
+    const update = when(
+      or([hasCounted, not(load(side ? Slot.Right : Slot.Left))]),
+      [store(from, load(counts.slot)), store(unseen, 0)],
+      when(isSilent, store(step, 0), increase(unseen, load(step))),
     );
     return { update, isSilent };
   }
@@ -228,7 +226,7 @@ function gainsFor(drivetrain: Drivetrain, tickMs: number) {
     responseMs,
     /** In thousandths. */
     damping: Math.round(1000 * damping),
-    /** A second. */
+    /** For each micrometre of lag, so many micrometres a second. */
     stiffness: Math.max(1, Math.round((500 * (1 + damping)) / responseMs)),
     learningMs: Math.round(4 * responseMs),
   };

@@ -1,17 +1,8 @@
 import { Result } from "../../runtime/abi.js";
 import { setting } from "../checked.js";
 import { valueOf } from "../check/scope.js";
-import {
-  block,
-  constant,
-  exit,
-  load,
-  shared,
-  slotIs,
-  store,
-  when,
-  type Parts,
-} from "../../ir/build.js";
+import { block, constant, exit, load, shared, slotIs, store, when } from "../../ir/build.js";
+import type { Parts } from "../../ir/build.js";
 import type { Block } from "../../ir/types.js";
 import { wordOfDecimal } from "../decimal.js";
 import { isWithin, rangeText } from "../tree-map.js";

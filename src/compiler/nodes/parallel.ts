@@ -2,7 +2,7 @@ import { Result } from "../../runtime/abi.js";
 import type { Findings } from "../check/findings.js";
 import { flatten, setting } from "../checked.js";
 import { block, exit, increase, shared, slotIs, store, when, type Parts } from "../../ir/build.js";
-import { mayRun, on, type Code } from "../lower/code.js";
+import { countAble, mayRun, on, type Code } from "../lower/code.js";
 import { ALWAYS, type Catalogue, type CheckedNode, type NodeType } from "./node-type.js";
 
 const BACKGROUND: NodeType = {
@@ -95,16 +95,15 @@ const PARALLEL: NodeType = {
     });
 
     const halt = shared(...children.map((child) => child.halt), forget);
-    const able = (...results: Result[]): number =>
-      children.filter(({ outcomes }) => results.some((result) => outcomes.has(result))).length;
-    const mayWin = able(Result.Success, Result.Skipped) >= toWin;
-    const isDecidedAtOnce = able(Result.Running) === 0;
+    const mayWin = countAble(children, Result.Success, Result.Skipped) >= toWin;
+    const mayLose = countAble(children, Result.Failure) > 0;
+    const isDecidedAtOnce = !children.some(mayRun);
     return {
       tick: block(
         store(won, 0),
         store(lost, 0),
         turns,
-        able(Result.Failure) > 0 && when(slotIs(lost, ">=", toLose), [halt, exit(Result.Failure)]),
+        mayLose && when(slotIs(lost, ">=", toLose), [halt, exit(Result.Failure)]),
         isDecidedAtOnce && [halt, exit(Result.Success)],
         mayWin && when(slotIs(won, ">=", toWin), [halt, exit(Result.Success)]),
         exit(Result.Running),

@@ -1,3 +1,4 @@
+import { minus, over, plus, times } from "../../ir/arithmetic.js";
 import { abs, binary, block, clamp, constant, exit } from "../../ir/build.js";
 import { isConstant, load, not, or, slotIs, store, when } from "../../ir/build.js";
 import type { Operand, Parts } from "../../ir/build.js";
@@ -6,6 +7,7 @@ import { Result, Slot } from "../../runtime/abi.js";
 import { LARGEST_DECIMAL, MILLIONTHS, wordOfDecimal } from "../decimal.js";
 import { literalOf, type Value } from "../value.js";
 import type { Lowering, NodeType, PortSpec } from "./node-type.js";
+import { missedATick } from "./timed.js";
 
 /** The three terms are worked out in thousandths of the output. */
 const FINE = 1000;
@@ -40,25 +42,25 @@ export const PID: NodeType = {
       return load(slot);
     };
     const error = kept(within(lowering.input("error"), LARGEST_ERROR));
-    const limit = kept(binary(clamp(lowering.input("limit"), 0, LARGEST_LIMIT), "*", FINE));
+    const limit = kept(times(clamp(lowering.input("limit"), 0, LARGEST_LIMIT), FINE));
     const [kp, ki, kd] = ["kp", "ki", "kd"].map((port) => kept(gain(inputs.get(port)!, lowering)));
 
     const proportional = lowering.state();
     const [hasIntegral, hasDerivative] = [ki, kd].map((each) => !isConstant(each, 0));
     const loop = { error, limit, elapsed: lowering.state(), lowering };
     const derivative = hasDerivative ? derivativeTerm(kd, loop) : NO_TERM;
-    const direct = plus(load(proportional), derivative.value);
+    const direct = withTerm(load(proportional), derivative);
     const integral = hasIntegral ? integralTerm(ki, direct, loop) : NO_TERM;
 
-    const sum = within(plus(direct, integral.value), limit);
+    const sum = within(withTerm(direct, integral), limit);
     // Division rounds towards zero, so the sum is raised above zero for it.
-    const raised = binary(binary(binary(sum, "+", limit), "+", FINE / 2), "/", FINE);
+    const raised = over(plus(sum, limit, FINE / 2), FINE);
     return {
       tick: block(
         first,
         storeProduct(proportional, kp, error, FINE),
         (hasIntegral || hasDerivative) && keepTime([derivative, integral], loop),
-        lowering.assign(outputs.get("output")!, binary(raised, "-", binary(limit, "/", FINE))),
+        lowering.assign(outputs.get("output")!, minus(raised, over(limit, FINE))),
         exit(Result.Success),
       ),
     };
@@ -85,11 +87,10 @@ const NO_TERM: Term = { value: constant(0), reset: [], advance: [] };
 /** Starts the terms afresh after a tick without the node, and else moves them on in time. */
 function keepTime(terms: readonly Term[], { elapsed, lowering }: Loop): Block {
   const [lastTick, lastMs] = [lowering.state(), lowering.state()];
-  const missedATick = binary(binary(load(Slot.Ticks), "-", load(lastTick)), ">", 1);
   return block(
-    store(elapsed, clamp(binary(load(Slot.Now), "-", load(lastMs)), 0, LONGEST_STEP_MS)),
+    store(elapsed, clamp(minus(load(Slot.Now), load(lastMs)), 0, LONGEST_STEP_MS)),
     when(
-      or([slotIs(lastTick, "==", 0), missedATick]),
+      or([slotIs(lastTick, "==", 0), missedATick(lastTick)]),
       terms.map(({ reset }) => reset),
       when(
         load(elapsed),
@@ -107,7 +108,7 @@ function derivativeTerm(kd: Expr, { error, elapsed, lowering }: Loop): Term {
     value: load(term),
     reset: [store(term, 0), store(lastError, error)],
     advance: [
-      storeProduct(term, kd, binary(error, "-", load(lastError)), load(elapsed)),
+      storeProduct(term, kd, minus(error, load(lastError)), load(elapsed)),
       store(lastError, error),
     ],
   };
@@ -117,11 +118,10 @@ function derivativeTerm(kd: Expr, { error, elapsed, lowering }: Loop): Term {
 function integralTerm(ki: Expr, direct: Expr, { error, limit, elapsed, lowering }: Loop): Term {
   // `crumbs` carries the millionths that have yet to make a thousandth.
   const [term, crumbs, rate] = [lowering.state(), lowering.state(), lowering.state()];
-  const overStep = (part: "/" | "%"): Expr =>
-    binary(binary(load(rate), part, FINE), "*", load(elapsed));
-  const grown = plus(plus(load(term), overStep("/")), binary(load(crumbs), "/", FINE));
-  const lowest = binary(binary(binary(0, "-", limit), "-", direct), "min", load(term));
-  const highest = binary(binary(limit, "-", direct), "max", load(term));
+  const overStep = (part: "/" | "%"): Expr => times(binary(load(rate), part, FINE), load(elapsed));
+  const grown = plus(load(term), overStep("/"), over(load(crumbs), FINE));
+  const lowest = binary(minus(minus(0, limit), direct), "min", load(term));
+  const highest = binary(minus(limit, direct), "max", load(term));
   return {
     value: load(term),
     reset: [store(term, 0), store(crumbs, 0)],
@@ -139,7 +139,7 @@ function gain(value: Value, lowering: Lowering): Expr {
   if (literal) return constant(wordOfDecimal(Number(literal.written))!);
   const word = lowering.value(value);
   if (value.type.settled === "decimal") return word;
-  return binary(within(word, LARGEST_DECIMAL), "*", MILLIONTHS);
+  return times(within(word, LARGEST_DECIMAL), MILLIONTHS);
 }
 
 /**
@@ -147,20 +147,20 @@ function gain(value: Value, lowering: Lowering): Expr {
  * `LARGEST_TERM` may be cut short, but is then still far beyond any limit.
  */
 function storeProduct(slot: number, factor: Expr, amount: Expr, divisor: Operand): Block {
-  const quotient = binary(factor, "/", divisor);
+  const quotient = over(factor, divisor);
   // Over a step of a few ms it can be so large that no amount at all would fit beside it.
   const whole = typeof divisor === "number" ? quotient : within(quotient, LARGEST_TERM - 1);
-  const rest = binary(binary(binary(factor, "%", divisor), "*", load(slot)), "/", divisor);
+  const rest = over(times(binary(factor, "%", divisor), load(slot)), divisor);
   return [
-    store(slot, within(amount, binary(LARGEST_TERM, "/", plus(abs(whole), 1)))),
-    store(slot, plus(binary(whole, "*", load(slot)), rest)),
+    store(slot, within(amount, over(LARGEST_TERM, plus(abs(whole), 1)))),
+    store(slot, plus(times(whole, load(slot)), rest)),
   ];
 }
 
 function within(value: Operand, bound: Operand): Expr {
-  return clamp(value, binary(0, "-", bound), bound);
+  return clamp(value, minus(0, bound), bound);
 }
 
-function plus(left: Expr, right: Operand): Expr {
-  return typeof right !== "number" && isConstant(right, 0) ? left : binary(left, "+", right);
+function withTerm(sum: Expr, term: Term): Expr {
+  return term === NO_TERM ? sum : plus(sum, term.value);
 }

@@ -1,22 +1,10 @@
 import { Result } from "../../runtime/abi.js";
-import {
-  and,
-  block,
-  dispatch,
-  exit,
-  load,
-  or,
-  shared,
-  slotIs,
-  store,
-  when,
-} from "../../ir/build.js";
-import type { Parts } from "../../ir/build.js";
+import { and, block, dispatch, exit, load, or, shared, slotIs } from "../../ir/build.js";
+import { store, when, type Parts } from "../../ir/build.js";
 import type { Block, Expr } from "../../ir/types.js";
-import { mayRun, on, outcomesOf, testOf } from "../lower/code.js";
+import { mayRun, on, outcomesOf, RESULT_NAMES, testOf } from "../lower/code.js";
 import type { Code, Handlers, Lowered } from "../lower/code.js";
-import type { Lowering } from "./node-type.js";
-import type { Catalogue, NodeType } from "./node-type.js";
+import type { Catalogue, Lowering, NodeType } from "./node-type.js";
 
 /** A sequence goes on after a success, and a fallback after a failure. Nothing else differs. */
 type GoOn = Result.Success | Result.Failure;
@@ -51,7 +39,7 @@ function skipping(
   const forget = worked !== undefined && store(worked, 0);
   const last = children.at(-1)!.outcomes;
   return {
-    handlers: { [goOn === Result.Success ? "success" : "failure"]: note, skipped: [] },
+    handlers: { [RESULT_NAMES[goOn]]: note, skipped: [] },
     forget,
     end: (last.has(goOn) || last.has(Result.Skipped)) && [
       worked !== undefined && when(slotIs(worked, "==", 0), exit(Result.Skipped)),

@@ -122,3 +122,11 @@ export interface Recording {
   header: Header;
   ticks: Tick[];
 }
+
+export function printLine(line: Header | Tick): string {
+  return `${JSON.stringify(line)}\n`;
+}
+
+export function printRecording({ header, ticks }: Recording): string {
+  return [header, ...ticks].map(printLine).join("");
+}

@@ -61,7 +61,7 @@ export interface Row {
 /** Well within what a pale floor and black tape read, so that either may be some way off. */
 const ASSUMED: Shades = { white: 250, black: 750 };
 
-export function shadesOf({ pins, white, black }: LineConfig, otherwise = ASSUMED): Shades[] {
+function shadesOf({ pins, white, black }: LineConfig, otherwise = ASSUMED): Shades[] {
   const of = (given: LineConfig["white"], i: number) => (Array.isArray(given) ? given[i] : given);
   return pins.map((_, i) => ({
     white: of(white, i) ?? otherwise.white,

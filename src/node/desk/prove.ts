@@ -11,7 +11,7 @@ import {
 } from "../../desk/proof/prove.js";
 import type { Proof } from "../../desk/proof/prove.js";
 import { outputPath } from "../../link/records.js";
-import type { Recording } from "../../desk/recording/format.js";
+import { printRecording, type Recording } from "../../desk/recording/format.js";
 import { disk } from "../disk.js";
 import { writingProblem } from "../file-problem.js";
 import { loadProject } from "../project.js";
@@ -84,9 +84,9 @@ export async function proveAndTell(
   return proofs;
 }
 
-function saveRecording(file: string, { header, ticks }: Recording): void {
+function saveRecording(file: string, recording: Recording): void {
   try {
-    disk.write(file, [header, ...ticks].map((line) => `${JSON.stringify(line)}\n`).join(""));
+    disk.write(file, printRecording(recording));
   } catch (error) {
     throw new UserError(`Cannot write ${file}: ${writingProblem(error)}.`);
   }

@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { UserError } from "../../base/errors.js";
-import type { Header, Recording, Tick } from "../../desk/recording/format.js";
+import { printLine, type Header, type Recording, type Tick } from "../../desk/recording/format.js";
 import { parseRecording, tooLong } from "../../desk/recording/parse.js";
 import { replayOn, type Replay, type ShownReplay } from "../../desk/recording/replay.js";
 import { fileProblem, writingProblem } from "../file-problem.js";
@@ -79,7 +79,7 @@ export class Recorder {
   }
 
   add(line: Header | Tick): void {
-    appendFileSync(this.descriptor, `${JSON.stringify(line)}\n`);
+    appendFileSync(this.descriptor, printLine(line));
   }
 
   close(): void {

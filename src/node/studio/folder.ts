@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { lstatSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, realpathSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { UserError } from "../../base/errors.js";
 import { readText, refuseIfTooLarge } from "../../base/files.js";
@@ -8,7 +8,7 @@ import { readDocument } from "../../language/read.js";
 import { loadSource, withLineEndsOf } from "../../language/source.js";
 import { CONFIG_FILE } from "../../desk/project-code.js";
 import { isDataFile, isPlainPath, type Folder, type Save } from "../../views/studio-folder.js";
-import { disk, replaceFile } from "../disk.js";
+import { disk, readableEntriesOf, replaceFile } from "../disk.js";
 import { writingProblem } from "../file-problem.js";
 import { transpile } from "../transpile.js";
 import { isCopyOfSite } from "./site.js";
@@ -95,7 +95,7 @@ export class ProjectFolder {
     const found: string[] = [];
     const folders = [""];
     for (const folder of folders) {
-      for (const entry of entriesOf(join(this.root, folder))) {
+      for (const entry of readableEntriesOf(join(this.root, folder))) {
         const path = folder + entry.name;
         const isWanted = entry.isDirectory() || isDataFile(path) || CODE.test(path);
         if (!isWanted || !isPlainPath(path) || path === "package-lock.json") continue;
@@ -143,15 +143,6 @@ export class ProjectFolder {
 
 function digest(text: string): string {
   return createHash("sha256").update(text).digest("hex").slice(0, 24);
-}
-
-/** A folder that cannot be read holds nothing for us. */
-function entriesOf(folder: string) {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }
 
 function create(file: string, path: string, text: string): void {

@@ -1,4 +1,5 @@
 import { useMemo } from "preact/hooks";
+import { printRecording } from "../../desk/recording/format.js";
 import type { FetchedLog } from "../../link/black-box/fetch.js";
 import { describeLog } from "../../views/log-text.js";
 import { Player } from "../../views/page/player.js";
@@ -43,7 +44,6 @@ export function LogView({ log }: { readonly log: FetchedLog }) {
   );
 }
 
-function download({ recording: { header, ticks } }: FetchedLog): void {
-  const lines = [header, ...ticks].map((line) => `${JSON.stringify(line)}\n`);
-  offerFile("run.jsonl", new Blob(lines, { type: "application/jsonl" }));
+function download({ recording }: FetchedLog): void {
+  offerFile("run.jsonl", new Blob([printRecording(recording)], { type: "application/jsonl" }));
 }

@@ -74,7 +74,7 @@ function rounds(again: Result.Success | Result.Failure, port: string): NodeType 
   };
 }
 
-/** `dispatch` tells this many blocks apart. */
+/** Each item has code of its own. */
 const MOST_ITEMS = 255;
 
 export const LOOPS: Catalogue = {

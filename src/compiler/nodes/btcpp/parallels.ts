@@ -4,7 +4,7 @@ import { setting } from "../../checked.js";
 import { binary, block, constant, exit, increase, load, not, shared } from "../../../ir/build.js";
 import { slotIs, store, when, type Parts } from "../../../ir/build.js";
 import type { Block, Expr } from "../../../ir/types.js";
-import { on } from "../../lower/code.js";
+import { countAble, on, type Code } from "../../lower/code.js";
 import { ALWAYS, type Catalogue, type NodeType, type PortSpec } from "../node-type.js";
 import type { CheckedNode, Lowering } from "../node-type.js";
 import { warnOfRivalDrivers } from "../parallel.js";
@@ -33,6 +33,7 @@ function validate(node: CheckedNode, findings: Findings): void {
 
 /** Ticks each child until it ends. A skipped child is asked again on the next tick. */
 interface Tally {
+  readonly children: readonly Code[];
   readonly won: Expr;
   readonly lost: Expr;
   /** In this tick. */
@@ -42,19 +43,18 @@ interface Tally {
   readonly begin: Parts;
   readonly turns: readonly Block[];
   readonly halt: Block;
-  /** How many of the children can give one of these results. */
-  able(results: readonly Result[]): number;
+  readonly leaveIfAllSkipped: Parts;
 }
 
 function tally(node: CheckedNode, lowering: Lowering): Tally {
   const children = lowering.children(node);
-  const able: Tally["able"] = (results) =>
-    children.filter(({ outcomes }) => results.some((r) => outcomes.has(r))).length;
   const [won, lost] = [lowering.state(), lowering.state()];
-  const skips = able([Result.Skipped]) > 0 ? lowering.state() : undefined;
+  const skippers = countAble(children, Result.Skipped);
+  const skips = skippers > 0 ? lowering.state() : undefined;
   const skipped = skips === undefined ? constant(0) : load(skips);
   const ended = children.map(() => lowering.state());
   return {
+    children,
     won: load(won),
     lost: load(lost),
     skipped,
@@ -75,7 +75,8 @@ function tally(node: CheckedNode, lowering: Lowering): Tally {
       children.map(({ halt }) => halt),
       [won, lost, ...ended].map((slot) => store(slot, 0)),
     ),
-    able,
+    leaveIfAllSkipped:
+      skippers === children.length && when(binary(skipped, "==", skippers), exit(Result.Skipped)),
   };
 }
 
@@ -91,25 +92,26 @@ export const COUNTING_PARALLELS: Catalogue = {
     ...COMMON,
     ports: { success_count: count(-1), failure_count: count(1) },
     lower(node, lowering) {
-      const { won, lost, skipped, isQuiet, begin, turns, halt, able } = tally(node, lowering);
-      const size = turns.length;
+      const { children, won, lost, skipped, isQuiet, begin, turns, halt, leaveIfAllSkipped } =
+        tally(node, lowering);
+      const able = (...results: Result[]): number => countAble(children, ...results);
       const toWin = threshold(node, "success_count");
-      const toLose = Math.min(threshold(node, "failure_count"), size - toWin + 1);
+      const toLose = Math.min(threshold(node, "failure_count"), children.length - toWin + 1);
       const skipsWin = Number(setting(node, "success_count")) < 0;
       const wins = skipsWin ? binary(won, "+", skipped) : won;
-      const mayWin = able(skipsWin ? [Result.Success, Result.Skipped] : [Result.Success]) >= toWin;
+      const mayWin =
+        (skipsWin ? able(Result.Success, Result.Skipped) : able(Result.Success)) >= toWin;
       const decide = block(
         mayWin && when(binary(wins, ">=", toWin), [halt, exit(Result.Success)]),
-        able([Result.Failure]) >= toLose &&
+        able(Result.Failure) >= toLose &&
           when(binary(lost, ">=", toLose), [halt, exit(Result.Failure)]),
       );
       return {
         tick: block(
           begin,
           turns.map((turn) => [turn, decide]),
-          able([Result.Skipped]) === size &&
-            when(binary(skipped, "==", size), exit(Result.Skipped)),
-          able([Result.Skipped]) > 0 && when(isQuiet, [halt, exit(Result.Failure)]),
+          leaveIfAllSkipped,
+          able(Result.Skipped) > 0 && when(isQuiet, [halt, exit(Result.Failure)]),
           exit(Result.Running),
         ),
         halt,
@@ -121,15 +123,13 @@ export const COUNTING_PARALLELS: Catalogue = {
     ...COMMON,
     ports: { max_failures: count(1) },
     lower(node, lowering) {
-      const { lost, skipped, isQuiet, begin, turns, halt, able } = tally(node, lowering);
-      const size = turns.length;
+      const { lost, isQuiet, begin, turns, halt, leaveIfAllSkipped } = tally(node, lowering);
       const toLose = threshold(node, "max_failures");
       return {
         tick: block(
           begin,
           turns,
-          able([Result.Skipped]) === size &&
-            when(binary(skipped, "==", size), exit(Result.Skipped)),
+          leaveIfAllSkipped,
           when(not(isQuiet), exit(Result.Running)),
           when(binary(lost, ">=", toLose), [halt, exit(Result.Failure)]),
           halt,
