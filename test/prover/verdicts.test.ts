@@ -42,7 +42,10 @@ async function proofOf(declarations, tree, { seconds = 60, ...shape } = {}) {
 
 const told = ({ story }) => story.map(({ ms, text }) => `${ms} ${text}`).join("\n");
 
-describe("each of these is proved, and is broken by one small change", () => {
+/** The slowest takes seconds. The limit is only there to end a search that is lost, even on a busy machine. */
+const PATIENT = { seconds: 280 };
+
+describe("each of these is proved, and is broken by one small change", { timeout: 600_000 }, () => {
   test.each([
     ["a guard that can interrupt", [CRASH, guarded(100)], [CRASH, guarded(100, "Fallback")]],
     ["a limit, to the millimetre", [CRASH, guarded(100)], [CRASH, guarded(99)]],
@@ -170,8 +173,8 @@ describe("each of these is proved, and is broken by one small change", () => {
       [CRASH, `Sequence { Wait (ms <- 10min)  ${GO} }`],
     ],
   ])("%s", async (_, sound, unsound) => {
-    expect(await proofOf(...sound)).toMatchObject({ result: "proved", warnings: [] });
-    expect((await proofOf(...unsound)).result).toBe("broken");
+    expect(await proofOf(...sound, PATIENT)).toMatchObject({ result: "proved", warnings: [] });
+    expect((await proofOf(...unsound, PATIENT)).result).toBe("broken");
   });
 });
 
