@@ -7,6 +7,7 @@ import { compileFile } from "../src/compiler/compile.js";
 import { emit } from "../src/compiler/emit.js";
 import { disk } from "../src/node/disk.js";
 import { packagePath } from "../src/node/package-path.js";
+import { desk, noisy } from "../src/testing.js";
 import { guards, guardTree } from "./guards.js";
 import { atMost, ensure, median, noted, type Measure } from "./measure.js";
 import { build } from "./robots.js";
@@ -45,6 +46,23 @@ export async function* checkTime(): AsyncGenerator<Measure> {
     yield atMost("espalier check in a new project (times node -e 0)", check / bare, 4);
   } finally {
     rmSync(cwd, { recursive: true });
+  }
+}
+
+export async function* deskTimes(): AsyncGenerator<Measure> {
+  const extension = { bearingTo: () => 0, isAt: () => false };
+  const robots = {
+    avoider: () => desk(packagePath("trees", "avoider", "main.btc")),
+    patrol: async () =>
+      (await desk(packagePath("trees", "patrol", "main.btc"), { extension })).set({ battery: 80 }),
+  };
+  for (const [name, make] of Object.entries(robots)) {
+    const times: number[] = [];
+    for (let seed = 1; seed <= 3; seed++) {
+      const robot = (await make()).set({ front: noisy(500, { spread: 400, seed }) });
+      times.push(millisecondsOf(() => robot.run({ ms: 600_000 })));
+    }
+    yield noted(`Ten minutes of the ${name} at the desk (s)`, median(times) / 1000);
   }
 }
 

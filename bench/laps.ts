@@ -39,3 +39,24 @@ export async function* lapTimes(): AsyncGenerator<Measure> {
   const name = `Track: the PID follower's lap against the other's, worst of ${TRIAL.runs} seeds (%)`;
   yield atMost(name, 100 * worst, 60);
 }
+
+const FIXED_ROOMS = ["empty", "pillars", "corridors", "living-room", "track"];
+
+/** Two examples in the simulator, from random starts. */
+export async function* randomStarts(): AsyncGenerator<Measure> {
+  let [collisions, shortestMm] = [0, Infinity];
+  for (const room of FIXED_ROOMS) {
+    const report = await simulate("trees/avoider/main.btc", { room, runs: 1000, seconds: 60 });
+    collisions += report.collisions;
+    shortestMm = Math.min(shortestMm, ...report.runs.map(({ distanceMm }) => distanceMm));
+  }
+  const name = "The avoider, 1,000 runs in each of five rooms";
+  yield atMost(`${name} (collisions)`, collisions, 0);
+  yield noted(`${name} (shortest run, m)`, shortestMm / 1000);
+
+  for (const seconds of [30, 60]) {
+    const { runs } = await simulate("trees/sumo/main.btc", { room: "ring", runs: 200, seconds });
+    const failures = runs.filter(({ passed }) => !passed).length;
+    yield noted(`Sumo, 200 runs of ${seconds} s (runs that miss a goal)`, failures);
+  }
+}

@@ -1,10 +1,11 @@
 import { parseArgs } from "node:util";
 import { linuxEspruinoMissing, rp2040Missing } from "../test/support/firmware-files.js";
 import { boxCosts, histories, monitorLateness } from "./black-box.js";
+import { deviceCosts } from "./devices.js";
 import { floors } from "./floor.js";
-import { checkTime, compileGrowth } from "./host.js";
+import { checkTime, compileGrowth, deskTimes } from "./host.js";
 import { inputDelays } from "./input-delay.js";
-import { lapTimes } from "./laps.js";
+import { lapTimes, randomStarts } from "./laps.js";
 import { lineFollower } from "./line-follower.js";
 import type { Measure } from "./measure.js";
 import { fastEncoders, slippingSquares, squares } from "./moves.js";
@@ -20,6 +21,7 @@ import { typingTimes } from "./studio/typing.js";
 const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
   check: checkTime,
   compile: compileGrowth,
+  desk: deskTimes,
   typing: typingTimes,
   studio: studioFigures,
   floor: floors,
@@ -28,10 +30,12 @@ const GROUPS: Record<string, () => AsyncGenerator<Measure>> = {
   monitor: monitorLateness,
   box: boxCosts,
   laps: lapTimes,
+  starts: randomStarts,
   square: squares,
   slip: slippingSquares,
   encoders: fastEncoders,
   ping: pingCosts,
+  devices: deviceCosts,
   guards: guardSpeeds,
   leaves: leafCosts,
   trees: realTrees,

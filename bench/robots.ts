@@ -55,8 +55,15 @@ export async function build(variant: Variant = {}): Promise<Build> {
   return builds.get(key)!;
 }
 
-/** Flashed, booted from Storage and started by its button, with the port closed. */
-export async function running({ project, firmware }: Build, tree: string): Promise<BenchRobot> {
+/**
+ * Flashed, booted from Storage and started by its button, with the port closed. `fit` wires up more
+ * parts, and gives the milliseconds that they need after a power-up.
+ */
+export async function running(
+  { project, firmware }: Build,
+  tree: string,
+  fit?: (board: Rp2040Board) => number,
+): Promise<BenchRobot> {
   // Requests start from a random id, whose digits would shift the board's timing by a few cycles.
   Math.random = seededRandom(1);
   const rig = new Rig(RP2040, project, firmware);
@@ -67,8 +74,9 @@ export async function running({ project, firmware }: Build, tree: string): Promi
     ...others.map(({ trigger, echo }) => board.attachSonar(trigger, echo)),
   ];
   for (const sonar of sonars) sonar.mm = CLEAR_MM;
+  const setUpMs = fit?.(board) ?? 0;
   await rig.flash(tree);
-  board.powerCycle().run(3 * RP2040.bootMs);
+  board.powerCycle().run(3 * RP2040.bootMs + setUpMs);
   rig.press(50).board.run(RP2040.bootMs);
   const robot = { rig, board, sonars };
   await ensureHealthy(robot);
