@@ -69,6 +69,15 @@ export interface ChipLink {
   readonly write: Code<Write>;
 }
 
+/** @internal A chip that drives both wheels, and stops them when two bytes of 0 go to each register. */
+export interface MotorChipPlace extends BusPins {
+  readonly address: number;
+  readonly registers: readonly number[];
+}
+
+/** @internal The channel by which such a chip says that it answers. */
+export const MOTOR_CHIP_CHANNEL = "motors.chip";
+
 export interface BoardTools {
   /** The functions of a module for the board, by its path from the config's folder. */
   load<Module>(path: string): Callable<Module>;
@@ -171,6 +180,8 @@ export interface DeviceKind<F extends Fields = Fields> {
   machineCode?(device: Fitted<Checked<F>>, tools: MachineTools): MachineCode;
   /** @internal It has no driver in JavaScript, which could not keep up. */
   readonly needsMachineCode?: boolean;
+  /** @internal For a wheel that has no pins of its own. */
+  motorChip?(device: Fitted<Checked<F>>): MotorChipPlace;
   /** Without one, its readings stay at rest. */
   model?(device: Fitted<Checked<F>>, habitat: Habitat): Model;
   advice?(device: Fitted<Checked<F>>): Advice;

@@ -1,6 +1,6 @@
 import { UserError } from "../base/errors.js";
 import { sensorsIn } from "../compiler/parts.js";
-import { CHIP_CHANNEL } from "../devices/maqueen/device.js";
+import { MOTOR_CHIP_CHANNEL } from "../devices/device.js";
 import type { BoardClient } from "./client.js";
 import { readSensors } from "./status.js";
 
@@ -8,12 +8,12 @@ import { readSensors } from "./status.js";
 export async function stopForCertain(client: BoardClient): Promise<void> {
   await client.stop();
   const { parts } = await client.info();
-  const chip = sensorsIn(parts).find(({ name }) => name === CHIP_CHANNEL);
+  const chip = sensorsIn(parts).find(({ name }) => name === MOTOR_CHIP_CHANNEL);
   if (!chip) return;
   // Only then does a silence that began with the stop show.
   await client.console.pause(2 * chip.stale!.afterMs);
   const readings = readSensors(parts, await client.status());
-  if (readings.some(({ name, silent }) => name === CHIP_CHANNEL && silent)) {
+  if (readings.some(({ name, silent }) => name === MOTOR_CHIP_CHANNEL && silent)) {
     throw new UserError(
       "The tree is stopped, but the motors' chip does not answer. If the wheels are turning, switch the robot off.",
     );

@@ -2,7 +2,7 @@ import { oneOf, optional } from "../../base/schema.js";
 import { when } from "../../ir/build.js";
 import { cyclesOnBus, onEspruinosBus, silentMs } from "../bus.js";
 import { madeAtStart, once, ownModule } from "../code.js";
-import { deviceKind, pinField } from "../device.js";
+import { deviceKind, MOTOR_CHIP_CHANNEL, pinField } from "../device.js";
 import { curveOf, sideOf, TUNING, tuningOf } from "../motor/device.js";
 import { Register } from "./board.js";
 import { chipWheel } from "./machine-code.js";
@@ -10,9 +10,8 @@ import type * as BoardSide from "./board.js";
 
 const code = ownModule<typeof BoardSide>("devices/maqueen/board");
 
-export const MOTOR_CHIP_ADDRESS = 0x10;
-export const CHIP_CHANNEL = "motors.chip";
-export const REGISTERS = [Register.Left, Register.Right];
+const ADDRESS = 0x10;
+const REGISTERS = [Register.Left, Register.Right];
 const SILENT_MS = 100;
 
 /** A wheel of DFRobot's Maqueen. One chip drives both, and the left wheel speaks for it. */
@@ -27,7 +26,7 @@ export const maqueen = deviceKind({
     sda: optional(pinField, "D20"),
   },
 
-  needs: () => [{ bus: "i2c", address: MOTOR_CHIP_ADDRESS }],
+  needs: () => [{ bus: "i2c", address: ADDRESS }],
 
   problems({ config, fellows }) {
     if (fellows.length < 2) return ['both wheels must have `driver: "maqueen"`, or neither'];
@@ -39,26 +38,28 @@ export const maqueen = deviceKind({
   channels(wheel) {
     const stale = { afterMs: silentMs(SILENT_MS, wheel.tickMs), holdsMotors: true };
     if (sideOf(wheel) > 0) return [];
-    return [{ direction: "in", name: CHIP_CHANNEL, type: "bool", min: 0, max: 1, stale }];
+    return [{ direction: "in", name: MOTOR_CHIP_CHANNEL, type: "bool", min: 0, max: 1, stale }];
   },
 
   code(wheel, tools) {
     const side = sideOf(wheel);
-    const { read, write } = onEspruinosBus(tools, wheel.config, MOTOR_CHIP_ADDRESS);
-    const chip = once(code.openChip(write), CHIP_CHANNEL);
+    const { read, write } = onEspruinosBus(tools, wheel.config, ADDRESS);
+    const chip = once(code.openChip(write), MOTOR_CHIP_CHANNEL);
     const { sign } = tuningOf(wheel.config);
     const drive = code.wheel(chip, REGISTERS[side], sign, curveOf(wheel, tools));
     if (side > 0) return { drive };
-    const sense = code.refresher(chip, read, tools.readings, tools.placeOf(CHIP_CHANNEL));
+    const sense = code.refresher(chip, read, tools.readings, tools.placeOf(MOTOR_CHIP_CHANNEL));
     return { drive, ...madeAtStart(sense), stopWheels: code.stopper(chip) };
   },
 
   machineCode(wheel, tools) {
-    const chip = tools.chip(wheel.config, MOTOR_CHIP_ADDRESS);
+    const chip = tools.chip(wheel.config, ADDRESS);
     const register = REGISTERS[sideOf(wheel)];
     const { confirm, ...rest } = chipWheel(tools, chip, register, tuningOf(wheel.config));
-    return { ...rest, sense: when(confirm, tools.answer(CHIP_CHANNEL, 1)) };
+    return { ...rest, sense: when(confirm, tools.answer(MOTOR_CHIP_CHANNEL, 1)) };
   },
+
+  motorChip: ({ config: { scl, sda } }) => ({ scl, sda, address: ADDRESS, registers: REGISTERS }),
 
   model: () => ({ read: () => true }),
 
