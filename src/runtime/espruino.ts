@@ -65,3 +65,12 @@ export interface Storage {
   getFree(): number;
   getStats(): { freeBytes: number; trashBytes: number };
 }
+
+/** The interrupt controller of every Cortex-M. */
+export const enum Nvic {
+  /** These two have a bit for each interrupt. */
+  Enable = 0xe000e100,
+  Disable = 0xe000e180,
+  /** A byte for each. */
+  Priorities = 0xe000e400,
+}

@@ -27,19 +27,14 @@ export interface Files {
   save(name: string, text: string, done?: Done): void;
 }
 
-const enum Chunk {
-  /** Espruino copies what it writes to the stack. */
-  Bytes = 256,
-}
-
 export const storage = require("Storage");
 
 export let writesUnderWay = 0;
 
 export function openFiles(board: Board): Files {
   function put(name: string, text: string): void {
-    for (let at = 0; at < text.length; at += Chunk.Bytes) {
-      storage.write(name, text.substr(at, Chunk.Bytes), at, text.length);
+    for (let at = 0; at < text.length; at += Space.PerWrite) {
+      storage.write(name, text.substr(at, Space.PerWrite), at, text.length);
     }
   }
 

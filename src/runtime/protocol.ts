@@ -106,6 +106,8 @@ export const enum FileName {
 export const enum Space {
   /** A file's header, with room to spare for alignment. */
   PerFile = 64,
+  /** The most bytes at once, as Espruino copies what it writes to the stack. */
+  PerWrite = 256,
 }
 
 /** When a robot that nobody has stopped writes its stored variables. */

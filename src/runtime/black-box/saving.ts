@@ -20,8 +20,8 @@ const enum Room {
   SpareBytes = 1024,
   /** In halfwords. Less would hold no run. */
   Least = 128,
-  /** In halfwords. Espruino copies what it writes to the stack. */
-  Chunk = 128,
+  /** In halfwords. */
+  Chunk = Space.PerWrite / 2,
 }
 
 export function noteFault(fault: NotedFault): void {

@@ -1,4 +1,4 @@
-import type { Pin, PinEvent, SetWatch } from "../espruino.js";
+import { Nvic, type Pin, type PinEvent, type SetWatch } from "../espruino.js";
 
 declare const setWatch: SetWatch;
 declare function clearWatch(id: number): undefined;
@@ -7,12 +7,6 @@ declare function poke32(address: number, value: number): void;
 const enum Fuse {
   /** A pin that has just blown its fuse gets no more edges than a sonar's turn may have. */
   Probation = 5,
-}
-
-/** A bit for each interrupt, on every Cortex-M. */
-export const enum Nvic {
-  Enable = 0xe000e100,
-  Disable = 0xe000e180,
 }
 
 /**

@@ -1,11 +1,10 @@
 import { Control, Drivers } from "../abi.js";
 import type { Board } from "../board.js";
 import { lockInPlace } from "../engines.js";
-import type { EspruinoUtilities, Pin } from "../espruino.js";
+import { Nvic, type EspruinoUtilities, type Pin } from "../espruino.js";
 import type { Controls } from "../machine.js";
 import type { IRobot } from "../robot.js";
 import { handle } from "../switchboard.js";
-import { Nvic } from "./fused-watch.js";
 
 /** Loads the drivers that are in machine code, and joins them to the runtime. */
 

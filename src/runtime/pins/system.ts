@@ -1,3 +1,4 @@
+import { Nvic } from "../espruino.js";
 import type { AnalogWrite, DigitalWrite, I2cBus, Pin, PinMode, SetTimer } from "../espruino.js";
 import { SERVO_PULSES } from "./pin-robot.js";
 
@@ -25,11 +26,6 @@ const enum Usb {
   FrameSeconds = 0.0011,
   /** A timeout of 0 would run in the same round. */
   NextRoundMs = 0.1,
-}
-
-const enum Nvic {
-  /** A byte for each interrupt, on every Cortex-M. */
-  Priorities = 0xe000e400,
 }
 
 export function setMode(pin: Pin, mode: string): void {

@@ -1,5 +1,5 @@
 import type { EspruinoProcess, EspruinoUtilities, Storage } from "../espruino.js";
-import { FileName, type Frame } from "../protocol.js";
+import { FileName, Space, type Frame } from "../protocol.js";
 import { eraseFiles, isFreeFor, makeRoom, rewriteFiles, roomWithout } from "./storage.js";
 
 /** The file for Espruino's own tools fills these. Being apart, neither needs copying to be used. */
@@ -14,11 +14,6 @@ declare function print(text: string): void;
 declare function require(module: "Storage"): Storage;
 declare function reset(): void;
 declare function setTimeout(handler: string | (() => void), ms: number): void;
-
-const enum Chunk {
-  /** Espruino copies what it writes to the stack. */
-  Bytes = 256,
-}
 
 const enum Wait {
   /** The IDE sends Ctrl-C unless a prompt soon follows the last line. */
@@ -157,9 +152,9 @@ export function tryOut(bootFile: string, bootCode: string, crc: number, request:
 
 function write(name: string, text: string, part: Stretch): void {
   const storage = require("Storage");
-  for (let done = 0; done < part.size; done += Chunk.Bytes) {
+  for (let done = 0; done < part.size; done += Space.PerWrite) {
     E.kickWatchdog();
-    const chunk = text.substr(part.at + done, Math.min(Chunk.Bytes, part.size - done));
+    const chunk = text.substr(part.at + done, Math.min(Space.PerWrite, part.size - done));
     storage.write(name, chunk, done, part.size);
   }
   if (E.CRC32(storage.read(name) || "") !== part.crc) throw "its flash did not keep " + name;
