@@ -1,10 +1,11 @@
 import { checksum } from "../base/checksum.js";
 import { stopWheels } from "../link/flash/stop-wheels.js";
+import { call } from "../link/scripts/call.js";
+import { startFirmware } from "../link/scripts/minified.js";
 import { logBytesOf } from "../robot/black-box/plan.js";
 import { firmwareProgram } from "../robot/firmware-program.js";
 import { firmwareId, type Firmware } from "../robot/firmware.js";
 import type { Project } from "../robot/project.js";
-import { FileName } from "../runtime/protocol.js";
 import { tokenise } from "./tokenise.js";
 
 /** What a firmware has of the project's own code, and of the modules which that requires. */
@@ -23,9 +24,7 @@ export function finishFirmware(
   const { machine, inJavaScript } = firmwareProgram(project, 0, own.facts).drivers;
   const source = complete(joined);
   const code = machine ? complete(tokenise(joined, machine.base64)) : source;
-  const read = `require("Storage").read("${FileName.Firmware}")`;
-  // From a timer it starts with the stack all but empty, and alike at power-up and under `flash`.
-  const bootCode = `${stopWheels(project)};if(E.CRC32(${read}||"")==${checksum(code)})setTimeout(${read},0)`;
+  const bootCode = `${stopWheels(project)};${call(startFirmware, checksum(code))}`;
   return {
     ...own,
     source,

@@ -5,16 +5,15 @@ import { UserError } from "../base/errors.js";
 import { printable } from "../base/words.js";
 import { Slot, type Drivers } from "../runtime/abi.js";
 import {
-  Event,
   Op,
   Refusal,
   RunMode,
-  State,
   Version,
   type Frame,
   type Info,
   type KeptValues,
   type Settings,
+  type State,
   type StatusReport,
   type Tunable,
 } from "../runtime/protocol.js";
@@ -22,6 +21,8 @@ import type { PoolSizes } from "../robot/config.js";
 import { BoardConsole, type Identity, type Message } from "./console.js";
 import { sendInParts, SMALLEST_PART, type Progress } from "./parts.js";
 import type { Port } from "./port.js";
+import { call, code } from "./scripts/call.js";
+import { pauseFor, wordsAt } from "./scripts/minified.js";
 import { asWritten, decoded, encoded } from "./settings.js";
 
 export interface FirmwareInfo {
@@ -204,13 +205,8 @@ export class BoardClient {
   }
 
   /** Stops a running tree until the next write is over, and has its stored variables written. */
-  async pause(): Promise<void> {
-    // If no write comes, the pause becomes a stop, so that no later write sets the robot going.
-    const isSamePause = `handle()==${State.Paused}&&pool[${Slot.Ticks}]==t`;
-    const giveUp = `function(){if(${isSamePause})handle(${Event.Stop})}`;
-    await this.run(
-      `handle(${Event.Pause});var t=pool[${Slot.Ticks}];setTimeout(${giveUp},${LONGEST_PAUSE_MS})`,
-    );
+  pause(): Promise<void> {
+    return this.run(call(pauseFor, code("handle"), code("pool"), LONGEST_PAUSE_MS));
   }
 
   writeStored(values: KeptValues): Promise<void> {
@@ -219,8 +215,8 @@ export class BoardClient {
 
   /** What each holds now. */
   async wordsOf(tunable: readonly Tunable[]): Promise<number[]> {
-    const slots = tunable.map(([, slot]) => `pool[${Number(slot)}]`);
-    return slots.length > 0 ? this.run(`return[${slots.join()}]`) : [];
+    const slots = tunable.map(([, slot]) => slot);
+    return slots.length > 0 ? this.run(`return ${call(wordsAt, code("pool"), slots)}`) : [];
   }
 
   /**

@@ -82,6 +82,11 @@ export const stopMotorChip = code<typeof import("../../runtime/scripts/motor-chi
 );
 
 // prettier-ignore
+export const startFirmware = code<typeof import("../../runtime/scripts/start-up.js").startFirmware>(
+  "(function(a){var b=require('Storage').read('espalier.js')||'';if(E.CRC32(b)===a)setTimeout(b,0)})",
+);
+
+// prettier-ignore
 export const roomWithout = code<typeof import("../../runtime/scripts/storage.js").roomWithout>(
   "(function(a){var b=require('Storage'),c=b.getStats();return a.reduce(function(a,c){return a+(b.read(c)||'').length},c.freeBytes+c.trashBytes)})",
 );
@@ -114,6 +119,21 @@ export const openFile = code<typeof import("../../runtime/scripts/storage.js").o
 // prettier-ignore
 export const closeFile = code<typeof import("../../runtime/scripts/storage.js").closeFile>(
   "(function(a){delete global.$W;return E.CRC32(require('Storage').read(a)||'')})",
+);
+
+// prettier-ignore
+export const isWrittenToItsEnd = code<typeof import("../../runtime/scripts/storage.js").isWrittenToItsEnd>(
+  "(function(a){var b=require('Storage').read(a);return!!b&&b.charCodeAt(b.length-1)<255})",
+);
+
+// prettier-ignore
+export const pauseFor = code<typeof import("../../runtime/scripts/tuning.js").pauseFor>(
+  "(function(a,b,c){a(6);var d=b[6];setTimeout(function(){if(a()===3&&b[6]===d)a(5)},c)})",
+);
+
+// prettier-ignore
+export const wordsAt = code<typeof import("../../runtime/scripts/tuning.js").wordsAt>(
+  "(function(a,b){return b.map(function(b){return a[b]})})",
 );
 
 // prettier-ignore

@@ -56,3 +56,9 @@ export function closeFile(name: string): number {
   delete global.$W;
   return E.CRC32(require("Storage").read(name) || "");
 }
+
+/** What has yet to be written of a file reads as 255. */
+export function isWrittenToItsEnd(name: string): boolean {
+  const file = require("Storage").read(name);
+  return !!file && file.charCodeAt(file.length - 1) < 255;
+}

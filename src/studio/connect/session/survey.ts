@@ -4,7 +4,7 @@ import { BoardClient } from "../../../link/client.js";
 import type { Identity } from "../../../link/console.js";
 import type { Port } from "../../../link/port.js";
 import { call } from "../../../link/scripts/call.js";
-import { runFacts } from "../../../link/scripts/minified.js";
+import { isWrittenToItsEnd, runFacts } from "../../../link/scripts/minified.js";
 import { lastFaultText } from "../../../link/status.js";
 import { BOOT_FILE } from "../../../robot/firmware.js";
 import type { Project } from "../../../robot/project.js";
@@ -43,12 +43,10 @@ export async function whoAnswers(port: Port): Promise<Answerer> {
   }
 }
 
-/** What has yet to be written of a file reads as 255. */
-const BOOTS = `var b=require("Storage").read("${BOOT_FILE}");return!!b&&b.charCodeAt(b.length-1)<255`;
-
 export async function surveyOf(client: BoardClient, project?: Project): Promise<Survey> {
   const { build, parts } = await client.info();
-  const firmware = { build, parts, boots: await client.run<boolean>(BOOTS) };
+  const boots = await client.run<boolean>(`return ${call(isWrittenToItsEnd, BOOT_FILE)}`);
+  const firmware = { build, parts, boots };
   const { identity } = client;
   const status = await client.status();
   if (status.mode !== RunMode.Stopped) return { identity, firmware };
