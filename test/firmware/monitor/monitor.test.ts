@@ -1,13 +1,13 @@
 import { beforeAll, describe, expect, test } from "vitest";
-import type { Port } from "../../src/link/port.js";
-import { replay } from "../../src/node/desk/recordings.js";
-import { Slot } from "../../src/runtime/abi.js";
-import { RP2040 } from "../support/board-kinds.js";
-import type { Rp2040Board } from "../support/boards/index.js";
-import { describeOnRp2040 } from "../support/suites/firmware-suites.js";
-import { startSession } from "../support/live-session.js";
-import { slowPort, WANDERER, Watcher } from "../support/monitoring.js";
-import { flashedRigs, testRobotFolder, TICK_MS, type Rig } from "../support/rig.js";
+import type { Port } from "../../../src/link/port.js";
+import { replay } from "../../../src/node/desk/recordings.js";
+import { Slot } from "../../../src/runtime/abi.js";
+import { RP2040 } from "../../support/board-kinds.js";
+import type { Rp2040Board } from "../../support/boards/index.js";
+import { describeOnRp2040 } from "../../support/suites/firmware-suites.js";
+import { startSession } from "../../support/live-session.js";
+import { slowPort, WANDERER, Watcher } from "../../support/monitoring.js";
+import { flashedRigs, testRobotFolder, TICK_MS, type Rig } from "../../support/rig.js";
 
 const folder = testRobotFolder();
 

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { replay } from "../../src/node/desk/recordings.js";
-import { loadProject } from "../../src/node/project.js";
-import { describeOnEach, PICO, RP2040 } from "../support/board-kinds.js";
-import { leaveFree, WANDERER, Watcher } from "../support/monitoring.js";
-import { flashedRigs, testRobotFolder } from "../support/rig.js";
+import { replay } from "../../../src/node/desk/recordings.js";
+import { loadProject } from "../../../src/node/project.js";
+import { describeOnEach, PICO, RP2040 } from "../../support/board-kinds.js";
+import { leaveFree, WANDERER, Watcher } from "../../support/monitoring.js";
+import { flashedRigs, testRobotFolder } from "../../support/rig.js";
 
 describeOnEach([RP2040, PICO], "a robot with no black box", (kind) => {
   const folder = testRobotFolder(kind);
