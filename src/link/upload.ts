@@ -3,13 +3,15 @@ import { printable } from "../base/words.js";
 import { partsOf } from "../compiler/parts.js";
 import { hasStored, type TreeMap } from "../compiler/tree-map.js";
 import type { BuiltTree } from "../robot/built-tree.js";
-import { refuseExcess, SPARE_STORAGE, storageDemand } from "../robot/fit.js";
+import { exceeded, refuseExcess, SPARE_STORAGE, storageDemand } from "../robot/fit.js";
 import { storedSize, uploadDemands } from "../robot/fit.js";
 import type { Project } from "../robot/project.js";
 import { eraseSavedRun, savedRunBytes } from "./black-box/files.js";
 import type { BoardClient } from "./client.js";
 import type { Progress } from "./parts.js";
 import { isStale, rememberTree } from "./records.js";
+import { call } from "./scripts/call.js";
+import { takeRingBack } from "./scripts/minified.js";
 
 export interface UploadOptions {
   /** False leaves the tree in RAM only. */
@@ -28,7 +30,7 @@ export async function uploadTree(
   { save = true, onProgress }: UploadOptions = {},
 ): Promise<{ stale: boolean }> {
   const { file, compiled, image } = tree;
-  const info = await client.info();
+  let info = await client.info();
   const needs = partsOf(compiled.shape, image.emitter);
   if (needs.join() !== info.parts.join()) throw mismatch(needs, info.parts);
   const novelty = noveltyIn(compiled.map);
@@ -36,6 +38,11 @@ export async function uploadTree(
     throw new UserError(
       `The board's firmware is from an earlier release, and cannot keep ${novelty}. Run \`espalier flash\`.`,
     );
+  }
+  if (exceeded(uploadDemands(tree, project.board, info)).length > 0) {
+    // A ring that was lent for the monitor may be holding the memory.
+    await client.run(call(takeRingBack));
+    info = await client.info();
   }
   const demands = uploadDemands(tree, project.board, info);
   const bytes = save ? storedSize(image.bytes.length) : 0;

@@ -2,11 +2,13 @@ import { describe, expect, test, vi } from "vitest";
 import { fetchLog } from "../../src/link/black-box/fetch.js";
 import { BoardClient } from "../../src/link/client.js";
 import { Monitor } from "../../src/link/monitor/monitor.js";
+import { logIntoLoan } from "../../src/link/scripts/minified.js";
 import { loadProject } from "../../src/node/project.js";
 import { replay } from "../../src/node/desk/recordings.js";
+import { Asking } from "../../src/runtime/black-box/layout.js";
 import { FAKE } from "../support/board-kinds.js";
 import { WANDERER, Watcher } from "../support/monitoring.js";
-import { driveAt, flashedRigs, testRobotFolder } from "../support/rig.js";
+import { driveAt, flashedRigs, Rig, testRobotFolder, withConfig } from "../support/rig.js";
 
 const folder = testRobotFolder();
 const { pools } = (await loadProject({ from: folder })).config;
@@ -14,6 +16,16 @@ const withLog = (log: number) => flashedRigs(FAKE, folder, { pools: { ...pools, 
 const makeRig = await withLog(0);
 
 const hasLoan = (rig) => rig.talk((client) => client.run("return !!global.$L"));
+
+/** Has the next loan fail between its two scripts, as it does when a stop comes just then. */
+function cutOffNextLog({ monitor: { client } }: Watcher) {
+  const run = client.run.bind(client);
+  const spy = vi.spyOn(client, "run").mockImplementation((source) => {
+    if (!source.startsWith(logIntoLoan.text)) return run(source);
+    spy.mockRestore();
+    throw new Error("cut off");
+  });
+}
 
 async function watching(tree = WANDERER, rig = makeRig()) {
   await rig.upload(tree);
@@ -55,12 +67,14 @@ describe("a robot with no black box is lent a ring", () => {
 
   test("which ends when nobody watches, and is made again when somebody does", async () => {
     const watcher = await watching();
-    watcher.rig.board.run(20_100);
+    // As the last request to a robot with short ticks would be.
+    await watcher.monitor.client.run(`$L(0,${Asking.AsMonitor | Asking.AfterTick})`);
+    watcher.rig.board.run(10_100);
     expect(await watcher.monitor.client.run("return !!global.$L")).toBe(false);
     expect(watcher.rig.wheels).toEqual([50, 50]);
     watcher.rig.sonar.mm = 800;
     expect((await watcher.watch(3000)).frames.at(-1)!.motors).toEqual({ left: 40, right: 40 });
-    expect(watcher.monitor.vitals.droppedTicks).toBeGreaterThan(1000);
+    expect(watcher.monitor.vitals.droppedTicks).toBeGreaterThan(500);
   });
 
   test("which an upload ends", async () => {
@@ -71,12 +85,35 @@ describe("a robot with no black box is lent a ring", () => {
     expect([await hasLoan(rig), rig.wheels]).toEqual([false, [30, 30]]);
   });
 
-  test("of which a second monitor leaves only one", async () => {
-    const { rig } = await watching();
+  test("and leaves the machine as it was, after a second monitor too", async () => {
+    const rig = makeRig();
+    await rig.upload(WANDERER);
+    const parts = "[machine.start,machine.load,robot.show].concat(machine.calls)";
+    await rig.talk((client) => client.run(`global.before=${parts}`));
+    await Watcher.attach(rig.press());
     const second = await (await Watcher.attach(rig)).watch(200);
     expect(second.nodes("running")).toContain("Cruise");
-    rig.board.run(20_100);
-    expect([await hasLoan(rig), rig.wheels]).toEqual([false, [50, 50]]);
+    await second.monitor.client.run("$L.giveBack()");
+    const isAsBefore = `return ${parts}.every(function(it,i){return it===before[i]})`;
+    expect(await second.monitor.client.run(isAsBefore)).toBe(true);
+  });
+
+  test("that ends even if the log never got there", async () => {
+    const watcher = await watching();
+    await watcher.monitor.client.run("$L.giveBack()");
+    cutOffNextLog(watcher);
+    await expect(watcher.watch(3000)).rejects.toThrow("cut off");
+    await watcher.watch(200);
+    expect(await hasLoan(watcher.rig)).toBe(true);
+    watcher.rig.board.run(10_100);
+    expect(await hasLoan(watcher.rig)).toBe(false);
+  });
+
+  test("whose end does not keep a variable from being set", async () => {
+    const watcher = await watching();
+    await watcher.monitor.client.run("$L.giveBack()");
+    expect(await watcher.monitor.obey("near=200")).toContain("Set near to 200");
+    expect((await watcher.watch(3000)).value("near")).toBe(200);
   });
 
   test("unless memory is short", async () => {
@@ -96,12 +133,30 @@ describe("a robot with no black box is lent a ring", () => {
   });
 });
 
-test("a robot whose box is too small for its tree is lent a ring too", async () => {
+const makeSmall = await withLog(1024);
+
+describe("a robot whose box is too small for its tree", () => {
   const variables = Array.from({ length: 60 }, (_, i) => `var v${i} = 0\n`).join("");
   const tree = `${variables}tree main = Sequence { ${"Wait (ms <- 2000)\n".repeat(12)} }`;
-  const watcher = await watching(tree, (await withLog(1024))());
-  expect((await watcher.watch(5000)).nodes("running")).toEqual(["Sequence", "Wait"]);
-  await expect(fetchLog(watcher.monitor.client, watcher.rig.project)).rejects.toThrow(
-    /too small.*Raise `pools.log` to \d{4}/,
-  );
+
+  test("is lent a ring at once, while `log` says how large a box it needs", async () => {
+    const watcher = await watching(tree, makeSmall());
+    expect(watcher.nodes("running")).toEqual(["Sequence", "Wait"]);
+    await expect(fetchLog(watcher.monitor.client, watcher.rig.project)).rejects.toThrow(
+      /too small.*Raise `pools.log` to \d{4}/,
+    );
+  });
+
+  test("gets one in the end if only the config has a larger, despite a fault and a cut", async () => {
+    const { project, firmware, board } = makeSmall();
+    const edited = withConfig(project, { pools: { ...pools, log: 4096 } });
+    const rig = new Rig(FAKE, edited, firmware, board.saveFlash()).boot();
+    await rig.upload(tree);
+    await rig.talk((client) => client.run("machine.fail('x')"));
+    const watcher = await (await Watcher.attach(rig)).watch(4000);
+    await watcher.monitor.obey("start");
+    cutOffNextLog(watcher);
+    await expect(watcher.watch(4000)).rejects.toThrow("cut off");
+    expect((await watcher.watch(500)).nodes("running")).toEqual(["Sequence", "Wait"]);
+  });
 });

@@ -33,7 +33,7 @@ export async function lend(client: BoardClient, project: Project, tree: BuiltTre
 
   const { image, mode } = await client.status();
   if (image !== tree.image.id) throw noLongerHolds(tree);
-  const [pool, machine, robot, door] = ["pool", "machine", "robot", "$L"].map(code<never>);
+  const [pool, machine, robot, door] = ["pool", "machine", "robot", "global.$L"].map(code<never>);
   const { size, memoryBytes, ports, commands } = plan;
   const isStill = mode === RunMode.WheelsStill;
   const { tickMs } = project.shape;

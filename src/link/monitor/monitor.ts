@@ -7,6 +7,8 @@ import type { Header, Tick } from "../../desk/recording/format.js";
 import { Player } from "../../desk/recording/player.js";
 import { headerOf } from "../../desk/recording/words.js";
 import type { Frame, RobotState, Scene } from "../../desk/scene.js";
+import { leastLogBytes } from "../../robot/black-box/fit.js";
+import { logBytesOf } from "../../robot/black-box/plan.js";
 import type { BuiltTree } from "../../robot/built-tree.js";
 import type { Project } from "../../robot/project.js";
 import { Slot } from "../../runtime/abi.js";
@@ -94,7 +96,7 @@ export class Monitor {
         `The board's tree is not ${tried} as it is now. Run \`espalier upload\`, or name the board's tree.`,
     );
     const monitor = new Monitor(client, project, tree);
-    if (!hasBox) await monitor.link.borrow();
+    if (!hasBox || logBytesOf(project) < leastLogBytes(tree)) await monitor.link.borrow();
     // From here on no tick is missed, so a start that comes next is recorded from its beginning.
     await monitor.link.pull();
     return monitor;

@@ -75,7 +75,9 @@ export class RingLink {
     const { console } = this.client;
     // The log has room for one such change before each tick.
     await console.pause(this.maySetAt - console.port.now());
-    await this.client.run(call(setLogged, code(this.door), code("pool"), slot, word, writes));
+    await this.client.run(
+      call(setLogged, code(`global.${this.door}`), code("pool"), slot, word, writes),
+    );
     this.maySetAt = console.port.now() + 2 * this.tree.compiled.shape.tickMs;
   }
 
@@ -118,7 +120,7 @@ export class RingLink {
 
   /** A sensor that throws before every step also leaves nothing to log, but that is a fault. */
   private async borrowUnlessFaulty(): Promise<void> {
-    this.joinedAt = undefined;
-    if (!(await this.client.status()).fault) await this.borrow();
+    if ((await this.client.status()).fault) this.rejoin();
+    else await this.borrow();
   }
 }

@@ -17,15 +17,17 @@ export function readPart(name: string, at: number, count: number): [number, stri
 
 /** Sets a variable, whose count of writes is in the slot `writes` if that is not 0. */
 export function setLogged(
-  door: Door,
+  door: Door | undefined,
   pool: Int32Array,
   slot: number,
   word: number,
   writes: number,
 ): void {
-  const controls = door.controls;
   pool[slot] = word;
   if (writes) pool[writes]++;
+  // A loan has ended, and the next will begin with a checkpoint.
+  if (!door) return;
+  const controls = door.controls;
   controls[Box.Due] = 0;
   controls[Box.Cause] = controls[Box.Cause] ? Cause.Break : slot;
 }

@@ -91,13 +91,16 @@ export function lendRing(
     giveBack();
     load(manifest, treeStep, resume);
   };
-  // On a slow line, the first request is seconds away.
-  const timer = setInterval(() => controls[Box.Watched] || giveBack(), 2 * Ring.WatchMs);
+  // Each request clears this word, as no answer from a lent ring is ever put off.
+  const timer = setInterval(function () {
+    if (controls[Box.Owed]) giveBack();
+    controls[Box.Owed] = 1;
+  }, Ring.WatchMs);
 }
 
 /** Begins to log a tree of so many `words`. A sensor's `ageSlot` is 0 if it cannot go stale. */
 export function logIntoLoan(
-  door: LentDoor,
+  door: LentDoor | undefined,
   robot: IRobot,
   words: number,
   size: number,
@@ -105,6 +108,7 @@ export function logIntoLoan(
   ports: readonly number[],
   commands: readonly number[],
 ): void {
+  if (!door) return;
   door.controls[Control.Step] = words;
   logInScript(
     door.board,

@@ -23,9 +23,14 @@ describeOnEach([RP2040, PICO], "a robot with no black box", (kind) => {
     expect([ticks.length > 80, parting]).toEqual([true, undefined]);
     expect(ticks.map(({ motors }) => motors.left)).toContain(-50);
 
+    // This has no room beside the loan.
+    await rig.upload(WANDERER.replace("300", "310"));
+    await rig.talk((client) => client.run("ballast=0"));
+    await Watcher.attach(rig);
+
     const giveBack = () =>
       rig.talk(async (client) => {
-        await client.run("$L.giveBack();ballast=0");
+        await client.run("$L.giveBack()");
         return client.run<number>("return process.memory().usage");
       });
     const afterFirst = await giveBack();
