@@ -45,7 +45,7 @@ describeOnEach(KINDS_OF_BUS, "a VL53L0X", (kind) => {
     bus.short("sda");
     rig.boot();
     bus.short("sda", false);
-    bench.shortClockBetweenTicks();
+    bench.shortBetweenTicks("scl");
     expect(await diagnose()).toEqual([
       expect.stringMatching(/^Laser front does not answer.*XSHUT/),
     ]);

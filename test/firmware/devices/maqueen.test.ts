@@ -87,18 +87,16 @@ describeOnEach(KINDS_OF_BUS, "the Maqueen's motors", (kind) => {
   });
 
   test("are held and named while their chip is away, and are not left driving", async () => {
-    const { rig, board, chip, bus, isStill, drive, report, diagnose, unplug, plugIn } =
-      switchedOn();
+    const bench = switchedOn();
+    const { rig, board, chip, isStill, drive, report, diagnose, unplug, plugIn } = bench;
     rig.boot();
     drive();
     for (const line of ["scl", "sda"] as const) {
-      board.runUntil(() => chip.history.splice(0).length, 50, 1);
-      board.run(10);
-      bus.short(line);
+      bench.shortBetweenTicks(line);
       board.run(200);
       expect(await report()).toMatch(/holds the motors.*motors\.chip +dead: no answer/s);
       chip.history.length = 0;
-      bus.short(line, false);
+      bench.shortBetweenTicks(line, false);
       board.run(150);
       // The hold comes first, and then the tree's command.
       expect(chip.history[0]).toContain(0);

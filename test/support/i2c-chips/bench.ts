@@ -74,11 +74,11 @@ export function i2cBenches(kind: RealKind, changes: Partial<Config>, nodes: stri
       plugIn: () => chips.set(chip.address, chip),
       report: () => rig.talk((client) => reportStatus(client, project)),
       diagnose: async () => (await rig.talk((client) => examine(client, project, silent))).problems,
-      /** Espruino's own bus hangs on a clock that sticks in mid message, so this waits for the board to sleep. */
-      shortClockBetweenTicks(): void {
+      /** Waits for the board to sleep first. In mid message, Espruino's own bus hangs on a clock that sticks. */
+      shortBetweenTicks(line: "scl" | "sda", isShorted = true): void {
         let busyCycles = -1;
         board.runUntil(() => busyCycles === (busyCycles = board.busyCycles), 200, 0.2);
-        bus.short("scl");
+        bus.short(line, isShorted);
       },
       /** The longest that the running tree goes without a tick meanwhile, in ms. */
       longestGap(work: () => unknown): number {
