@@ -5,26 +5,13 @@ import { replayed, wander, withTree } from "../support/black-box.js";
 import { describeOnEach, MICROBIT, onBattery, PICO } from "../support/board-kinds.js";
 import { PICO_2V25, RP2040, type RealKind } from "../support/board-kinds.js";
 import type { EmulatedBoard } from "../support/boards/index.js";
-import { Watcher } from "../support/monitoring.js";
+import { Watcher, watchWheels } from "../support/monitoring.js";
 import { flashedRigs, testRobotFolder, type Rig } from "../support/rig.js";
 import { atEachFlashWrite } from "../support/suites/stopping-suite.js";
 import { erases, set } from "../support/suites/uploading-suite.js";
 
 /** So small that a few seconds go round it. */
 const LOG_BYTES = 2048;
-
-/** The speeds on the motor pins, sampled between ticks, without repeats. */
-function watchSpeeds(rig: Rig): string[] {
-  const seen: string[] = [];
-  let last = "";
-  (function sample() {
-    const now = rig.wheels.join();
-    if (now === last && now !== seen.at(-1)) seen.push(now);
-    last = now;
-    rig.board.after(6, sample);
-  })();
-  return seen;
-}
 
 // With 2v25 the Pico has the JavaScript drivers, round a tree in Thumb code.
 const KINDS = [RP2040, PICO, MICROBIT, PICO_2V25].map(onBattery);
@@ -41,7 +28,7 @@ describeOnEach(KINDS, "the black box", (kind: RealKind) => {
 
   test("names a fault's line after power cycles, and its run replays tick for tick", async () => {
     const rig = first.copy().drive();
-    const speeds = watchSpeeds(rig);
+    const speeds = watchWheels(rig, 6);
     const writes = atEachFlashWrite(rig, () => rig.motorsLow);
     wander(rig, 6000);
     crash(rig);

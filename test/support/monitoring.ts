@@ -134,3 +134,15 @@ export function leaveFree(rig: Rig, bytes: number): Promise<number> {
     }
   });
 }
+
+/** Adds to `seen` the speeds on the motor pins that last for two samples, without repeats. */
+export function watchWheels(rig: Rig, everyMs: number, seen: string[] = []): string[] {
+  let last = "";
+  (function sample() {
+    const now = rig.wheels.join();
+    if (now === last && now !== seen.at(-1)) seen.push(now);
+    last = now;
+    rig.board.after(everyMs, sample);
+  })();
+  return seen;
+}

@@ -6,7 +6,7 @@ import { RP2040 } from "../../support/board-kinds.js";
 import type { Rp2040Board } from "../../support/boards/index.js";
 import { describeOnRp2040 } from "../../support/suites/firmware-suites.js";
 import { startSession } from "../../support/live-session.js";
-import { slowPort, WANDERER, Watcher } from "../../support/monitoring.js";
+import { slowPort, WANDERER, Watcher, watchWheels } from "../../support/monitoring.js";
 import { flashedRigs, testRobotFolder, TICK_MS, type Rig } from "../../support/rig.js";
 
 const folder = testRobotFolder();
@@ -17,19 +17,6 @@ async function wanderers(emitter: "thumb" | "js") {
   await first.upload(WANDERER);
   const flash = first.board.saveFlash();
   return () => makeRig(flash);
-}
-
-/** The speeds on the motor pins, sampled between ticks, without repeats. */
-function watchWheels(rig: Rig<Rp2040Board>): string[] {
-  const seen = ["0,0"];
-  let last = "";
-  (function sample() {
-    const now = rig.wheels.join();
-    if (now === last && now !== seen.at(-1)) seen.push(now);
-    last = now;
-    rig.board.after(5, sample);
-  })();
-  return seen;
 }
 
 async function startWatched(rig: Rig<Rp2040Board>, port?: Port) {
@@ -79,7 +66,7 @@ describeOnRp2040("the monitor on real firmware", () => {
 
     test("a recorded run replays at the desk with the same motor commands on every tick", async () => {
       const rig = makeRig();
-      const wheels = watchWheels(rig);
+      const wheels = watchWheels(rig, 5, ["0,0"]);
       const watcher = await startWatched(rig);
       await watcher.watchAnAdventure();
 
