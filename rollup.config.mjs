@@ -1,5 +1,6 @@
 import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import typescript from "@rollup/plugin-typescript";
+import { minify } from "terser";
 import { buildExtension } from "./scripts/build-extension.mjs";
 import { buildStudio } from "./scripts/build-studio.mjs";
 import { dependencies } from "./scripts/dependencies-plugin.mjs";
@@ -19,6 +20,20 @@ const manualChunks = {
     "src/node/project.ts",
     "src/robot/too-large.ts",
   ],
+};
+
+/** Node parses all of the core at every start. Functions keep their names, for stack traces. */
+const smallCore = {
+  name: "small-core",
+  renderChunk: (code, { name }) =>
+    name === "core"
+      ? minify(code, {
+          compress: false,
+          keep_classnames: true,
+          keep_fnames: true,
+          format: { ascii_only: true, semicolons: false },
+        })
+      : null,
 };
 
 const PAGE = "src/views/page";
@@ -65,7 +80,7 @@ export default [
       generatedCode: "es2015",
       banner: ({ isEntry }) => (isEntry ? SHEBANG : ""),
     },
-    plugins: [dependencies, typescript({ noCheck: true }), executable],
+    plugins: [dependencies, typescript({ noCheck: true }), smallCore, executable],
   },
   {
     input: `${PAGE}/main.ts`,

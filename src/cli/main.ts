@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import Module from "node:module";
 import { Command, Option } from "commander";
 import { printableLines } from "../node/console.js";
 import { packagePath } from "../node/package-path.js";
@@ -7,6 +8,9 @@ import { htmlFile, numberUpTo, wholeNumber } from "./option-parsers.js";
 
 // `never` admits a `run` with any parameters: each takes its own arguments, then its options.
 type Loader = () => Promise<{ run(...parameters: never[]): Promise<number | void> }>;
+
+// From Node 22, what one run compiles is kept for the next.
+(Module as { enableCompileCache?(): void }).enableCompileCache?.();
 
 const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8"));
 

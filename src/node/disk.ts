@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import {
   accessSync,
   chmodSync,
@@ -69,7 +68,8 @@ export function writeText(file: string, text: string): void {
 /** Writes beside the file and renames, so that a full disk cannot leave half of it. */
 export function replaceFile(file: string, text: string): void {
   const target = realpathSync(file);
-  const draft = `${target}.${randomUUID()}.tmp`;
+  // The global loads at first use. An import of `node:crypto` would slow the start of every command.
+  const draft = `${target}.${crypto.randomUUID()}.tmp`;
   try {
     accessSync(target, constants.W_OK);
     writeFileSync(draft, text);
