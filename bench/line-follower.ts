@@ -7,7 +7,7 @@ import { RP2040_PINS as PINS } from "../test/support/board-kinds.js";
 import type { Rp2040Board, Sonar } from "../test/support/boards/index.js";
 import { withConfig } from "../test/support/rig.js";
 import { CLEAR_MM } from "./guards.js";
-import { followerByHand } from "./line-follower-by-hand.js";
+import { followerByHand } from "./baselines/line-follower.js";
 import { atLeast, atMost, ensure, noted, type Measure } from "./measure.js";
 import { bareBoard, ensureHealthy, running, tickCounter } from "./robots.js";
 import { busyCyclesIn } from "./wakings.js";

@@ -4,7 +4,7 @@ import { RELEASE } from "../../src/base/version.js";
 import { packagePath } from "../../src/node/package-path.js";
 
 test("no folder of code but cli/ has over 20 files side by side", () => {
-  const entries = ["src", "test"].flatMap((top) =>
+  const entries = ["src", "test", "bench", "boards", "scripts"].flatMap((top) =>
     readdirSync(packagePath(top), { recursive: true, withFileTypes: true }),
   );
   const counts = new Map();

@@ -1,7 +1,7 @@
-import type { CompiledTree } from "../src/compiler/compile.js";
-import { createInstance } from "../src/desk/mock/instance.js";
-import { dice } from "../test/support/random-tree.js";
-import { ensure } from "./measure.js";
+import type { CompiledTree } from "../../src/compiler/compile.js";
+import { createInstance } from "../../src/desk/mock/instance.js";
+import { dice } from "../../test/support/random-tree.js";
+import { ensure } from "../measure.js";
 
 /* State machines that decide as two trees do. `r.t` is the time; `r.d`, `r.p` and `r.s` are sonars. */
 

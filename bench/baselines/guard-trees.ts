@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import ts from "typescript";
-import { CRUISE_SPEED, type Guards } from "./guards.js";
+import { CRUISE_SPEED, type Guards } from "../guards.js";
 
 /** Each makes ES5 that defines `global.step`, which reads `r.d` and sets `r.l` and `r.m`. */
 export const BASELINES: Record<string, (workload: Guards) => string> = {
