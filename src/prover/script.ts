@@ -3,7 +3,7 @@ import type { OutputSlot } from "../compiler/leaf-glue.js";
 import type { MappedVariable } from "../compiler/tree-map.js";
 import type { Phase } from "../runtime/abi.js";
 import type { LeafCall, LeafWrite } from "./model/calls.js";
-import { Ending, type Model, type Reading, type Start } from "./model/model.js";
+import { Ending, type Model, type Restart, type Start } from "./model/model.js";
 import { Stepper } from "./search/stepper.js";
 import { statesBehind, type Run } from "./search/system.js";
 import { FALSE, TRUE, valuation, type Valuation } from "./terms/terms.js";
@@ -31,6 +31,7 @@ export interface ScriptedCall {
 
 /** What one step of the program is given. */
 export interface ScriptedStep {
+  readonly tunings: ReadonlyMap<MappedVariable, number>;
   /** Of the sensors that answer. */
   readonly readings: ReadonlyMap<Sensor, number>;
   readonly calls: readonly ScriptedCall[];
@@ -40,7 +41,6 @@ export interface ScriptedTick extends ScriptedStep {
   /** The start that comes before it, if one does. */
   readonly start?: ScriptedStart;
   readonly gap: number;
-  readonly tunings: ReadonlyMap<MappedVariable, number>;
   /** What ends the run after it. */
   readonly ending?: ScriptedStep | "fault";
 }
@@ -59,30 +59,23 @@ export function* scriptOf(model: Model, run: Run): Generator<ScriptedTick> {
 
   for (const { choices, ticks } of run.stretches) {
     const value = valuation((term) => choices.get(term));
-    const stepOf = (readings: readonly Reading[], calls: readonly LeafCall[]): ScriptedStep => ({
+    const stepOf = ({ tunings, readings, leaves }: Model | Restart): ScriptedStep => ({
+      tunings: new Map(
+        tunings.flatMap((each) => (value(each.isSet) ? [[each.variable, value(each.value)]] : [])),
+      ),
       readings: new Map(
         readings.flatMap((each) => (value(each.answers) ? [[each.sensor, value(each.value)]] : [])),
       ),
-      calls: calls.filter(({ isMade }) => stepper.value(isMade)).map((call) => callOf(call, value)),
+      calls: leaves
+        .filter(({ isMade }) => stepper.value(isMade))
+        .map((call) => callOf(call, value)),
     });
-    const tuned = model.tunings.filter(({ isSet }) => value(isSet));
-    const tunings = new Map(tuned.map((each) => [each.variable, value(each.value)]));
     const end: Ending = restart ? value(restart.ending) : Ending.None;
     stepper.choose(choices);
     for (let left = ticks; left > 0; left--) {
       stepper.tick();
-      const ending = !end
-        ? undefined
-        : end === Ending.Fault
-          ? "fault"
-          : stepOf(restart!.readings, restart!.leaves);
-      yield {
-        ...stepOf(model.readings, model.leaves),
-        start,
-        gap: value(model.gap),
-        tunings,
-        ending,
-      };
+      const ending = !end ? undefined : end === Ending.Fault ? "fault" : stepOf(restart!);
+      yield { ...stepOf(model), start, gap: value(model.gap), ending };
       start = ending && startOf(restart!.start, value);
     }
   }

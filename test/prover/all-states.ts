@@ -106,6 +106,7 @@ export function searchAllStates(compiled, gaps, most) {
 
   /** Whether the robot is still running after it. */
   function step(pool, gap, choose) {
+    for (const { slot, range } of map.variables) if (range) pool[slot] = choose(wordsIn(range));
     for (const sensor of shape.sensors) {
       const reading = choose([...wordsIn(sensor), ...(sensor.stale ? [undefined] : [])]);
       if (reading === undefined) continue;
@@ -139,7 +140,6 @@ export function searchAllStates(compiled, gaps, most) {
     if (states.size > most) return undefined;
     everyWay((choose) => {
       const pool = state.slice();
-      for (const { slot, range } of map.variables) if (range) pool[slot] = choose(wordsIn(range));
       // A clock that has been set back counts as one period.
       const gap = choose(gaps);
       const goesOn = step(pool, gap === shape.tickMs && states.size % 2 ? -5000 : gap, choose);

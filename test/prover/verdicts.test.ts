@@ -183,6 +183,15 @@ test("a tree that runs once is judged on its last tick, and not after it", async
   expect((await proofOf("never two: n == 2", "n += 1", { once: true })).result).toBe("proved");
 });
 
+test("a param may be tuned between the last tick and a stop's clean-up", async () => {
+  const proof = await proofOf(
+    "param limit = 1 in 1..2\nparam drift = 0\nnever moved: drift > 0",
+    `ReactiveSequence { copy = limit  Finally { ${GO} drift = limit - copy } }`,
+  );
+  expect(proof.result).toBe("broken");
+  expect(told(proof)).toMatch(/`limit` is set to 2 and the robot is stopped/);
+});
+
 test("a reading may be 0 before its first answer, and one that overruns may be anything", async () => {
   const channel = { direction: "in", name: "level", type: "int", min: 5, max: 9 };
   const stale = { afterMs: 100, holdsMotors: false };

@@ -80,6 +80,7 @@ class Rehearsal {
       last.fault = this.fault;
       return;
     }
+    this.set(ending.tunings);
     this.sense(ending);
     this.leaves.during(ending.calls, () => run.stop());
   }

@@ -1,7 +1,7 @@
 import { listOf } from "../../base/words.js";
 import { readingAtRest, type Sensor } from "../../compiler/channels.js";
 import type { MappedVariable } from "../../compiler/tree-map.js";
-import type { ScriptedStart, ScriptedTick } from "../../prover/script.js";
+import type { ScriptedStart, ScriptedStep, ScriptedTick } from "../../prover/script.js";
 import { Limit } from "../../runtime/abi.js";
 import { nodeAt, type Breach } from "../mock/rule-watch.js";
 import type { TreeRun } from "../mock/tree-run.js";
@@ -34,7 +34,7 @@ export class Story {
 
   /** To be called after each tick. */
   add(scripted: ScriptedTick, { leaves = [], fault }: Tick): void {
-    const { start, gap, tunings, readings, ending } = scripted;
+    const { start, gap, readings, ending } = scripted;
     const { sensors, tickMs } = this.run.compiled.shape;
     this.ms = this.ms === undefined ? 0 : this.ms + gap;
     const causes = [
@@ -44,9 +44,7 @@ export class Story {
         gap === tickMs ? undefined : `the time between ticks is ${gap} ms`,
         "ticks are on time again",
       ),
-      ...[...tunings].map(([param, word]) =>
-        this.news(param, this.valueText(param, word, "is set to")),
-      ),
+      ...this.tuned(scripted),
       ...sensors.map((sensor) => this.news(sensor, this.readingText(sensor, readings.get(sensor)))),
       ...leaves.map((call) => this.news(`${call.leaf} ${call.call}`, leafText(call))),
     ].filter((event) => typeof event === "string");
@@ -55,9 +53,7 @@ export class Story {
       ...causes,
       this.newlyRunning(),
       fault && `a fault stops the robot, as ${fault.message}`,
-      ending &&
-        this.run.running &&
-        (ending === "fault" ? "a fault stops the robot" : "the robot is stopped"),
+      ...(ending && this.run.running ? this.stopped(ending) : []),
     ].filter((event) => typeof event === "string");
     if (events.length > 0) this.moments.push({ ms: this.ms, text: listOf(events, "and") });
   }
@@ -103,6 +99,18 @@ export class Story {
         );
       }),
     ];
+  }
+
+  private tuned({ tunings }: ScriptedStep): (string | undefined)[] {
+    return [...tunings].map(([param, word]) =>
+      this.news(param, this.valueText(param, word, "is set to")),
+    );
+  }
+
+  private stopped(ending: ScriptedStep | "fault"): (string | undefined)[] {
+    return ending === "fault"
+      ? ["a fault stops the robot"]
+      : [...this.tuned(ending), "the robot is stopped"];
   }
 
   /** The text, if it is not the last that was said of its subject. */

@@ -44,6 +44,7 @@ export const enum Ending {
 export interface Restart {
   readonly ending: Term;
   /** What the step that halts is given. */
+  readonly tunings: readonly Tuning[];
   readonly readings: readonly Reading[];
   readonly leaves: readonly LeafCall[];
   readonly start: Start;
@@ -230,6 +231,7 @@ function maybeRestart(
   if (lasting.length === 0) return { restarts: FALSE, next: afterTick };
   const pool = new Pool(afterTick);
   pool.write(Slot.Mode, constant(Mode.Halting));
+  const tunings = tune(compiled, pool);
   const readings = sense(compiled, pool);
   const halt = new Calls(compiled, pool, lasting);
   execute(compiled.program.main, pool, halt);
@@ -246,7 +248,7 @@ function maybeRestart(
   const restarts = truth(ending);
   const leaves = halt.leaves.map((call) => ({ ...call, isMade: all([halts, call.isMade]) }));
   return {
-    restart: { ending, readings, leaves, start },
+    restart: { ending, tunings, readings, leaves, start },
     restarts,
     next: afterTick.map((word, slot) => choose(restarts, fresh[slot], word)),
   };
