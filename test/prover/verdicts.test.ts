@@ -204,6 +204,14 @@ test("a reading may be 0 before its first answer, and one that overruns may be a
   ]).toEqual(["proved", "broken", "broken"]);
 });
 
+test("a distance reads its most before its first answer, as on the board", async () => {
+  const stale = { afterMs: 100, holdsMotors: false };
+  const channels = placeChannels([
+    { direction: "in", name: "gap", type: "int", min: 30, max: 900, ranging: true, stale },
+  ]);
+  expect((await proofOf("never low: gap < 30", GO, channels)).result).toBe("proved");
+});
+
 test("a broken rule's run has only what it takes, and names the node that asked", async () => {
   const tree = `Sequence {\nWaitUntil { bumper }\nWait (ms <- 1s)\nDrive (left <- 20, right <- 20)\n}`;
   const proof = await proofOf(`assume front == 87\n${CRASH}`, tree);

@@ -191,9 +191,10 @@ function anyStart(compiled: CompiledTree): Start {
   const readings = shape.sensors.map((sensor) => {
     const age = sensor.stale ? variable(ages) : FALSE;
     const { min, max } = boundsOfSensor(sensor);
-    // One that has never answered reads 0, whatever its range.
-    const hasAnswered = min > 0 || max < 0 ? not(equal(age, constant(Limit.Age))) : TRUE;
-    return { sensor, age, value: choose(hasAnswered, anyReading(sensor), FALSE) };
+    // One that has never answered is at rest, even if that is outside its range.
+    const rest = readingAtRest(sensor);
+    const hasAnswered = rest < min || rest > max ? not(equal(age, constant(Limit.Age))) : TRUE;
+    return { sensor, age, value: choose(hasAnswered, anyReading(sensor), constant(rest)) };
   });
   const values = map.variables
     .filter(isOpen)
