@@ -4,7 +4,8 @@ import { decide, type Answer, type Means } from "./decide.js";
 import { modelOf, type Model, type State } from "./model/model.js";
 import { Solver } from "./terms/solver.js";
 import { statesBehind, systemOf, tickFrom, type System } from "./search/system.js";
-import { all, any, FALSE, not, substitution, truth, type Term } from "./terms/terms.js";
+import { all, any, atMost, constant, FALSE, not } from "./terms/terms.js";
+import { substitution, truth, type Term } from "./terms/terms.js";
 import { tidy } from "./search/tidy.js";
 
 /** What can be asked about the runs of one compiled tree. Rules and assumptions go by their numbers. */
@@ -36,9 +37,14 @@ export class Questions {
       : answer;
   }
 
-  async canTrigger(rule: number, ms: number): Promise<Answer> {
-    const deadline = Date.now() + ms;
-    return decide(await this.systemFor(this.model.triggers[rule]!, deadline), this.means, deadline);
+  canTrigger(rule: number, ms: number): Promise<Answer> {
+    return this.canReach(this.model.triggers[rule]!, ms);
+  }
+
+  /** Whether a run can meet the assumptions for `runMs`, or until its tree finishes. */
+  canLast(runMs: number, ms: number): Promise<Answer> {
+    const { isJudged, finishes, ms: elapsed } = this.model;
+    return this.canReach(all([isJudged, any([finishes, atMost(constant(runMs), elapsed)])]), ms);
   }
 
   /** Assumptions that no first tick meets together, none of which could be left out. */
@@ -62,6 +68,11 @@ export class Questions {
       if (await clash(others)) needed = others;
     }
     return needed;
+  }
+
+  private async canReach(goal: Term, ms: number): Promise<Answer> {
+    const deadline = Date.now() + ms;
+    return decide(await this.systemFor(goal, deadline), this.means, deadline);
   }
 
   private async systemFor(goal: Term, deadline: number): Promise<System> {

@@ -275,6 +275,32 @@ test("assumptions that contradict each other prove nothing, and are named", asyn
   );
 });
 
+describe("assumptions that only later leave no run", () => {
+  const STILL = "never moves: now >= 5000 && motors.left > 0";
+  const WAITS = `Sequence { Wait (ms <- 5000)  ${GO} }`;
+
+  test.each([
+    ["two that clash after 50 ms", "assume now < 100\nassume now < 50 || now > 3000"],
+    ["one that the tree itself breaks", "assume motors.left == 0"],
+  ])("get a warning: %s", async (_, assumptions) => {
+    expect(await proofOf(`${assumptions}\n${STILL}`, WAITS)).toMatchObject({
+      result: "proved",
+      warnings: [expect.stringMatching(/^No run (can meet|was found that meets) the assumptions/)],
+    });
+  });
+
+  test.each([
+    ["ticks on time", "assume tick.ms <= 20", guarded(200)],
+    ["a narrow reading", "assume front == 777 && bumper", guarded(200)],
+    ["a tree that ends first", "assume now < 9000", BACK, { once: true }],
+  ])("are not taken for %s", async (_, assumption, tree, shape = {}) => {
+    expect(await proofOf(`${assumption}\n${CRASH}`, tree, shape)).toMatchObject({
+      result: "proved",
+      warnings: [],
+    });
+  });
+});
+
 test("a trigger that cannot happen gets a warning", async () => {
   expect(await proofOf("whenever w: motors.left < 0 then lamp within 100", GO)).toMatchObject({
     result: "proved",

@@ -16,6 +16,7 @@ export const DEFAULT_SECONDS = 120;
 export const MOST_SECONDS = 86_400;
 /** For the questions that can only lead to a warning. */
 const LONGEST_SIDE_QUESTION_MS = 10_000;
+const A_MINUTE_MS = 60_000;
 
 export interface Proof {
   /** Its name. */
@@ -63,6 +64,7 @@ export async function* proveRules(
   const clash = (await questions?.contradiction(sideMs))?.map(
     (each) => `\`assume ${assumptions[each]}\``,
   );
+  let ofShortRuns: string[] | undefined;
 
   async function verdictOn(rule: MappedRule, index: number): Promise<Verdict> {
     if (!questions)
@@ -89,8 +91,11 @@ export async function* proveRules(
         why: `It was neither proved nor broken in ${seconds} s. ${reach}`,
       };
     }
-    if (answer.kind === "never")
-      return { result: "proved", warnings: await idleTrigger(questions, rule, index, sideMs) };
+    if (answer.kind === "never") {
+      ofShortRuns ??= await shortRuns(questions, sideMs);
+      const ofTrigger = await idleTrigger(questions, rule, index, sideMs);
+      return { result: "proved", warnings: [...ofShortRuns, ...ofTrigger] };
+    }
     const reproduced = reproduce(compiled, tree, rule, scriptOf(questions.model, answer.run));
     if (reproduced) return { result: "broken", ...reproduced };
     return {
@@ -123,6 +128,16 @@ function questionsAbout(compiled: CompiledTree, z3: Z3Core): Questions | undefin
     if (error instanceof TooLarge) return undefined;
     throw error;
   }
+}
+
+/** Assumptions can agree at first and clash later, and a proof says nothing from then on. */
+async function shortRuns(questions: Questions, ms: number): Promise<string[]> {
+  if (questions.model.assumptions.length === 0) return [];
+  const { kind } = await questions.canLast(A_MINUTE_MS, ms);
+  if (kind === "found") return [];
+  return kind === "never"
+    ? ["No run can meet the assumptions for a minute, so this is proved only of how runs begin."]
+    : ["No run was found that meets the assumptions for a minute."];
 }
 
 async function idleTrigger(

@@ -72,6 +72,10 @@ export interface Model {
   readonly isAlive: Term;
   /** The tick gets as far as its rules. */
   readonly isJudged: Term;
+  /** The tree ends by itself on this tick. */
+  readonly finishes: Term;
+  /** This tick's time since the start. */
+  readonly ms: Term;
   readonly assumptions: readonly Term[];
   /** By rule. */
   readonly breaks: readonly Term[];
@@ -132,6 +136,8 @@ export function modelOf(compiled: CompiledTree): Model {
       { now: isOver, first: FALSE, next: all([ends, not(restarts)]) },
     ],
     isAlive: not(isOver),
+    finishes: calls.hasFinished,
+    ms: pool.read(Slot.Now),
     assumptions: hints.assumptions.map((probe) => probed.get(probe)!),
     breaks: map.rules.map(({ count }) => all([isJudged, truth(pool.read(count))])),
     triggers: hints.triggers.map((probe) => probe && all([isJudged, probed.get(probe)!])),
