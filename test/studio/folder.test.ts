@@ -231,4 +231,24 @@ inChromium("the studio on a folder", () => {
       config.replace(/\}\);\n$/, '  sonars: { front: { trigger: "B5" } },\n});\n'),
     );
   });
+
+  test("what is being typed in the form stays while the last change is saved", async () => {
+    const folder = folderWith({
+      ...PROJECT,
+      "espalier.config.ts": 'export default { kit: "car", seed: 1, tickMs: 20 };',
+    });
+    const page = await openStudio(folder);
+    const form = await pane(page, "Robot");
+    let release!: () => void;
+    const released = new Promise<void>((resolve) => (release = resolve));
+    await page.route("**/save?*", (route) => released.then(() => route.continue()));
+    await form.locator('[name="seed"]').fill("2");
+    await form.locator('[name="tickMs"]').fill("5");
+    await page.getByText("Saving…").waitFor();
+    release();
+    await page.getByText("Saved to the folder").waitFor();
+    await page.keyboard.type("0");
+    await page.keyboard.press("Enter");
+    await eventually(() => textIn(folder, "espalier.config.ts")).toContain("seed: 2, tickMs: 50 ");
+  });
 });

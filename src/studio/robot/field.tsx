@@ -1,4 +1,4 @@
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
 import { acceptedBy, outlineOf, type Schema } from "../../base/schema.js";
 import { pinsIn } from "../../chips/board.js";
 import { pinField } from "../../devices/device.js";
@@ -72,6 +72,8 @@ export function Field({
   const outline = outlineOf(schema, value);
   const found = findingsAt(path);
   const id = useId();
+  // The form may be drawn again at any time, as it is after a save.
+  const [draft, setDraft] = useState<string | undefined>(undefined);
   const common = {
     name: path.join("."),
     title: `It takes ${acceptedBy(schema)}.`,
@@ -116,14 +118,19 @@ export function Field({
     ) : (
       <input
         {...common}
-        value={shown(value)}
+        value={draft ?? shown(value)}
         placeholder={
           fallback === undefined && !outline && !isOptional
             ? "with commas between"
             : shown(fallback)
         }
         spellcheck={false}
-        onChange={({ currentTarget }) => set(typed(currentTarget.value))}
+        onInput={({ currentTarget }) => setDraft(currentTarget.value)}
+        onChange={({ currentTarget }) => {
+          setDraft(undefined);
+          set(typed(currentTarget.value));
+        }}
+        onBlur={() => setDraft(undefined)}
       />
     );
   return (
