@@ -251,4 +251,17 @@ inChromium("the studio on a folder", () => {
     await page.keyboard.press("Enter");
     await eventually(() => textIn(folder, "espalier.config.ts")).toContain("seed: 2, tickMs: 50 ");
   });
+
+  test("a port that is being typed goes to no other node when the disk moves its own", async () => {
+    const tree = "tree main = Sequence {\n    Wait (ms <- 1)\n    Wait (ms <- 2)\n}\n";
+    const folder = folderWith({ ...PROJECT, [TREE]: tree });
+    const page = await openStudio(folder);
+    const diagram = await pane(page, "Diagram");
+    await diagram.getByRole("treeitem", { name: /ms <- 2/ }).click();
+    await diagram.getByLabel("ms").fill("99");
+    writeFileSync(join(folder, TREE), tree.replace("{", "{\n    Stop"));
+    await diagram.getByRole("treeitem", { name: /^Stop/ }).waitFor();
+    expect(await written(page)).not.toContain("99");
+    await diagram.getByText("The text has changed meanwhile").waitFor();
+  });
 });

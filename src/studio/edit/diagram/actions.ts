@@ -46,6 +46,14 @@ export function make(edit: TreeEdit): boolean {
   return !error;
 }
 
+/** A field commits as it goes, by when another editor may have put another node at its row's path. */
+export function amend(row: Row, edit: TreeEdit): boolean {
+  checkNow();
+  if (drawing.peek()?.rows.includes(row)) return make(edit);
+  refusal.value = "The text has changed meanwhile, so what you were typing is not in it.";
+  return false;
+}
+
 /** With no gap, the new node goes round the selected one. */
 export function add(template: Template, gap?: Gap): void {
   const path = selected.peek()?.path;

@@ -5,7 +5,7 @@ import { dialectOf } from "../../../language/source.js";
 import { breakpoints } from "../../state/breakpoints.js";
 import { drawn } from "../checking.js";
 import { Described, ProblemMark, ProblemText, Tool } from "../parts.js";
-import { choosing, focusTree, make, remove, togglePause } from "./actions.js";
+import { amend, choosing, focusTree, make, remove, togglePause } from "./actions.js";
 import { drawing, rowNumbers, type Row } from "./drawing.js";
 
 interface FieldProps {
@@ -60,13 +60,8 @@ function Field({ name, sign, value, hint, choices, isWide, commit }: FieldProps)
   );
 }
 
-function Ports({
-  row: { item, path, node },
-  isXml,
-}: {
-  readonly row: Row;
-  readonly isXml: boolean;
-}) {
+function Ports({ row, isXml }: { readonly row: Row; readonly isXml: boolean }) {
+  const { item, path, node } = row;
   const written = item.ports.filter(({ name }) => !isXml || name !== "name");
   const names = new Set([...(node?.ports ?? []), ...written].map(({ name }) => name));
   return (
@@ -91,7 +86,8 @@ function Ports({
             choices={choices}
             isWide={(given?.value.length ?? 0) > 12}
             commit={(value) =>
-              make(
+              amend(
+                row,
                 value
                   ? { kind: "set-port", path, port: { name, direction, value } }
                   : { kind: "remove-port", path, name },
@@ -169,7 +165,7 @@ export function Inspector({ row }: { readonly row: Row }) {
               name="text"
               isWide
               value={item.title}
-              commit={(text) => make({ kind: "set-head", path, text })}
+              commit={(text) => amend(row, { kind: "set-head", path, text })}
             />
           )}
           <Ports row={row} isXml={dialectOf(file) === "xml"} />
@@ -178,7 +174,7 @@ export function Inspector({ row }: { readonly row: Row }) {
               name="label"
               value={item.label ?? ""}
               hint="optional"
-              commit={(label) => make({ kind: "set-label", path, label })}
+              commit={(label) => amend(row, { kind: "set-label", path, label })}
             />
           )}
         </div>
