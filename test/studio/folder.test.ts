@@ -264,4 +264,24 @@ inChromium("the studio on a folder", () => {
     expect(await written(page)).not.toContain("99");
     await diagram.getByText("The text has changed meanwhile").waitFor();
   });
+
+  test("a drag moves no other node when the disk moves its own", async () => {
+    const tree = "tree main = Sequence {\n    Wait (ms <- 1)\n    Wait (ms <- 2)\n}\n";
+    const changed = tree.replace("{", "{\n    Stop");
+    const folder = folderWith({ ...PROJECT, [TREE]: tree });
+    const page = await openStudio(folder);
+    const diagram = await pane(page, "Diagram");
+    await diagram
+      .getByRole("treeitem", { name: /ms <- 1/ })
+      .locator(".name")
+      .hover();
+    await page.mouse.down();
+    writeFileSync(join(folder, TREE), changed);
+    await diagram.getByRole("treeitem", { name: /^Stop/ }).waitFor();
+    const last = diagram.getByRole("treeitem", { name: /ms <- 2/ });
+    const { x, y, width, height } = (await last.boundingBox())!;
+    await page.mouse.move(x + width / 2, y + height * 0.9, { steps: 4 });
+    await page.mouse.up();
+    expect((await written(page)).trim()).toBe(changed.trim());
+  });
 });

@@ -31,6 +31,13 @@ function aim(x: number, y: number, from?: Path): void {
     SCROLL_PX_A_FRAME * (Number(y > edges.bottom - EDGE_PX) - Number(y < edges.top + EDGE_PX));
 }
 
+function nodesDrawn(): string | undefined {
+  return drawing
+    .peek()
+    ?.rows.map(({ path, item }) => `${path} ${item.title}`)
+    .join("\n");
+}
+
 /** Follows a pointer from its press. `from` is the node that is being moved, if it is in the tree. */
 export function drag(
   press: PointerEvent,
@@ -41,6 +48,7 @@ export function drag(
   if (press.button !== 0) return;
   const listening = new AbortController();
   const { signal } = listening;
+  const nodesAtPress = nodesDrawn();
 
   function follow(): void {
     const now = dragged.peek();
@@ -70,7 +78,8 @@ export function drag(
     const swallow = (event: Event): void => event.stopPropagation();
     addEventListener("click", swallow, true);
     setTimeout(() => removeEventListener("click", swallow, true));
-    if (place) drop(gapAt(place.row, place.side));
+    // Another editor's save may have put another node at `from`.
+    if (place && (!from || nodesDrawn() === nodesAtPress)) drop(gapAt(place.row, place.side));
   }
 
   addEventListener("pointermove", move, { signal });
