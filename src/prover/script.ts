@@ -32,6 +32,8 @@ export interface ScriptedCall {
 /** What one step of the program is given. */
 export interface ScriptedStep {
   readonly tunings: ReadonlyMap<MappedVariable, number>;
+  /** For each of those that is set more than once, how often. */
+  readonly repeats: ReadonlyMap<MappedVariable, number>;
   /** Of the sensors that answer. */
   readonly readings: ReadonlyMap<Sensor, number>;
   readonly calls: readonly ScriptedCall[];
@@ -62,6 +64,11 @@ export function* scriptOf(model: Model, run: Run): Generator<ScriptedTick> {
     const stepOf = ({ tunings, readings, leaves }: Model | Restart): ScriptedStep => ({
       tunings: new Map(
         tunings.flatMap((each) => (value(each.isSet) ? [[each.variable, value(each.value)]] : [])),
+      ),
+      repeats: new Map(
+        tunings
+          .filter(({ isSet, times }) => value(isSet) && value(times) > 1)
+          .map(({ variable, times }) => [variable, value(times)]),
       ),
       readings: new Map(
         readings.flatMap((each) => (value(each.answers) ? [[each.sensor, value(each.value)]] : [])),

@@ -192,6 +192,18 @@ test("a param may be tuned between the last tick and a stop's clean-up", async (
   expect(told(proof)).toMatch(/`limit` is set to 2 and the robot is stopped/);
 });
 
+test.each([
+  ["before the first tick", "seen = writes(p)"],
+  ["between two later ones", "Sequence { missed = now > 100 ? missed : 0  seen = writes(p) }"],
+])("a param may be tuned more than once %s", async (_, then) => {
+  const proof = await proofOf(
+    "param p = 1 in 1..2\nvar seen = 1\nnever lost: missed > 0",
+    `Sequence { missed = writes(p) - seen - 1  ${then} }`,
+  );
+  expect(proof.result).toBe("broken");
+  expect(told(proof)).toMatch(/`p` is set \d+ times, last to/);
+});
+
 test("a reading may be 0 before its first answer, and one that overruns may be anything", async () => {
   const channel = { direction: "in", name: "level", type: "int", min: 5, max: 9 };
   const stale = { afterMs: 100, holdsMotors: false };

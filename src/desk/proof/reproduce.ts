@@ -55,7 +55,10 @@ class Rehearsal {
   tick(scripted: ScriptedTick): Tick {
     const { run, compiled } = this;
     const { pool } = run;
-    const key = scripted.start && this.start(scripted.start);
+    if (scripted.start) this.start(scripted.start);
+    this.setAllButLast(scripted);
+    // A recorded tick has room for one write to each, so any before that must be in a keyframe.
+    const key = scripted.start || scripted.repeats.size > 0 ? this.keyframe() : undefined;
     const set = this.set(scripted.tunings);
     this.clock = (this.clock + scripted.gap) | 0;
     const read = this.sense(scripted);
@@ -80,6 +83,7 @@ class Rehearsal {
       last.fault = this.fault;
       return;
     }
+    this.setAllButLast(ending);
     this.set(ending.tunings);
     this.sense(ending);
     this.leaves.during(ending.calls, () => run.stop());
@@ -95,24 +99,32 @@ class Rehearsal {
     );
   }
 
-  private start({ seed, readings, values }: ScriptedStart): Keyframe {
-    const { run, compiled } = this;
+  private start({ seed, readings, values }: ScriptedStart): void {
+    const { run } = this;
     const { pool } = run;
     run.start(seed);
     this.set(values);
     // What is set before a start does not count as a write.
     for (const { writes } of values.keys()) if (writes !== undefined) pool[writes]--;
-    const ages: Keyframe["ages"] = {};
     for (const { sensor, word, age } of readings) {
       pool[sensor.slot] = word;
-      if (sensor.stale) pool[sensor.stale.ageSlot] = ages[sensor.name] = age;
+      if (sensor.stale) pool[sensor.stale.ageSlot] = age;
+    }
+  }
+
+  private keyframe(): Keyframe {
+    const { compiled } = this;
+    const { pool } = this.run;
+    const ages: Keyframe["ages"] = {};
+    for (const { name, stale } of compiled.shape.sensors) {
+      if (stale) ages[name] = pool[stale.ageSlot];
     }
     return {
       dropped: 0,
       running: true,
       clock: this.clock,
-      ticks: 0,
-      ms: 0,
+      ticks: pool[Slot.Ticks],
+      ms: pool[Slot.Now],
       seed: pool[Slot.Seed],
       ages,
       values: valuesAt(
@@ -122,6 +134,12 @@ class Rehearsal {
       ),
       words: [...pool],
     };
+  }
+
+  private setAllButLast({ tunings, repeats }: ScriptedStep): void {
+    for (const [param, times] of repeats) {
+      for (let i = 1; i < times; i++) this.set(new Map([[param, tunings.get(param)!]]));
+    }
   }
 
   private set(words: ReadonlyMap<MappedVariable, number>): Values {

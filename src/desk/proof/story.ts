@@ -101,10 +101,11 @@ export class Story {
     ];
   }
 
-  private tuned({ tunings }: ScriptedStep): (string | undefined)[] {
-    return [...tunings].map(([param, word]) =>
-      this.news(param, this.valueText(param, word, "is set to")),
-    );
+  private tuned({ tunings, repeats }: ScriptedStep): (string | undefined)[] {
+    return [...tunings].map(([param, word]) => {
+      const verb = repeats.has(param) ? `is set ${repeats.get(param)} times, last to` : "is set to";
+      return this.news(param, this.valueText(param, word, verb));
+    });
   }
 
   private stopped(ending: ScriptedStep | "fault"): (string | undefined)[] {

@@ -24,8 +24,13 @@ export interface Reading {
 export interface Tuning {
   readonly variable: MappedVariable;
   readonly isSet: Term;
+  /** How often, if it is. Only a tree that counts its writes can tell. */
+  readonly times: Term;
   readonly value: Term;
 }
+
+/** Between two steps. With no limit, a count of writes could wrap round in one tick. */
+const MOST_TUNINGS = 100;
 
 export interface Start {
   readonly seed: Term;
@@ -174,11 +179,12 @@ function tune(compiled: CompiledTree, pool: Pool): Tuning[] {
     .filter(({ range }) => range)
     .map((param) => {
       const [isSet, value] = [variable(TRUTH), anyValue(compiled, param)];
+      const times = variable({ min: 1, max: param.writes === undefined ? 1 : MOST_TUNINGS });
       const way = new Way(isSet);
       pool.write(param.slot, value, way);
       if (param.writes !== undefined)
-        pool.write(param.writes, plus(pool.read(param.writes), TRUE), way);
-      return { variable: param, isSet, value };
+        pool.write(param.writes, plus(pool.read(param.writes), times), way);
+      return { variable: param, isSet, times, value };
     });
 }
 
