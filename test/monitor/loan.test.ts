@@ -6,7 +6,9 @@ import { logIntoLoan } from "../../src/link/scripts/minified.js";
 import { loadProject } from "../../src/node/project.js";
 import { replay } from "../../src/node/desk/recordings.js";
 import { Asking } from "../../src/runtime/black-box/layout.js";
+import { Op } from "../../src/runtime/protocol.js";
 import { FAKE } from "../support/board-kinds.js";
+import { startSession } from "../support/live-session.js";
 import { WANDERER, Watcher } from "../support/monitoring.js";
 import { driveAt, flashedRigs, Rig, testRobotFolder, withConfig } from "../support/rig.js";
 
@@ -107,6 +109,27 @@ describe("a robot with no black box is lent a ring", () => {
     expect(await hasLoan(watcher.rig)).toBe(true);
     watcher.rig.board.run(10_100);
     expect(await hasLoan(watcher.rig)).toBe(false);
+  });
+
+  test("for which a stop in a pipe does not wait, however often that cuts it short", async () => {
+    const rig = makeRig();
+    await rig.upload(WANDERER);
+    const { line, type, until, ended, printed } = await startSession(rig.drive(), false);
+    const write = line.write.bind(line);
+    let stopsLeft = 3;
+    line.sent.length = 0;
+    vi.spyOn(line, "write").mockImplementation((text) => {
+      write(text);
+      if (text.includes("$E(") && line.sent.at(-1)!.op === Op.Info && stopsLeft-- > 0)
+        type("stop\n");
+    });
+    rig.type("\x10$L.giveBack()\n");
+    await Promise.race([ended, until(() => printed().includes("stopped; motors 0 0"))]);
+
+    const ops = line.sent.map(({ op }) => op);
+    expect(ops[ops.indexOf(Op.Info) + 1]).toBe(Op.Stop);
+    expect([line.timesOf(Op.Stop).length, rig.motorsLow]).toEqual([3, true]);
+    expect(printed()).toContain("stopped; motors 0 0");
   });
 
   test("whose end does not keep a variable from being set", async () => {

@@ -78,7 +78,8 @@ export class Commander {
   private async poll(): Promise<Polled | undefined> {
     const polled = await this.attempt(
       () => this.monitor.poll(),
-      () => this.status.stop !== undefined,
+      // A poll that lends a ring takes seconds on a slow line.
+      () => this.owesStop,
     );
     if (!polled?.frames.length) return polled;
     this.awaitsTickSince = this.now;

@@ -50,11 +50,15 @@ export class RingLink {
     if (!this.isBehind) await client.console.pause(REST_MS);
     const piece = await fetchPiece(client, position, { tickMs, asMonitor: true, door });
     if (piece) return this.take(piece);
-    this.losses = (this.losses + 1) % MOST_LOSSES;
-    if (this.losses % LOSSES_BEFORE_REJOINING === 0) this.rejoin();
-    if (this.losses === 0) throw client.console.silence();
-    // A restart ends a loan, and so does a monitor that has stalled.
-    if (this.losses % LOSSES_BEFORE_REJOINING === 0 && door === "$L") await this.borrow();
+    const losses = (this.losses + 1) % MOST_LOSSES;
+    if (losses % LOSSES_BEFORE_REJOINING === 0) {
+      this.rejoin();
+      // A restart ends a loan, and so does a monitor that has stalled.
+      if (losses > 0 && door === "$L") await this.borrow();
+    }
+    // Counted last, so that a loan which a stop cuts short is no step towards giving up.
+    this.losses = losses;
+    if (losses === 0) throw client.console.silence();
     return [];
   }
 
