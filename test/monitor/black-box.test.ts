@@ -250,6 +250,8 @@ describe("a replay with the real leaves", () => {
     ["digitalRead(D1);", "digitalRead is not defined"],
     ["try { arguments[0].robot.hoot(); } catch {}", "it uses `robot.hoot`"],
     ["Math.random();", "it draws random numbers"],
+    ["Date.now();", "it reads the clock"],
+    ["new Date();", "it reads the clock"],
   ])("takes the recorded answers of a leaf that has %s", async (line, why) => {
     const edit = `tick({ inputs, drive }) { drive(1, 1); ${line}`;
     const { parting, leaves } = await withEdit(

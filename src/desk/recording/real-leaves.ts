@@ -86,7 +86,10 @@ export class RealLeaves {
   private attempt(name: string, work: () => unknown): unknown {
     if (this.recorded.has(name)) return undefined;
     const { random } = Math;
+    const { Date } = globalThis;
+    const readClock = (): never => this.giveWay(name, "it reads the clock by `Date`");
     Math.random = () => this.giveWay(name, "it draws random numbers");
+    globalThis.Date = new Proxy(Date, { get: readClock, apply: readClock, construct: readClock });
     try {
       return work();
     } catch (error) {
@@ -96,6 +99,7 @@ export class RealLeaves {
       return void this.recorded.set(name, `at the desk, ${message}`);
     } finally {
       Math.random = random;
+      globalThis.Date = Date;
     }
   }
 
