@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from "vitest";
 import { fetchLog } from "../../src/link/black-box/fetch.js";
 import { BoardClient } from "../../src/link/client.js";
 import { Monitor } from "../../src/link/monitor/monitor.js";
-import { logIntoLoan } from "../../src/link/scripts/minified.js";
+import { lendRing, logIntoLoan } from "../../src/link/scripts/minified.js";
 import { loadProject } from "../../src/node/project.js";
 import { replay } from "../../src/node/desk/recordings.js";
 import { Asking } from "../../src/runtime/black-box/layout.js";
@@ -65,6 +65,23 @@ describe("a robot with no black box is lent a ring", () => {
     expect(await state()).toBe("running");
     await watcher.monitor.client.start({ motors: false });
     expect(await state()).toBe("held");
+  });
+
+  test("that knows of a start by the button while it was on its way", async () => {
+    const rig = makeRig();
+    await rig.upload(WANDERER);
+    await rig.talk((client) => client.start({ motors: false }));
+    const { run } = BoardClient.prototype;
+    const spy = vi.spyOn(BoardClient.prototype, "run").mockImplementation(function (source) {
+      if (source.startsWith(lendRing.text)) {
+        rig.press().board.run(500);
+        rig.press();
+      }
+      return run.call(this, source);
+    });
+    const watcher = await Watcher.attach(rig).finally(() => spy.mockRestore());
+    const { state } = (await watcher.watch(200)).frames.at(-1)!;
+    expect([rig.wheels, state.kind]).toEqual([[50, 50], "running"]);
   });
 
   test("which ends when nobody watches, and is made again when somebody does", async () => {

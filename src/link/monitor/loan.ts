@@ -31,13 +31,14 @@ export async function lend(client: BoardClient, project: Project, tree: BuiltTre
   };
   refuseExcess([demand], "The monitor");
 
-  const { image, mode } = await client.status();
+  const { image } = await client.status();
   if (image !== tree.image.id) throw noLongerHolds(tree);
   const [pool, machine, robot, door] = ["pool", "machine", "robot", "global.$L"].map(code<never>);
   const { size, memoryBytes, ports, commands } = plan;
-  const isStill = mode === RunMode.WheelsStill;
   const { tickMs } = project.shape;
-  await client.run(call(lendRing, pool, machine, robot, image, tickMs, isStill, size, memoryBytes));
+  await client.run(call(lendRing, pool, machine, robot, image, tickMs, size, memoryBytes));
+  // Asked only now, as the button may have started the robot anew while that was on its way.
+  const isStill = (await client.status()).mode === RunMode.WheelsStill;
   const sensors = plan.sensors.map(({ slot, stale }) => [slot, stale?.ageSlot ?? 0] as const);
-  await client.run(call(logIntoLoan, door, robot, words, size, sensors, ports, commands));
+  await client.run(call(logIntoLoan, door, robot, isStill, words, size, sensors, ports, commands));
 }

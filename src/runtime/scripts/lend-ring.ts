@@ -31,7 +31,6 @@ export function lendRing(
   robot: IRobot,
   image: number,
   tickMs: number,
-  wheelsStill: boolean,
   size: number,
   memoryBytes: number,
 ): void {
@@ -76,7 +75,6 @@ export function lendRing(
   door.ring = ring;
   door.giveBack = giveBack;
   machine.calls.forEach((call, number) => (calls[number] = call));
-  controls[Control.WheelsStill] = +wheelsStill;
   noteBreak();
 
   robot.show = function (signal) {
@@ -102,6 +100,7 @@ export function lendRing(
 export function logIntoLoan(
   door: LentDoor | undefined,
   robot: IRobot,
+  wheelsStill: boolean,
   words: number,
   size: number,
   sensors: readonly (readonly [slot: number, ageSlot: number])[],
@@ -109,7 +108,10 @@ export function logIntoLoan(
   commands: readonly number[],
 ): void {
   if (!door) return;
-  door.controls[Control.Step] = words;
+  const controls = door.controls;
+  controls[Control.Step] = words;
+  // A start since the ring was lent has noted this already, and is later than the host's word.
+  if (controls[Control.WheelsStill] === undefined) controls[Control.WheelsStill] = +wheelsStill;
   logInScript(
     door.board,
     robot,
