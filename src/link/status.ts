@@ -140,7 +140,7 @@ export async function reportStatus(client: BoardClient, project?: Project): Prom
       status.lapses > 0 &&
         `ran out ${counted(status.lapses, "time")} since the start, and held the motors`,
     ],
-    ["Rules", await describeRules(client, kept)],
+    ["Rules", ticks > 0 && (await describeRules(client, kept))],
     ["Motors", status.mode === RunMode.Driving && `left ${motors.left}, right ${motors.right}`],
     ...readSensors(parts, status).map(({ name, text }) => [name, text] as const),
     ["Settings", describeSettings(settings).join(", ")],

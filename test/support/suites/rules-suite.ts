@@ -27,6 +27,8 @@ export function rulesSuite(newRig: () => Rig): void {
     expect(rig.bump(false).run(100) && rig.wheels).toEqual([40, 40]);
     await rig.talk((client) => client.stop());
     expect(await rulesLine()).toMatch(/^crash broken (9|10|11) times since the start$/);
+    rig.powerCycle();
+    expect(await rulesLine(), "a power cycle loses the counts").toBeUndefined();
   });
 
   test("set refuses a value outside a range, and one stored for another tree is passed over", async () => {
