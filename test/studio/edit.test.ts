@@ -258,6 +258,23 @@ inChromium("the studio's editors", () => {
     await eventually(() => page.locator(".pauses .breakpoint").count()).toBe(0);
   });
 
+  test("typing at the end of a node never selects another", async () => {
+    const { page, diagram, row } = await editing();
+    await editorOf(page).getByText("Back", { exact: true }).click();
+    await press(page, "End");
+    await row(/^Back/).and(diagram.locator('[aria-selected="true"]')).waitFor();
+    const watch = await diagram.getByRole("tree").evaluateHandle((tree) => {
+      const changed: (string | null)[] = [];
+      new MutationObserver((all) =>
+        changed.push(...all.map(({ target }) => target.textContent)),
+      ).observe(tree, { subtree: true, attributeFilter: ["aria-selected"] });
+      return changed;
+    });
+    await page.keyboard.type("wards", { delay: 50 });
+    await row(/^Backwards/).waitFor();
+    expect(await watch.jsonValue()).toEqual([]);
+  });
+
   test("the diagram waits while the text does not parse", async () => {
     const { page, diagram, row } = await editing();
     await editorOf(page).focus();

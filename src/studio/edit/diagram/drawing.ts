@@ -13,7 +13,7 @@ import {
 import { numbersOf, statusOf } from "../../../editing/structure/running.js";
 import type { NodeInfo } from "../../../editing/vocabulary.js";
 import { pathOf } from "../../state/workspace.js";
-import { drawn } from "../checking.js";
+import { drawn, openSource } from "../checking.js";
 import { cursor } from "../document.js";
 import { isSettling, placedNodes, statuses } from "../running.js";
 
@@ -82,16 +82,23 @@ export function rowAt(path: Path | undefined): Row | undefined {
   return path && drawing.value?.rows.find((row) => row.path.join() === path.join());
 }
 
-export const selected = computed(
-  () => drawing.value && rowAt(pathAt(drawing.value.outline, cursor.value)),
-);
+/** For a moment after a key, places in the text are not those of the drawing. */
+const isBehind = computed(() => drawing.value?.source !== openSource.value);
+
+let cursorInDrawing = 0;
+
+export const selected = computed(() => {
+  if (!isBehind.value) cursorInDrawing = cursor.value;
+  return drawing.value && rowAt(pathAt(drawing.value.outline, cursorInDrawing));
+});
 
 let lastNumbers: (readonly number[])[] = [];
 
 /** The numbers of the compiled nodes, for each row. */
 export const rowNumbers = computed(() => {
-  const [now, nodes] = [drawing.value, placedNodes.value];
-  if (isSettling.value && now?.rows.length === lastNumbers.length) return lastNumbers;
+  const [now, nodes] = [drawing.value, isBehind.value ? undefined : placedNodes.value];
+  const isWaiting = isSettling.value || isBehind.value;
+  if (isWaiting && now?.rows.length === lastNumbers.length) return lastNumbers;
   const numbers =
     now && nodes && numbersOf(now.outline, now.source, nodes, (file) => pathOf(file) === now.file);
   return (lastNumbers = numbers ? now.rows.map(({ item }) => numbers.get(item) ?? []) : []);
